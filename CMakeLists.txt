@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/gpublur.h version_line REGEX "define GPUBLUR_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(gpublur VERSION ${version} LANGUAGES C)
+
+option(GPUBLUR_TESTS "Build the tests (needs cmocka and a C++ compiler)" OFF)
+option(GPUBLUR_ISAL "Use ISA-L for fast PNG, if it is installed" ON)
+option(GPUBLUR_WERROR "Treat warnings as errors" OFF)
+set(GPUBLUR_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# The backends give the same bytes only if the compiler never fuses a multiply and an add by itself.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-trapping-math $<$<BOOL:${GPUBLUR_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+include_directories(include src kernels)
+if(GPUBLUR_SANITIZE)
+  add_compile_options(-fsanitize=${GPUBLUR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GPUBLUR_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Kernels.cmake)
+
+# ---- libgpublur ----
+
+file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/cpu/*.c src/cuda/*.c src/api/*.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND library_sources src/cpu/simd/avx2.c src/cpu/simd/avx512.c)
+  # Vectors also compute on the padding after a row, where integers may wrap.
+  set_source_files_properties(src/cpu/simd/avx2.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-mavx2;-mfma")
+  set_source_files_properties(src/cpu/simd/avx512.c PROPERTIES COMPILE_OPTIONS
+    "-fwrapv;-mfma;-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mprefer-vector-width=512")
+endif()
+add_library(gpublur_objects OBJECT ${library_sources} ${GPUBLUR_MODULE_TABLE})
+target_link_libraries(gpublur_objects PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_library(gpublur_static STATIC)
+add_library(gpublur_shared SHARED)
+foreach(library gpublur_static gpublur_shared)
+  target_link_libraries(${library} PUBLIC gpublur_objects)
+  target_include_directories(${library} INTERFACE include)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME gpublur)
+endforeach()
+set_target_properties(gpublur_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# ---- The command ----
+
+file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/codec/*.c src/pipeline/*.c)
+if(NOT GPUBLUR_HAVE_ISAL)
+  list(FILTER file_sources EXCLUDE REGEX "png_fast_read")
+endif()
+add_library(gpublur_files STATIC ${file_sources})
+target_compile_definitions(gpublur_files PUBLIC GB_HAVE_ISAL=$<BOOL:${GPUBLUR_HAVE_ISAL}>)
+target_link_libraries(gpublur_files PUBLIC gpublur_static ${GPUBLUR_CODEC_LIBRARIES})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(gpublur ${cli_sources})
+target_compile_definitions(gpublur PRIVATE GB_LIBRARIES="${GPUBLUR_LIBRARY_SUMMARY}")
+target_link_libraries(gpublur PRIVATE gpublur_files)
+
+if(GPUBLUR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+message(STATUS "Libraries: ${GPUBLUR_LIBRARY_SUMMARY}")
+message(STATUS "GPU kernels: ${GPUBLUR_KERNEL_SUMMARY}")

@@ -1,0 +1,82 @@
+# Compiles kernels/ to PTX, and writes the C file that embeds it (GPUBLUR_MODULE_TABLE).
+#
+# The driver compiles a whole module the first time that any of it is used. So a module is one kernel for
+# one channel count and one variant, named FAMILY_CHANNELS_VARIANT, and a job loads only the few it needs.
+# GPUBLUR_MODULES lists them; each has GPUBLUR_MODULE_<name>_SOURCE and _DEFINITIONS.
+
+find_program(GPUBLUR_KERNEL_COMPILER
+  NAMES clang clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14 nvcc
+  PATHS /usr/local/cuda/bin
+  DOC "clang or nvcc, to compile the GPU kernels; OFF for a build without them")
+
+set(ptx_folder ${CMAKE_CURRENT_BINARY_DIR}/ptx)
+file(MAKE_DIRECTORY ${ptx_folder})
+file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h src/plan/*.h src/base/numbers.h)
+set(portable_architecture 52)
+set(tensor_architecture 80)
+
+get_filename_component(compiler_name "${GPUBLUR_KERNEL_COMPILER}" NAME)
+if(NOT GPUBLUR_KERNEL_COMPILER)
+  set(GPUBLUR_KERNEL_SUMMARY "none (building them needs clang or nvcc)")
+elseif(compiler_name MATCHES "nvcc")
+  execute_process(COMMAND ${GPUBLUR_KERNEL_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known_architectures)
+  if(NOT known_architectures MATCHES "compute_${portable_architecture}")
+    string(REGEX MATCH "[0-9]+" portable_architecture "${known_architectures}")
+  endif()
+  set(ptx_options -ptx -O3 -std=c++14 --fmad=false -arch=compute_ARCH)
+  set(GPUBLUR_KERNEL_SUMMARY "PTX from nvcc, for sm_${portable_architecture} and later (needs a driver as new as that toolkit)")
+else()
+  # PTX 7.0 is the oldest that has sm_80, and loads on driver 450 and later.
+  set(ptx_options -x cuda -S -O3 -std=c++14 -ffp-contract=off --cuda-device-only -nocudainc -nocudalib
+    --cuda-path=/nonexistent --cuda-gpu-arch=sm_ARCH -Xclang -target-feature -Xclang +ptx70 -Wall -Wextra)
+  if(GPUBLUR_WERROR)
+    list(APPEND ptx_options -Werror)
+  endif()
+  set(GPUBLUR_KERNEL_SUMMARY "PTX 7.0 from clang, for sm_${portable_architecture} and later (needs driver 450)")
+endif()
+
+# gpublur_kernel(FAMILY SOURCE ARCHITECTURE VARIANT_MACRO "VARIANTS" [DEFINITION...])
+macro(gpublur_kernel family source architecture variant_macro variants)
+  string(REPLACE ARCH ${architecture} options "${ptx_options}")
+  foreach(channels 1 2 3 4)
+    foreach(variant ${variants})
+      set(name ${family}_${channels}_${variant})
+      set(definitions KERNEL_NAME=${name} CHANNELS=${channels} ${variant_macro}=${variant} ${ARGN})
+      list(APPEND GPUBLUR_MODULES ${name})
+      set(GPUBLUR_MODULE_${name}_SOURCE ${PROJECT_SOURCE_DIR}/kernels/${source})
+      set(GPUBLUR_MODULE_${name}_DEFINITIONS ${definitions})
+      list(TRANSFORM definitions PREPEND -D)
+      add_custom_command(OUTPUT ${ptx_folder}/${name}.ptx
+        COMMAND ${GPUBLUR_KERNEL_COMPILER} ${options} ${definitions} -I${PROJECT_SOURCE_DIR}/src
+                ${GPUBLUR_MODULE_${name}_SOURCE} -o ${ptx_folder}/${name}.ptx
+        DEPENDS ${GPUBLUR_MODULE_${name}_SOURCE} ${kernel_headers}
+        COMMENT "Compiling kernel ${name}" VERBATIM)
+    endforeach()
+  endforeach()
+endmacro()
+
+set(GPUBLUR_MODULES)
+if(GPUBLUR_KERNEL_COMPILER)
+  gpublur_kernel(resample    resample.cu    ${portable_architecture} CAREFUL     "0;1")
+  gpublur_kernel(decimate    decimate.cu    ${portable_architecture} SAMPLE_TYPE "0;1")
+  gpublur_kernel(interpolate interpolate.cu ${portable_architecture} CAREFUL     "0;1")
+  gpublur_kernel(box_columns box_columns.cu ${portable_architecture} CAREFUL     "0;1")
+  gpublur_kernel(box_rows    box_rows.cu    ${portable_architecture} CAREFUL     "0;1")
+  gpublur_kernel(row_blocks  row_blocks.cu  ${portable_architecture} CAREFUL     "0")
+  gpublur_kernel(byte_box    byte_box.cu    ${portable_architecture} CAREFUL     "0")
+  gpublur_kernel(tensor      tensor.cu      ${tensor_architecture}   STEPS       "2;3;4" BOX=0)
+  gpublur_kernel(tensor_box  tensor.cu      ${tensor_architecture}   STEPS       "2;3"   BOX=1)
+endif()
+
+set(embedded_modules "")
+set(module_entries "")
+set(ptx_files)
+foreach(name ${GPUBLUR_MODULES})
+  string(APPEND embedded_modules "EMBED(${name}, \"${ptx_folder}/${name}.ptx\")\n")
+  string(APPEND module_entries "    {\"${name}\", gb_ptx_${name}},\n")
+  list(APPEND ptx_files ${ptx_folder}/${name}.ptx)
+endforeach()
+list(LENGTH GPUBLUR_MODULES module_count)
+set(GPUBLUR_MODULE_TABLE ${CMAKE_CURRENT_BINARY_DIR}/modules.c)
+configure_file(cmake/modules.c.in ${GPUBLUR_MODULE_TABLE} @ONLY)
+set_source_files_properties(${GPUBLUR_MODULE_TABLE} PROPERTIES OBJECT_DEPENDS "${ptx_files}")

@@ -1,0 +1,94 @@
+/* What the host and the kernels agree on: arguments, block shapes and shared memory. Every pointer here
+ * is a device address. */
+#ifndef GB_KERNELS_ARGS_H
+#define GB_KERNELS_ARGS_H
+
+#include "plan/axis.h"
+#include "plan/pixel.h"
+#include "plan/window.h"
+
+enum { GB_WARP = 32 };
+
+/* Most kernels give each thread this many neighbouring pixels, which is a whole number of words. */
+enum { GB_QUAD = 4 };
+
+typedef struct gb_surface {
+    gb_window window;
+    gb_encoding encoding;
+    int width;
+    int aligned; /* every row begins at a multiple of 16 bytes */
+} gb_surface;
+
+/* Block b makes `width` columns from b % across * width, and `height` rows from b / across * height. */
+typedef struct gb_tiling {
+    int across, width, height;
+} gb_tiling;
+
+/* In shared memory a pixel takes a power of two of 4-byte values, so that it moves as one vector. */
+#define GB_PIXEL_SLOTS(channels) ((channels) == 3 ? 4 : (channels))
+
+/* What one warp needs to turn its quads into aligned stores. */
+#define GB_STAGING_BYTES(pixel_bytes) (GB_WARP * GB_QUAD * (pixel_bytes) + 16)
+
+/* ---- resample.cu, decimate.cu, interpolate.cu ---- */
+
+enum { GB_GROUP = 8, GB_GROUP_BATCH = 4, GB_RESAMPLE_THREADS = 256 };
+enum { GB_DECIMATE_THREADS = 128, GB_INTERPOLATE_THREADS = 128, GB_DECIMATE_MAX_CELL = 64 };
+
+#define GB_RESAMPLE_SHARED(channels) (GB_GROUP * (GB_RESAMPLE_THREADS + 1) * GB_PIXEL_SLOTS(channels) * 4)
+#define GB_DECIMATE_PITCH (GB_DECIMATE_THREADS + GB_DECIMATE_THREADS / 8)
+#define GB_DECIMATE_SHARED(channels)                                                                         \
+    (2 * GB_DECIMATE_MAX_CELL * 16 + 2 * GB_QUAD * GB_DECIMATE_PITCH * GB_PIXEL_SLOTS(channels) * 4)
+
+typedef struct gb_banded_args {
+    gb_surface source, target;
+    gb_tiling tiling;
+    gb_axis x, y;
+    /* The same matrices with GB_GROUP outputs as one: each tap has a weight for every output of the
+     * group, 0 where it lies outside that output's band. Taps come in multiples of GB_GROUP_BATCH. */
+    gb_axis groups_x, groups_y;
+    int round_to_odd; /* resample.cu: this is the first pass of plan/fixed_point.h */
+} gb_banded_args;
+
+/* ---- tensor.cu ---- */
+
+enum { GB_TENSOR_WARPS = 8, GB_TENSOR_STAGES = 3, GB_TENSOR_ROWS = 16 };
+
+#define GB_TENSOR_REACH(steps) (((steps)-1) * 8)
+/* With few channels a warp takes several tiles of 16 pixels, to have as much to do. */
+#define GB_TENSOR_TILES(channels) ((channels) <= 2 ? 4 / (channels) : 1)
+#define GB_TENSOR_STRIP(channels) (GB_TENSOR_WARPS * 16 * GB_TENSOR_TILES(channels))
+#define GB_TENSOR_ROW_BYTES(channels, steps) ((GB_TENSOR_STRIP(channels) + 2 * GB_TENSOR_REACH(steps)) * (channels))
+/* Room for any misalignment, and a pitch at which a warp's eight rows fall into different banks. */
+#define GB_TENSOR_PITCH(channels, steps)                                                                     \
+    ((channels) == 4 ? (GB_TENSOR_ROW_BYTES(4, steps) + 20 + 63) / 128 * 128 + 64                            \
+                     : (GB_TENSOR_ROW_BYTES(channels, steps) + 20 + 15) / 32 * 32 + 16)
+#define GB_TENSOR_OUT_PITCH(channels) (GB_TENSOR_STRIP(channels) * (channels) + 16)
+#define GB_TENSOR_SHARED(channels, steps)                                                                    \
+    (GB_TENSOR_ROWS * (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels)))
+
+typedef struct gb_tensor_args {
+    gb_surface source, target;
+    gb_tiling tiling;
+    gb_axis x, y;     /* a box has no weights, only taps */
+    int *translucent; /* set to 1 if any alpha is below full scale; may be null */
+} gb_tensor_args;
+
+/* ---- box_columns.cu, box_rows.cu, byte_box.cu, row_blocks.cu ---- */
+
+enum { GB_BOX_THREADS = 128, GB_BYTE_BOX_MAX_THREADS = 1024, GB_ROW_BLOCK = 32 };
+
+#define GB_BYTE_BOX_HALO(radius) (((radius) + GB_QUAD) / GB_QUAD * GB_QUAD)
+#define GB_BYTE_BOX_SHARED(channels, threads)                                                                \
+    ((GB_QUAD * (threads) + GB_WARP) * GB_PIXEL_SLOTS(channels) * 4 + (threads) / GB_WARP * GB_STAGING_BYTES(channels))
+
+typedef struct gb_box_args {
+    gb_surface source, target;
+    gb_tiling tiling;
+    gb_box x, y;
+    /* Row b holds the 16-bit sums of source rows b * GB_ROW_BLOCK onwards. May have no rows. */
+    gb_window row_blocks;
+    int *translucent;
+} gb_box_args;
+
+#endif

@@ -1,0 +1,115 @@
+/* The horizontal half of the box methods: a warp slides a window along part of one row of working values,
+ * a quad to a lane. Each step's change is known in advance, so a prefix sum over the warp gives every
+ * lane its window. Built for each CHANNELS, and CAREFUL or not. */
+#include "box_sum.h"
+#include "quads.h"
+
+GB_INLINE BoxSum shuffle_sum(const BoxSum &own, int lane) {
+    BoxSum other;
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+        const auto bits = bit_cast<unsigned long>(own.sum[c]);
+        const unsigned long low = shuffle(unsigned(bits), lane), high = shuffle(unsigned(bits >> 32), lane);
+        other.sum[c] = bit_cast<double>(low | high << 32);
+        other.spoiled[c] = CAREFUL ? int(shuffle(unsigned(own.spoiled[c]), lane)) : 0;
+    }
+    return other;
+}
+
+/* The sum over this lane and those before it. */
+GB_INLINE BoxSum prefix_sum(BoxSum sum) {
+    UNROLL
+    for (int distance = 1; distance < GB_WARP; distance *= 2)
+        sum.add(shuffle_sum(sum, lane_index() - distance), lane_index() >= distance);
+    return sum;
+}
+
+/* N pixels of the extended row, `step` apart. */
+template <int N> GB_INLINE void load_row(Pixel (&pixels)[N], const byte *row, const gb_box &box, int position, int step) {
+    const byte *addresses[N];
+    int sources[N];
+    const bool inside = position >= 0 && position + (N - 1) * step < box.size;
+    UNROLL
+    for (int i = 0; i < N; i++) {
+        sources[i] = inside ? position + i * step : gb_edge_source(position + i * step, box.size, box.edge);
+        addresses[i] = row + long(gb_max(sources[i], 0)) * CHANNELS * 4;
+    }
+    load_samples<GB_F32>(pixels, addresses, true);
+    UNROLL
+    for (int i = 0; i < N; i++)
+        if (sources[i] == GB_OUTSIDE)
+            pixels[i] = Pixel{};
+}
+
+GB_INLINE BoxSum first_window(const byte *row, const gb_box &box, int x) {
+    BoxSum share = {};
+    NO_UNROLL
+    for (int which = 0; which < GB_WINDOW_RUNS; which++) {
+        const gb_run run = gb_window_run(gb_box_window(&box, x), box.size, box.edge, which);
+        NO_UNROLL
+        for (int position = run.span.first + lane_index(); position < run.span.end; position += GB_QUAD * GB_WARP) {
+            Pixel pixels[GB_QUAD];
+            load_row(pixels, row, box, position, GB_WARP);
+            UNROLL
+            for (int i = 0; i < GB_QUAD; i++)
+                share.add(box_term(box, pixels[i]), position + i * GB_WARP < run.span.end ? run.times : 0);
+        }
+    }
+    return shuffle_sum(prefix_sum(share), GB_WARP - 1);
+}
+
+/* The results for the quad at x. `window` is that of the warp's first pixel, and moves past its last. */
+GB_INLINE void slide(Pixel (&results)[GB_QUAD], BoxSum &window, const byte *row, const gb_box &box, int x) {
+    Pixel entering[GB_QUAD], leaving[GB_QUAD], before[GB_QUAD];
+    load_row(entering, row, box, x + box.radius + 1, 1);
+    load_row(leaving, row, box, x - box.radius, 1);
+    BoxSum changes[GB_QUAD + 1] = {}; /* from the quad's first window to each of the others */
+    UNROLL
+    for (int i = 0; i < GB_QUAD; i++) {
+        changes[i + 1] = changes[i];
+        changes[i + 1].add(box_term(box, entering[i]));
+        changes[i + 1].add(box_term(box, leaving[i]), -1);
+    }
+    window.add(prefix_sum(changes[GB_QUAD]));
+    BoxSum own = window;
+    own.add(changes[GB_QUAD], -1);
+    window = shuffle_sum(window, GB_WARP - 1);
+
+    if (box.fraction > 0)
+        load_row(before, row, box, x - box.radius - 1, 1);
+    UNROLL
+    for (int i = 0; i < GB_QUAD; i++) {
+        BoxSum ends = {};
+        if (box.fraction > 0) {
+            ends = box_term(box, before[i]);
+            ends.add(box_term(box, entering[i]));
+        }
+        changes[i].add(own);
+        results[i] = box_result(box, changes[i], ends);
+    }
+}
+
+KERNEL(gb_box_args, GB_BOX_THREADS, CAREFUL ? 3 : 4) {
+    const Tile tile = block_tile(args.tiling, args.target);
+    const int y = tile.rows.first + warp_index();
+    if (y >= tile.rows.end)
+        return;
+    byte *staging = shared_memory() + warp_index() * GB_STAGING_BYTES(CHANNELS << args.target.encoding.type);
+    const byte *row = gb_window_row(&args.source.window, y);
+    BoxSum window = first_window(row, args.x, tile.columns.first);
+    NO_UNROLL
+    for (int step = 0; step * GB_WARP * GB_QUAD < gb_span_size(tile.columns); step++) {
+        const WarpOutput output = warp_output(tile.columns, step, staging);
+        const int x = output.x + GB_QUAD * lane_index();
+        Pixel results[GB_QUAD];
+        slide(results, window, row, args.x, x);
+        if (CHANNELS % 2 != 0 || !args.target.encoding.overlay) {
+            store_quad(args.target, output, y, results);
+            continue;
+        }
+        UNROLL
+        for (int i = 0; i < GB_QUAD; i++)
+            if (x + i < tile.columns.end)
+                store_pixel(args.target, x + i, y, results[i]);
+    }
+}

@@ -1,0 +1,122 @@
+/* Everything that the kernels need from CUDA, as inline PTX. With no system header involved, clang
+ * builds them without the toolkit, and nvcc takes the same source. The tests' fake driver includes
+ * its own version of this file first, to run the kernels on the host. */
+#ifndef GB_KERNELS_PRELUDE_H
+#define GB_KERNELS_PRELUDE_H
+
+#if defined(__clang__) && !defined(__NVCC__)
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#endif
+
+#define GB_MEMBER __device__ inline __attribute__((always_inline))
+#define GB_INLINE static GB_MEMBER
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+/* A module has one kernel, which the build names, and which takes one struct. */
+#define KERNEL(Args, threads, blocks_per_sm)                                                                 \
+    extern "C" __global__ void __launch_bounds__(threads, blocks_per_sm) KERNEL_NAME(const Args args)
+
+extern __shared__ __attribute__((aligned(16))) unsigned char dynamic_shared[];
+
+GB_INLINE unsigned char *shared_memory() {
+    return dynamic_shared;
+}
+
+GB_INLINE int thread_index() {
+    int index;
+    asm("mov.u32 %0, %%tid.x;" : "=r"(index));
+    __builtin_assume(index >= 0 && index < 1024);
+    return index;
+}
+
+GB_INLINE int block_threads() {
+    int count;
+    asm("mov.u32 %0, %%ntid.x;" : "=r"(count));
+    return count;
+}
+
+/* Grids are one-dimensional, since the other two dimensions stop at 65535. */
+GB_INLINE int block_index() {
+    int index;
+    asm("mov.u32 %0, %%ctaid.x;" : "=r"(index));
+    return index;
+}
+
+GB_INLINE void sync_block() {
+    asm volatile("bar.sync 0;" ::: "memory");
+}
+
+GB_INLINE void sync_warp() {
+    asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+}
+
+/* The value of another lane, counted modulo 32. The whole warp takes part. */
+GB_INLINE unsigned shuffle(unsigned value, int lane) {
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value) : "r"(lane));
+    return value;
+}
+
+/* Each hexadecimal digit of `order` picks one of the eight bytes of low and high. */
+GB_INLINE unsigned pick_bytes(unsigned low, unsigned high, unsigned order) {
+    unsigned picked;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(order));
+    return picked;
+}
+
+/* The low word of high:low shifted right by `bits` modulo 32. */
+GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
+    unsigned shifted;
+    asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(shifted) : "r"(low), "r"(high), "r"(bits));
+    return shifted;
+}
+
+GB_INLINE float fma_round_down(float a, float b, float c) {
+    float result;
+    asm("fma.rm.f32 %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));
+    return result;
+}
+
+GB_INLINE float fma_round_up(float a, float b, float c) {
+    float result;
+    asm("fma.rp.f32 %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));
+    return result;
+}
+
+/* The rest needs sm_80. */
+
+GB_INLINE unsigned pack_halves(float low, float high) {
+    unsigned packed;
+    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(packed) : "f"(high), "f"(low));
+    return packed;
+}
+
+/* sum += a * b across the warp, for a 16x16 and b 16x8 in half precision. With g = lane / 4 and
+ * t = lane % 4, a lane holds the pairs a(g, 2t), a(g + 8, 2t), a(g, 2t + 8), a(g + 8, 2t + 8), the pairs
+ * b(2t, g), b(2t + 8, g), and sum(g, 2t), sum(g, 2t + 1), sum(g + 8, 2t), sum(g + 8, 2t + 1). */
+GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
+        : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
+}
+
+/* Starts copying 16 aligned bytes to an offset in shared_memory(). */
+GB_INLINE void copy_async(int offset, const void *global) {
+    asm volatile("{.reg .u64 wide; .reg .u32 address; cvta.to.shared.u64 wide, %0; cvt.u32.u64 address, wide;\n"
+                 " add.u32 address, address, %1; cp.async.cg.shared.global [address], [%2], 16;}" ::"l"(shared_memory()),
+                 "r"(offset), "l"(global)
+                 : "memory");
+}
+
+GB_INLINE void end_copy_group() {
+    asm volatile("cp.async.commit_group;" ::: "memory");
+}
+
+template <int STILL_PENDING> GB_INLINE void wait_for_copy_groups() {
+    asm volatile("cp.async.wait_group %0;" ::"n"(STILL_PENDING) : "memory");
+}
+
+#endif

@@ -1,0 +1,136 @@
+#include "api/dispatch.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+
+bool gb_dispatcher_init(gb_dispatcher *dispatcher, const gpublur_options *options) {
+    *dispatcher = (gb_dispatcher){.options = *options, .cpu = gb_cpu_create((int)options->threads, options->disable)};
+    return dispatcher->cpu != NULL;
+}
+
+void gb_dispatcher_free(gb_dispatcher *dispatcher) {
+    if (dispatcher->starter.running)
+        dispatcher->gpu = gb_gpu_starter_collect(&dispatcher->starter, &dispatcher->gpu_failure);
+    gb_gpu_close(dispatcher->gpu);
+    gb_cpu_destroy(dispatcher->cpu);
+    gb_plan_release(dispatcher->plan);
+}
+
+bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error) {
+    if (dispatcher->starter.running)
+        dispatcher->gpu = gb_gpu_starter_collect(&dispatcher->starter, error);
+    else if (!dispatcher->gpu)
+        dispatcher->gpu = gb_gpu_open(dispatcher->options.device, dispatcher->options.disable, error);
+    return dispatcher->gpu != NULL;
+}
+
+/* What one stage of some work reads and writes, counted as a share of the stage's whole image. */
+static double megabytes(const gb_stage *stage, int rows) {
+    const double whole = (double)gb_source_row_bytes(stage) * stage->source_height + (double)gb_target_row_bytes(stage) * stage->height;
+    return whole * rows / stage->height / 1e6;
+}
+
+static double work_megabytes(const gb_work *work) {
+    double total = 0;
+    for (int i = work->stages.first; i < work->stages.end; i++)
+        total += megabytes(&work->plan->stages[i], gb_span_size(gb_work_rows(work, i + 1)));
+    return total;
+}
+
+bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error) {
+    if (plan != dispatcher->plan) {
+        gb_plan_release(dispatcher->plan);
+        dispatcher->plan = gb_plan_retain(plan);
+        dispatcher->pace = (gb_pace){0};
+    }
+    const gb_work everything = {.plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
+    dispatcher->remaining_megabytes = work_megabytes(&everything);
+    dispatcher->timing = (gb_timing){0};
+    dispatcher->cpu_rows = dispatcher->gpu_rows = 0;
+    dispatcher->on_device = false;
+    return dispatcher->options.backend != GPUBLUR_BACKEND_CUDA || gb_dispatcher_start_gpu(dispatcher, error);
+}
+
+gb_gpu *gb_dispatcher_chosen_gpu(gb_dispatcher *dispatcher) {
+    if (dispatcher->options.backend != GPUBLUR_BACKEND_AUTO)
+        return dispatcher->gpu;
+    if (gb_gpu_starter_is_ready(&dispatcher->starter))
+        gb_dispatcher_start_gpu(dispatcher, &dispatcher->gpu_failure);
+    return !dispatcher->gpu_failure.status && gb_pace_favours_gpu(&dispatcher->pace) ? dispatcher->gpu : NULL;
+}
+
+static bool run(gb_dispatcher *dispatcher, const gb_work *work, bool on_gpu, gb_error *error) {
+    const double start = gb_now_ms() - (on_gpu ? gb_gpu_startup_ms(dispatcher->gpu) : 0);
+    if (on_gpu ? !gb_gpu_run(dispatcher->gpu, work, &dispatcher->timing, error)
+               : !gb_cpu_run(dispatcher->cpu, work, &dispatcher->timing, error))
+        return false;
+    const double done = work_megabytes(work);
+    dispatcher->remaining_megabytes -= done;
+    if (work->place != GB_DEVICE_MEMORY) {
+        gb_rate *rate = on_gpu ? &dispatcher->pace.gpu : &dispatcher->pace.cpu;
+        rate->ms += gb_now_ms() - (on_gpu ? gb_gpu_startup_ms(dispatcher->gpu) : 0) - start;
+        rate->megabytes += done;
+    }
+    if (work->stages.end == work->plan->stage_count)
+        *(on_gpu ? &dispatcher->gpu_rows : &dispatcher->cpu_rows) += (uint64_t)gb_span_size(work->target.rows);
+    return true;
+}
+
+static void consider_starting_gpu(gb_dispatcher *dispatcher) {
+    if (dispatcher->gpu || dispatcher->starter.running || dispatcher->gpu_failure.status ||
+        !gb_pace_repays_start(&dispatcher->pace, dispatcher->remaining_megabytes))
+        return;
+    if (!gb_gpu_starter_begin(&dispatcher->starter, &dispatcher->options, dispatcher->plan))
+        gb_error_set(&dispatcher->gpu_failure, GPUBLUR_ERROR_UNAVAILABLE, "no thread was free to start it");
+}
+
+/* Work leaves its source as it was, so the CPU can redo whatever the GPU gives up on. */
+static bool run_wherever_faster(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error) {
+    if (gb_dispatcher_chosen_gpu(dispatcher) && run(dispatcher, work, true, &dispatcher->gpu_failure))
+        return true;
+    if (!run(dispatcher, work, false, error))
+        return false;
+    consider_starting_gpu(dispatcher);
+    return true;
+}
+
+bool gb_dispatch(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error) {
+    const int backend = dispatcher->options.backend;
+    dispatcher->on_device = work->place == GB_DEVICE_MEMORY;
+    if (dispatcher->on_device && backend == GPUBLUR_BACKEND_CPU)
+        return gb_fail(error, GPUBLUR_ERROR_INVALID, "the CPU backend cannot reach device memory");
+    if (dispatcher->on_device || backend == GPUBLUR_BACKEND_CUDA)
+        return gb_dispatcher_start_gpu(dispatcher, error) && run(dispatcher, work, true, error);
+    return backend == GPUBLUR_BACKEND_CPU ? run(dispatcher, work, false, error) : run_wherever_faster(dispatcher, work, error);
+}
+
+static const char *explain(gb_dispatcher *dispatcher) {
+    if (dispatcher->options.backend != GPUBLUR_BACKEND_AUTO)
+        return "it was asked for";
+    if (dispatcher->on_device)
+        return "the pixels are in device memory";
+    if (dispatcher->gpu_failure.status) {
+        snprintf(dispatcher->reason, sizeof dispatcher->reason, "the CPU took over from the GPU: %s", dispatcher->gpu_failure.text);
+        return dispatcher->reason;
+    }
+    if (dispatcher->gpu_rows > 0)
+        return gb_pace_favours_gpu(&dispatcher->pace) ? "the CPU began, and the GPU was faster once it was ready"
+                                                      : "the GPU was tried, and its copies took longer than the CPU's filtering";
+    if (dispatcher->starter.running)
+        return "the CPU finished before the GPU was ready";
+    return dispatcher->gpu ? "the GPU's copies would take longer than the CPU's filtering"
+                           : "the GPU would not make up for the time that it takes to start";
+}
+
+gpublur_report gb_dispatcher_report(gb_dispatcher *dispatcher) {
+    return (gpublur_report){.cpu_name = gb_cpu_name(dispatcher->cpu),
+                            .gpu_name = dispatcher->gpu ? gb_gpu_name(dispatcher->gpu) : "",
+                            .reason = explain(dispatcher),
+                            .cpu_rows = dispatcher->cpu_rows,
+                            .gpu_rows = dispatcher->gpu_rows,
+                            .startup_ms = dispatcher->gpu ? gb_gpu_startup_ms(dispatcher->gpu) : 0,
+                            .upload_ms = dispatcher->timing.upload_ms,
+                            .kernel_ms = dispatcher->timing.kernel_ms,
+                            .download_ms = dispatcher->timing.download_ms};
+}

@@ -1,0 +1,42 @@
+/* Chooses the backend for each piece of work, and keeps the account of what ran where. */
+#ifndef GB_API_DISPATCH_H
+#define GB_API_DISPATCH_H
+
+#include "api/gpu_starter.h"
+#include "api/pace.h"
+#include "cpu/cpu.h"
+
+typedef struct gb_dispatcher {
+    gpublur_options options;
+    gb_cpu *cpu;
+    gb_gpu *gpu; /* NULL until it has started */
+    gb_gpu_starter starter;
+    gb_error gpu_failure; /* once this is set, `auto` keeps to the CPU */
+
+    /* Of the latest job. */
+    gb_plan *plan;
+    gb_pace pace; /* carried over while the plan stays the same */
+    double remaining_megabytes;
+    gb_timing timing;
+    uint64_t cpu_rows, gpu_rows;
+    bool on_device;
+    char reason[sizeof(gb_error) + 64];
+} gb_dispatcher;
+
+/* False when out of memory. */
+bool gb_dispatcher_init(gb_dispatcher *dispatcher, const gpublur_options *options);
+void gb_dispatcher_free(gb_dispatcher *dispatcher);
+
+bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error);
+
+/* Fails if the GPU was asked for by name and cannot start. */
+bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error);
+
+/* The GPU if the next work on host memory is to go there, else NULL. */
+gb_gpu *gb_dispatcher_chosen_gpu(gb_dispatcher *dispatcher);
+
+bool gb_dispatch(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error);
+
+gpublur_report gb_dispatcher_report(gb_dispatcher *dispatcher);
+
+#endif

@@ -1,0 +1,165 @@
+#include "api/validate.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/thread.h"
+
+_Static_assert((int)GB_U8 == GPUBLUR_U8 && (int)GB_U16 == GPUBLUR_U16 && (int)GB_F32 == GPUBLUR_F32, "one numbering");
+_Static_assert((int)GB_CLAMP == GPUBLUR_EDGE_CLAMP && (int)GB_REFLECT == GPUBLUR_EDGE_REFLECT &&
+                   (int)GB_MIRROR == GPUBLUR_EDGE_MIRROR && (int)GB_WRAP == GPUBLUR_EDGE_WRAP &&
+                   (int)GB_ZERO == GPUBLUR_EDGE_ZERO,
+               "one numbering");
+
+/* No struct will ever be smaller than the first release's smallest, or larger than a page. */
+enum { SMALLEST_STRUCT = 40, LARGEST_STRUCT = 4096 };
+
+#define invalid(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
+
+bool gb_read_struct(void *own, size_t own_size, const void *given, const char *name, gb_error *error) {
+    if (!given)
+        return invalid(error, "the %s is NULL", name);
+    const size_t size = *(const size_t *)given;
+    if (size < SMALLEST_STRUCT || size > LARGEST_STRUCT)
+        return invalid(error, "the %s has a struct_size of %zu; start from its GPUBLUR_*_INIT macro", name, size);
+    for (size_t i = own_size; i < size; i++)
+        if (((const unsigned char *)given)[i] != 0)
+            return invalid(error, "the %s uses a field that libgpublur " GPUBLUR_VERSION " does not have", name);
+    memset(own, 0, own_size);
+    memcpy(own, given, gb_min_size(size, own_size));
+    return true;
+}
+
+bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_error *error) {
+    static const gpublur_options defaults = GPUBLUR_OPTIONS_INIT;
+    if (!gb_read_struct(options, sizeof *options, given ? given : &defaults, "options struct", error))
+        return false;
+    if (options->backend < GPUBLUR_BACKEND_AUTO || options->backend > GPUBLUR_BACKEND_CUDA || options->device < 0 ||
+        options->threads > GPUBLUR_MAX_THREADS)
+        return invalid(error, "the backend, device or thread count is out of range");
+    if (options->threads == 0)
+        options->threads = (uint32_t)gb_usable_cpus();
+    return true;
+}
+
+static bool read_image(gpublur_image *image, const gpublur_image *given, const char *name, gb_error *error) {
+    static const uint32_t type_max[] = {[GPUBLUR_U8] = UINT8_MAX, [GPUBLUR_U16] = UINT16_MAX, [GPUBLUR_F32] = 1};
+    if (!gb_read_struct(image, sizeof *image, given, name, error))
+        return false;
+    if (image->width < 1 || image->width > GPUBLUR_MAX_SIDE || image->height < 1 || image->height > GPUBLUR_MAX_SIDE)
+        return invalid(error, "the %s is %ux%u; each side must be 1 to %d", name, image->width, image->height, GPUBLUR_MAX_SIDE);
+    if (image->channels < 1 || image->channels > GB_MAX_CHANNELS)
+        return invalid(error, "the %s has %u channels; it must have 1 to 4", name, image->channels);
+    if (image->type < GPUBLUR_U8 || image->type > GPUBLUR_F32)
+        return invalid(error, "the %s has an unknown sample type", name);
+    if (image->max_value > type_max[image->type])
+        return invalid(error, "the %s has a max_value of %u, too large for its type", name, image->max_value);
+    if (image->alpha < GPUBLUR_ALPHA_NONE || image->alpha > GPUBLUR_ALPHA_PREMULTIPLIED)
+        return invalid(error, "the %s has an unknown kind of alpha", name);
+    if (image->alpha != GPUBLUR_ALPHA_NONE && image->channels % 2 != 0)
+        return invalid(error, "the %s has alpha, so it must have 2 or 4 channels", name);
+    if (image->memory != GPUBLUR_MEMORY_HOST && image->memory != GPUBLUR_MEMORY_CUDA)
+        return invalid(error, "the %s is in an unknown kind of memory", name);
+    if (image->max_value == 0)
+        image->max_value = type_max[image->type];
+    return true;
+}
+
+static bool is_radius(double radius) {
+    return radius >= 0 && radius <= GPUBLUR_MAX_RADIUS;
+}
+
+static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error) {
+    if (!gb_read_struct(filter, sizeof *filter, given, "filter", error))
+        return false;
+    if (filter->radius_y == GPUBLUR_SAME_RADIUS)
+        filter->radius_y = filter->radius;
+    if (filter->passes == 0)
+        filter->passes = 1;
+    if (!is_radius(filter->radius) || !is_radius(filter->radius_y))
+        return invalid(error, "a radius must be 0 to %d", GPUBLUR_MAX_RADIUS);
+    if (filter->kind != GPUBLUR_GAUSSIAN && filter->kind != GPUBLUR_BOX)
+        return invalid(error, "the filter is of an unknown kind");
+    if (filter->edge < GPUBLUR_EDGE_CLAMP || filter->edge > GPUBLUR_EDGE_ZERO)
+        return invalid(error, "the filter has an unknown edge mode");
+    if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
+        return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
+    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA))
+        return invalid(error, "the filter has unknown flags");
+    return true;
+}
+
+static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output) {
+    /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
+    const bool filters = filter->radius > 0 || filter->radius_y > 0;
+    return (gb_request){
+        .radius_x = filter->radius,
+        .radius_y = filter->radius_y,
+        .kind = filter->kind,
+        .passes = (int)filter->passes,
+        .edge = filter->edge,
+        .linear = filters && filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
+        .weighted = filters && input->alpha == GPUBLUR_ALPHA_STRAIGHT && !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
+        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
+        .width = (int)input->width,
+        .height = (int)input->height,
+        .channels = (int)input->channels,
+        .input_type = input->type,
+        .input_max = (int)input->max_value,
+        .output_type = output->type,
+        .output_max = (int)output->max_value};
+}
+
+bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output,
+                 gb_error *error) {
+    gpublur_filter own;
+    const gpublur_image *in = &job->input, *out = &job->output;
+    if (!read_filter(&own, filter, error) || !read_image(&job->input, input, "input", error) ||
+        !read_image(&job->output, output, "output", error))
+        return false;
+    if (in->width != out->width || in->height != out->height || in->channels != out->channels ||
+        in->alpha != out->alpha || in->memory != out->memory)
+        return invalid(error, "the input and the output must agree in width, height, channels, alpha and memory");
+    job->request = make_request(&own, in, out);
+    if (job->request.linear && in->alpha == GPUBLUR_ALPHA_PREMULTIPLIED)
+        return invalid(error, "linear light needs straight alpha, not premultiplied");
+    return true;
+}
+
+static size_t row_bytes(const gpublur_image *image) {
+    return (size_t)image->width * image->channels << image->type;
+}
+
+bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride, gb_span rows,
+                  gb_error *error) {
+    if (stride == 0)
+        stride = row_bytes(format);
+    if (!pixels)
+        return invalid(error, "the pixels are NULL");
+    if (stride < row_bytes(format) || stride > (size_t)PTRDIFF_MAX / format->height)
+        return invalid(error, "a stride of %zu does not suit rows of %zu bytes", stride, row_bytes(format));
+    if (((uintptr_t)pixels | stride) % (size_t)gb_sample_bytes(format->type) != 0)
+        return invalid(error, "the pixels and the stride must be multiples of the sample's size");
+    *window = (gb_window){(unsigned char *)pixels, (long)stride, rows};
+    return true;
+}
+
+/* Two parts of one larger image interleave in memory without sharing a byte. */
+static bool overlap(const gb_window *low, size_t low_row_bytes, const gb_window *high, size_t high_row_bytes) {
+    const size_t distance = (uintptr_t)high->data - (uintptr_t)low->data, stride = (size_t)low->stride;
+    if (distance >= stride * (size_t)(low->rows.end - 1) + low_row_bytes)
+        return false;
+    return low->stride != high->stride || distance % stride < low_row_bytes || distance % stride + high_row_bytes > stride;
+}
+
+bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error) {
+    const gpublur_image *in = &job->input, *out = &job->output;
+    const gb_span rows = {0, (int)in->height};
+    if (!gb_read_rows(source, in, in->pixels, in->stride, rows, error) ||
+        !gb_read_rows(target, out, out->pixels, out->stride, rows, error))
+        return false;
+    if ((uintptr_t)source->data <= (uintptr_t)target->data ? overlap(source, row_bytes(in), target, row_bytes(out))
+                                                           : overlap(target, row_bytes(out), source, row_bytes(in)))
+        return invalid(error, "the input and the output overlap");
+    return true;
+}

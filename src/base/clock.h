@@ -1,0 +1,12 @@
+#ifndef GB_BASE_CLOCK_H
+#define GB_BASE_CLOCK_H
+
+#include <time.h>
+
+static inline double gb_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+#endif

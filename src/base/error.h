@@ -1,0 +1,30 @@
+/* A status and the sentence that explains it. */
+#ifndef GB_BASE_ERROR_H
+#define GB_BASE_ERROR_H
+
+#include <stdbool.h>
+
+#include "gpublur.h"
+
+typedef struct gb_error {
+    gpublur_status status;
+    char text[384];
+} gb_error;
+
+/* Keeps only the first failure, which is the cause; later ones are its consequences. */
+__attribute__((format(printf, 3, 4))) void gb_error_set(gb_error *error, gpublur_status status,
+                                                        const char *format, ...);
+
+/* Records a failure and is false, for `return gb_fail(...)`. A macro, so that analysers see the value. */
+#define gb_fail(...) (gb_error_set(__VA_ARGS__), false)
+
+static inline bool gb_fail_memory(gb_error *error) {
+    return gb_fail(error, GPUBLUR_ERROR_MEMORY, "out of memory");
+}
+
+static inline void gb_error_clear(gb_error *error) {
+    error->status = GPUBLUR_OK;
+    error->text[0] = '\0';
+}
+
+#endif

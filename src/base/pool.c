@@ -1,0 +1,101 @@
+#include "base/pool.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "base/thread.h"
+
+typedef struct helper {
+    gb_pool *pool;
+    pthread_t thread;
+} helper;
+
+/* Waiting threads sleep and never spin: in the command they share few cores with the codecs. */
+struct gb_pool {
+    pthread_mutex_t lock;
+    pthread_cond_t work_posted, work_done;
+    gb_task *run;
+    void *job;
+    int next, count, unfinished;
+    bool stopping;
+    int helpers_allowed, helpers_started;
+    helper helpers[];
+};
+
+/* Called, and returns, with the lock held. */
+static void take_tasks(gb_pool *pool, int worker) {
+    while (pool->next < pool->count) {
+        const int task = pool->next++;
+        pthread_mutex_unlock(&pool->lock);
+        pool->run(pool->job, task, worker);
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->unfinished == 0)
+            pthread_cond_signal(&pool->work_done);
+    }
+}
+
+static void *serve(void *argument) {
+    helper *self = argument;
+    gb_pool *pool = self->pool;
+    pthread_mutex_lock(&pool->lock);
+    for (;;) {
+        take_tasks(pool, (int)(self - pool->helpers) + 1);
+        if (pool->stopping)
+            break;
+        pthread_cond_wait(&pool->work_posted, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void start_helpers(gb_pool *pool, int wanted) {
+    while (pool->helpers_started < gb_min(wanted, pool->helpers_allowed)) {
+        helper *next = &pool->helpers[pool->helpers_started];
+        next->pool = pool;
+        if (gb_thread_start(&next->thread, serve, next, GB_SMALL_STACK))
+            pool->helpers_started++;
+        else
+            pool->helpers_allowed = pool->helpers_started;
+    }
+}
+
+gb_pool *gb_pool_create(int threads) {
+    gb_pool *pool = calloc(1, sizeof *pool + (size_t)(threads - 1) * sizeof(helper));
+    if (!pool)
+        return NULL;
+    pool->helpers_allowed = threads - 1;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->work_posted, NULL);
+    pthread_cond_init(&pool->work_done, NULL);
+    return pool;
+}
+
+void gb_pool_destroy(gb_pool *pool) {
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->work_posted);
+    for (int i = 0; i < pool->helpers_started; i++)
+        pthread_join(pool->helpers[i].thread, NULL);
+    pthread_cond_destroy(&pool->work_done);
+    pthread_cond_destroy(&pool->work_posted);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+void gb_pool_run(gb_pool *pool, gb_task *run, void *job, int count) {
+    start_helpers(pool, count - 1);
+    pthread_mutex_lock(&pool->lock);
+    pool->run = run;
+    pool->job = job;
+    pool->next = 0;
+    pool->count = pool->unfinished = count;
+    if (count > 1)
+        pthread_cond_broadcast(&pool->work_posted);
+    take_tasks(pool, 0);
+    while (pool->unfinished > 0)
+        pthread_cond_wait(&pool->work_done, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}

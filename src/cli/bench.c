@@ -1,0 +1,133 @@
+/* --bench: times one filter on each backend. */
+#include "cli/bench.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "cli/actions.h"
+#include "cli/messages.h"
+
+enum { NOISE_WIDTH = 3840, NOISE_HEIGHT = 2160, MIN_RUNS = 3, MAX_RUNS = 21, BUDGET_MS = 1000 };
+
+typedef struct images {
+    gpublur_image format;
+    size_t bytes;
+    gb_buffer input, outputs[2];
+} images;
+
+static bool reserve_images(images *im, const gb_picture *picture, size_t other_bytes, const gb_command *command, gb_error *error) {
+    im->format = gb_describe(picture);
+    im->bytes = gb_picture_bytes(picture);
+    if (3 * im->bytes + other_bytes > command->job.options.max_memory)
+        return gb_fail(error, GPUBLUR_ERROR_LIMIT, "three copies of it would pass the memory limit; raise --max-memory");
+    return gb_buffer_reserve(&im->input, im->bytes, error) && gb_buffer_reserve(&im->outputs[0], im->bytes, error) &&
+           gb_buffer_reserve(&im->outputs[1], im->bytes, error);
+}
+
+/* Opaque RGBA. Blank pixels would flatter the hardware. */
+static bool make_noise(images *im, const gb_command *command, gb_error *error) {
+    if (!reserve_images(im, &(gb_picture){.width = NOISE_WIDTH, .height = NOISE_HEIGHT, .channels = 4}, 0, command, error))
+        return false;
+    unsigned short seed[3] = {1, 2, 3};
+    for (size_t i = 0; i < im->bytes; i += 4) {
+        const long bits = jrand48(seed);
+        memcpy(im->input.data + i, &bits, 3);
+        im->input.data[i + 3] = UINT8_MAX;
+    }
+    return true;
+}
+
+static bool load_file(images *im, const gb_command *command, gb_error *error) {
+    gb_source source;
+    bool loaded = gb_source_open(&source, &command->job.input, error);
+    if (loaded) {
+        gb_source_turn_upright(&source);
+        loaded = reserve_images(im, &source.picture, gb_source_memory_needed(&source), command, error) &&
+                 gb_source_read(&source, im->input.data, source.picture.height);
+    }
+    gb_source_close(&source);
+    return loaded;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
+/* Run 0 warms up. */
+static bool time_filter(gb_bench_row *row, gpublur_context *context, const gpublur_filter *filter, const images *im, void *pixels) {
+    gpublur_image input = im->format, output = im->format;
+    input.pixels = im->input.data;
+    output.pixels = pixels;
+    double upload[MAX_RUNS + 1], kernel[MAX_RUNS + 1], download[MAX_RUNS + 1];
+    gpublur_report report = GPUBLUR_REPORT_INIT;
+    const double start = gb_now_ms();
+    int run = 0;
+    for (; run <= MIN_RUNS || (run <= MAX_RUNS && gb_now_ms() - start < BUDGET_MS); run++) {
+        const gpublur_status status = gpublur_apply(context, filter, &input, &output);
+        if (status != GPUBLUR_OK)
+            return gb_fail(&row->error, status, "%s", gpublur_error(context));
+        gpublur_get_report(context, &report);
+        upload[run] = report.upload_ms;
+        kernel[run] = report.kernel_ms;
+        download[run] = report.download_ms;
+    }
+    snprintf(row->device, sizeof row->device, "%s", row->backend == GPUBLUR_BACKEND_CPU ? report.cpu_name : report.gpu_name);
+    row->startup_ms = report.startup_ms;
+    row->upload_ms = median(upload + 1, run - 1);
+    row->kernel_ms = median(kernel + 1, run - 1);
+    row->download_ms = median(download + 1, run - 1);
+    return true;
+}
+
+static void measure(gb_bench_row *row, const gb_command *command, const images *im, void *output) {
+    static const gpublur_filter copy = GPUBLUR_FILTER_INIT; /* a radius of 0 */
+    gpublur_options options = command->job.options;
+    options.backend = (int32_t)row->backend;
+    gpublur_context *context;
+    const gpublur_status status = gpublur_create(&options, &context);
+    if (status != GPUBLUR_OK) {
+        gb_error_set(&row->error, status, "%s", gpublur_status_text(status));
+    } else if (time_filter(row, context, &copy, im, output)) {
+        row->copy_ms = row->kernel_ms;
+        time_filter(row, context, &command->job.filter, im, output);
+    }
+    gpublur_destroy(context);
+}
+
+/* With no backend named, a missing GPU is a line in the table and no failure. */
+static int compare_backends(const gb_command *command, const images *im, const char *name) {
+    const int wanted = command->job.options.backend;
+    gb_bench_result result = {.input = command->job.input.path, .image = im->format, .filter = command->job.filter};
+    for (int backend = GPUBLUR_BACKEND_CPU; backend <= GPUBLUR_BACKEND_CUDA; backend++) {
+        if (wanted != GPUBLUR_BACKEND_AUTO && wanted != backend)
+            continue;
+        gb_bench_row *row = &result.rows[result.row_count];
+        row->backend = (gpublur_backend)backend;
+        measure(row, command, im, im->outputs[result.row_count++].data);
+        if (row->error.status && (row->error.status != GPUBLUR_ERROR_UNAVAILABLE || wanted == backend))
+            return gb_report_failure(name, &row->error);
+    }
+    result.compared = result.row_count == 2 && !result.rows[1].error.status;
+    result.identical = result.compared && memcmp(im->outputs[0].data, im->outputs[1].data, im->bytes) == 0;
+    (command->json ? gb_bench_print_json : gb_bench_print_table)(&result);
+    const bool must_agree = result.compared && im->format.type != GPUBLUR_F32;
+    return must_agree && !result.identical ? GB_EXIT_FAILED : gb_finish_printing();
+}
+
+int gb_bench(const gb_command *command) {
+    const char *path = command->job.input.path, *name = path ? gb_input_name(path) : "the test image";
+    images im = {0};
+    gb_error error = {0};
+    const bool loaded = path ? load_file(&im, command, &error) : make_noise(&im, command, &error);
+    const int status = loaded ? compare_backends(command, &im, name) : gb_report_failure(name, &error);
+    gb_buffer_free(&im.input);
+    gb_buffer_free(&im.outputs[0]);
+    gb_buffer_free(&im.outputs[1]);
+    return status;
+}

@@ -1,0 +1,53 @@
+/* --help and --version. */
+#include <string.h>
+
+#include "cli/actions.h"
+#include "cli/messages.h"
+#include "cuda/modules.h"
+
+enum { HELP_COLUMN = 25 };
+
+static const char INTRODUCTION[] =
+    "Blur an image, on the CPU or an NVIDIA GPU, with the same pixels from both.\n"
+    "\n"
+    "Examples:\n"
+    "  gpublur in.png out.png -r 8               Gaussian blur with a sigma of 8\n"
+    "  gpublur in.jpg out.jpg -f box -r 20       box blur, 41 pixels wide\n"
+    "  gpublur in.png out.png -r 30 --radius-y 0 horizontally only\n"
+    "  grim - | gpublur -r 50 > lock.png         in a pipe\n"
+    "  gpublur --bench                           how fast is this machine?\n"
+    "\n"
+    "Usage: gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"
+    "       gpublur --bench [options] [INPUT]\n";
+
+static const char CLOSING[] = "\nExit status: 0 done, 1 the file failed, 2 wrong usage, 3 backend not available.\n";
+
+static void print_option(const gb_option *option) {
+    if (option->heading)
+        printf("\n%s:\n", option->heading);
+    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+    column += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
+    for (const char *line = option->help; *line; column = 0) {
+        const int length = (int)strcspn(line, "\n");
+        printf("%*s%.*s\n", HELP_COLUMN - column, "", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+int gb_print_help(const gb_command *command) {
+    (void)command;
+    fputs(INTRODUCTION, stdout);
+    for (const gb_option *option = gb_options; option->name; option++)
+        print_option(option);
+    fputs(CLOSING, stdout);
+    return gb_finish_printing();
+}
+
+int gb_print_version(const gb_command *command) {
+    (void)command;
+    printf("gpublur %s\nformats:", gpublur_version());
+    for (const gb_format *format = gb_formats; format->name; format++)
+        printf(" %s", format->name);
+    printf("\nlibraries: %s\nGPU kernels: %s\n", GB_LIBRARIES, gb_module_compiler);
+    return gb_finish_printing();
+}

@@ -1,0 +1,36 @@
+/* The options, each defined once: parsing and --help both follow from this table. */
+#ifndef GB_CLI_OPTIONS_H
+#define GB_CLI_OPTIONS_H
+
+#include "pipeline/file_job.h"
+
+typedef enum gb_action { GB_ACTION_FILTER, GB_ACTION_BENCH, GB_ACTION_HELP, GB_ACTION_VERSION } gb_action;
+
+typedef struct gb_command {
+    gb_action action;
+    gb_file_job job; /* for --bench, its input's path may be NULL */
+    bool has_radius, has_sigma, has_backend;
+    bool stats, verbose, quiet, json;
+} gb_command;
+
+typedef struct gb_option {
+    const char *heading; /* begins a new group in the help */
+    char letter;
+    const char *name;
+    const char *value_name; /* NULL for a switch */
+    const char *help;
+    bool (*set)(gb_command *command, const char *value, gb_error *error);
+} gb_option;
+
+enum { GB_MAX_OPTIONS = 64 };
+
+/* Ends with an entry that has no name. */
+extern const gb_option gb_options[];
+
+/* By gpublur_filter_kind and by gpublur_backend; each ends with NULL. */
+extern const char *const gb_filter_names[];
+extern const char *const gb_backend_names[];
+
+bool gb_parse_format(const char *text, const gb_format **format, gb_error *error);
+
+#endif

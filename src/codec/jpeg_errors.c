@@ -1,0 +1,40 @@
+#include "codec/jpeg_errors.h"
+
+#include <jerror.h>
+
+_Noreturn void gb_jpeg_escape(j_common_ptr info) {
+    longjmp(((gb_jpeg_errors *)info->err)->escape, 1);
+}
+
+static void on_error(j_common_ptr info) {
+    gb_jpeg_errors *errors = (gb_jpeg_errors *)info->err;
+    char message[JMSG_LENGTH_MAX];
+    info->err->format_message(info, message);
+    if (info->err->msg_code == JERR_OUT_OF_MEMORY)
+        gb_fail_memory(errors->error);
+    gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, "%s: %s", errors->prefix, message);
+    gb_jpeg_escape(info);
+}
+
+/* Oddities of real cameras and editors that leave every pixel right. Stray bytes between the header's
+ * segments are among them, but after a scan they mean that its data was misread. */
+static bool is_harmless(j_common_ptr info) {
+    const int code = info->err->msg_code;
+    if (code == JWRN_EXTRANEOUS_DATA)
+        return info->is_decompressor && ((j_decompress_ptr)info)->input_scan_number == 0;
+    return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
+}
+
+static void on_message(j_common_ptr info, int level) {
+    if (level < 0 && !is_harmless(info))
+        on_error(info);
+}
+
+struct jpeg_error_mgr *gb_jpeg_errors_init(gb_jpeg_errors *errors, gb_error *error, const char *prefix) {
+    jpeg_std_error(&errors->manager);
+    errors->manager.error_exit = on_error;
+    errors->manager.emit_message = on_message;
+    errors->error = error;
+    errors->prefix = prefix;
+    return &errors->manager;
+}

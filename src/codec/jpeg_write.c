@@ -1,0 +1,169 @@
+/* Writes JPEG in parallel. Each band is compressed as an image of its own, with the same tables. A restart
+ * marker resets all that one part of a scan passes to the next, so with the restart interval set to one
+ * band, the bands' scans join into a single standard one. */
+#include <string.h>
+
+#include "base/numbers.h"
+#include "codec/codec.h"
+#include "codec/exif.h"
+#include "codec/jpeg_errors.h"
+
+enum { DEFAULT_QUALITY = 90, FULL_CHROMA_FROM_QUALITY = 90, MAX_INTERVAL = 65535, MAX_ICC_BYTES = 255 * 65519 };
+enum { START_OF_FRAME = 0xc0, START_OF_EXTENDED_FRAME = 0xc1, START_OF_SCAN = 0xda, MARKER_BYTES = 2 };
+
+typedef struct compressor {
+    struct jpeg_compress_struct info; /* first, so that callbacks can find the rest */
+    gb_jpeg_errors errors;
+    struct jpeg_destination_mgr destination;
+    gb_buffer *storage;
+} compressor;
+
+static int quality(const gb_writer *writer) {
+    return writer->settings.quality ? writer->settings.quality : DEFAULT_QUALITY;
+}
+
+/* A file with a scan for each component may be sampled more finely than one scan can hold. */
+static bool keeps_sampling(const gb_jpeg_style *style) {
+    int blocks = 0;
+    for (int c = 0; c < style->components; c++)
+        blocks += style->sampling[c][0] * style->sampling[c][1];
+    return style->components == 3 && blocks <= C_MAX_BLOCKS_IN_MCU;
+}
+
+static int sampling(const gb_writer *writer, int component, int axis) {
+    if (keeps_sampling(&writer->picture.jpeg))
+        return writer->picture.jpeg.sampling[component][axis];
+    return component == 0 && writer->picture.channels == 3 && quality(writer) < FULL_CHROMA_FROM_QUALITY ? 2 : 1;
+}
+
+/* The side of a coding unit, in pixels. */
+static int unit_side(const gb_writer *writer, int axis) {
+    int most = 1;
+    for (int c = 0; c < writer->picture.channels; c++)
+        most = gb_max(most, sampling(writer, c, axis));
+    return most * DCTSIZE;
+}
+
+static int units_across(const gb_writer *writer) {
+    return gb_ceil_div(writer->picture.width, unit_side(writer, 0));
+}
+
+static bool open_file(gb_writer *writer) {
+    const gb_picture *picture = &writer->picture;
+    if (picture->width > JPEG_MAX_DIMENSION || picture->height > JPEG_MAX_DIMENSION)
+        return gb_fail_file(writer->output->error, "JPEG holds at most %ld pixels a side; write PNG instead", JPEG_MAX_DIMENSION);
+    if (picture->icc_profile.size > MAX_ICC_BYTES)
+        return gb_fail_file(writer->output->error, "the colour profile is too large for JPEG; write PNG instead");
+    const int unit_height = unit_side(writer, 1);
+    writer->band_rows = gb_min(gb_band_rows(picture, unit_height), MAX_INTERVAL / units_across(writer) * unit_height);
+    return true;
+}
+
+static void do_nothing(j_compress_ptr info) {
+    (void)info;
+}
+
+static boolean grow_storage(j_compress_ptr info) {
+    compressor *c = (compressor *)info;
+    gb_buffer larger = {0};
+    if (!gb_buffer_reserve(&larger, 2 * c->storage->size, c->errors.error))
+        gb_jpeg_escape((j_common_ptr)info);
+    memcpy(larger.data, c->storage->data, c->storage->size);
+    c->destination.next_output_byte = larger.data + c->storage->size;
+    c->destination.free_in_buffer = larger.size - c->storage->size;
+    gb_buffer_free(c->storage);
+    *c->storage = larger;
+    return TRUE;
+}
+
+static void set_tables(j_compress_ptr info, const gb_writer *writer) {
+    const gb_jpeg_style *style = &writer->picture.jpeg;
+    const bool as_before = style->components > 0 && !writer->settings.quality;
+    jpeg_set_quality(info, quality(writer), TRUE);
+    if (style->rgb)
+        jpeg_set_colorspace(info, JCS_RGB);
+    for (int c = 0; c < info->num_components; c++) {
+        info->comp_info[c].h_samp_factor = sampling(writer, c, 0);
+        info->comp_info[c].v_samp_factor = sampling(writer, c, 1);
+        if (as_before) {
+            info->comp_info[c].quant_tbl_no = style->table_of[c];
+            jpeg_add_quant_table(info, style->table_of[c], style->tables[style->table_of[c]], 100, FALSE);
+        }
+    }
+}
+
+static void write_metadata(j_compress_ptr info, const gb_picture *picture) {
+    if (picture->orientation != GB_UPRIGHT) {
+        unsigned char segment[sizeof GB_EXIF_JPEG_PREFIX + GB_EXIF_ORIENTATION_BYTES] = GB_EXIF_JPEG_PREFIX;
+        gb_exif_write_orientation(segment + sizeof GB_EXIF_JPEG_PREFIX, picture->orientation);
+        jpeg_write_marker(info, JPEG_APP0 + 1, segment, sizeof segment);
+    }
+    if (picture->icc_profile.size > 0)
+        jpeg_write_icc_profile(info, picture->icc_profile.data, (unsigned)picture->icc_profile.size);
+}
+
+static void compress_band(compressor *c, const gb_writer *writer, const gb_band *band) {
+    j_compress_ptr info = &c->info;
+    jpeg_create_compress(info);
+    info->dest = &c->destination;
+    info->image_width = (JDIMENSION)writer->picture.width;
+    info->image_height = (JDIMENSION)band->count;
+    info->input_components = writer->picture.channels;
+    info->in_color_space = writer->picture.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(info);
+    set_tables(info, writer);
+    if (writer->band_rows < writer->picture.height)
+        info->restart_interval = (unsigned)(units_across(writer) * (writer->band_rows / unit_side(writer, 1)));
+    jpeg_start_compress(info, TRUE);
+    if (band->first == 0)
+        write_metadata(info, &writer->picture);
+    for (int y = 0; y < band->count; y++)
+        jpeg_write_scanlines(info, &(JSAMPROW){band->rows + (size_t)y * band->stride}, 1);
+    jpeg_finish_compress(info);
+}
+
+static bool try_to_compress(compressor *c, const gb_writer *writer, const gb_band *band) {
+    if (setjmp(c->errors.escape))
+        return false;
+    compress_band(c, writer, band);
+    return true;
+}
+
+/* Gives the frame header the whole image's height, and returns where the scan's data begins. */
+static size_t patch_header(unsigned char *file, int height) {
+    for (size_t at = MARKER_BYTES;;) {
+        unsigned char *segment = file + at;
+        at += MARKER_BYTES + (size_t)(segment[2] << 8 | segment[3]);
+        if (segment[1] == START_OF_SCAN)
+            return at;
+        if (segment[1] == START_OF_FRAME || segment[1] == START_OF_EXTENDED_FRAME) {
+            segment[5] = (unsigned char)(height >> 8);
+            segment[6] = (unsigned char)height;
+        }
+    }
+}
+
+static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
+    if (!gb_buffer_reserve(&band->storage, band->stride * (size_t)band->count / 8 + 1024, error))
+        return false;
+    compressor c = {.storage = &band->storage,
+                    .destination = {band->storage.data, band->storage.size, do_nothing, grow_storage, do_nothing}};
+    c.info.err = gb_jpeg_errors_init(&c.errors, error, "cannot encode JPEG");
+    const bool compressed = try_to_compress(&c, writer, band);
+    jpeg_destroy_compress(&c.info);
+    if (!compressed)
+        return false;
+
+    unsigned char *file = band->storage.data;
+    const size_t size = band->storage.size - c.destination.free_in_buffer, scan = patch_header(file, writer->picture.height);
+    if (!gb_band_is_last(writer, band)) /* the end of the image becomes a restart */
+        file[size - 1] = (unsigned char)(JPEG_RST0 + band->first / writer->band_rows % 8);
+    band->encoded = band->first == 0 ? (gb_bytes){file, size} : (gb_bytes){file + scan, size - scan};
+    return true;
+}
+
+static bool write_band(gb_writer *writer, const gb_band *band) {
+    return gb_output_write(writer->output, band->encoded.data, band->encoded.size);
+}
+
+const gb_encoder gb_jpeg_encoder = {open_file, encode, write_band, NULL};

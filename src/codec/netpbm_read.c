@@ -1,0 +1,243 @@
+/* Reads P1 to P7, and PFM. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "codec/byte_order.h"
+#include "codec/codec.h"
+
+enum { MAX_WORD = 40 };
+
+typedef struct netpbm {
+    char kind; /* the character after the P */
+    bool little_endian;
+    gb_buffer image; /* PFM is stored bottom row first, so all of it is read at once */
+    int rows_given;
+} netpbm;
+
+static bool recognises(gb_bytes head) {
+    return head.size >= 3 && head.data[0] == 'P' && head.data[1] && strchr("1234567Ff", head.data[1]) &&
+           (isspace(head.data[2]) || head.data[2] == '#');
+}
+
+/* A comment counts as the line end that closes it. */
+static int next_character(gb_input *input) {
+    int c = gb_input_byte(input);
+    if (c == '#')
+        while (c >= 0 && c != '\n' && c != '\r')
+            c = gb_input_byte(input);
+    return c;
+}
+
+static int next_visible(gb_input *input) {
+    int c = ' ';
+    while (isspace(c))
+        c = next_character(input);
+    return c;
+}
+
+/* Also consumes the one white space character after the word. */
+static bool read_word(gb_input *input, char word[MAX_WORD]) {
+    int length = 0;
+    for (int c = next_visible(input); c >= 0 && !isspace(c); c = next_character(input)) {
+        if (length == MAX_WORD - 1)
+            return gb_fail_file(input->error, "damaged Netpbm file: binary data where text should be");
+        word[length++] = (char)c;
+    }
+    word[length] = '\0';
+    return length > 0 || gb_input_fail_truncated(input);
+}
+
+static bool read_number(gb_input *input, const char *what, long low, long high, int *number) {
+    char word[MAX_WORD], *end;
+    if (!read_word(input, word))
+        return false;
+    const long value = strtol(word, &end, 10);
+    if (*end || !isdigit((unsigned char)word[0]) || value < low || value > high)
+        return gb_fail_file(input->error, "%s is \"%s\", and must be %ld to %ld", what, word, low, high);
+    *number = (int)value;
+    return true;
+}
+
+static bool read_side(gb_input *input, const char *what, int *side) {
+    return read_number(input, what, 1, GPUBLUR_MAX_SIDE, side);
+}
+
+static bool read_maxval(gb_reader *reader) {
+    int maxval;
+    if (!read_number(reader->input, "the maxval", 1, UINT16_MAX, &maxval))
+        return false;
+    reader->picture.max_value = (uint32_t)maxval;
+    reader->picture.type = maxval > UINT8_MAX ? GPUBLUR_U16 : GPUBLUR_U8;
+    return true;
+}
+
+static bool read_tuple_type(gb_input *input) {
+    char word[MAX_WORD];
+    if (!read_word(input, word))
+        return false;
+    return strncmp(word, "CMYK", 4) != 0 || gb_fail_file(input->error, "CMYK is not supported; convert it to RGB first");
+}
+
+static bool read_pam_field(gb_reader *reader, const char *name) {
+    gb_input *input = reader->input;
+    if (strcmp(name, "WIDTH") == 0)
+        return read_side(input, "the width", &reader->picture.width);
+    if (strcmp(name, "HEIGHT") == 0)
+        return read_side(input, "the height", &reader->picture.height);
+    if (strcmp(name, "DEPTH") == 0)
+        return read_number(input, "the depth", 1, 4, &reader->picture.channels);
+    if (strcmp(name, "MAXVAL") == 0)
+        return read_maxval(reader);
+    if (strcmp(name, "TUPLTYPE") == 0)
+        return read_tuple_type(input);
+    return gb_fail_file(input->error, "damaged PAM header: \"%s\" is not a field", name);
+}
+
+static bool read_pam_header(gb_reader *reader) {
+    const gb_picture *picture = &reader->picture;
+    reader->format_name = "pam";
+    for (char name[MAX_WORD]; read_word(reader->input, name);) {
+        if (strcmp(name, "ENDHDR") == 0)
+            return (picture->width && picture->height && picture->channels && picture->max_value) ||
+                   gb_fail_file(reader->input->error, "the PAM header lacks one of WIDTH, HEIGHT, DEPTH and MAXVAL");
+        if (!read_pam_field(reader, name))
+            break;
+    }
+    return false;
+}
+
+/* Only the scale's sign counts: programs disagree on what its size means, and nearly all write 1. */
+static bool read_pfm_scale(gb_reader *reader, netpbm *state) {
+    char word[MAX_WORD], *end;
+    if (!read_word(reader->input, word))
+        return false;
+    const double scale = strtod(word, &end);
+    if (*end || scale == 0 || !isfinite(scale))
+        return gb_fail_file(reader->input->error, "damaged PFM header: the scale is \"%s\"", word);
+    state->little_endian = scale < 0;
+    reader->format_name = "pfm";
+    reader->picture.type = GPUBLUR_F32;
+    reader->memory_needed = gb_picture_bytes(&reader->picture);
+    return true;
+}
+
+static bool open_file(gb_reader *reader) {
+    gb_input *input = reader->input;
+    netpbm *state = gb_codec_state(&reader->state, sizeof *state, input->error);
+    if (!state)
+        return false;
+    state->kind = (char)gb_input_next(input)[1];
+    input->position += 2;
+    if (state->kind == '7')
+        return read_pam_header(reader);
+    reader->format_name = "pnm";
+    reader->picture.channels = strchr("36F", state->kind) ? 3 : 1;
+    if (!read_side(input, "the width", &reader->picture.width) || !read_side(input, "the height", &reader->picture.height))
+        return false;
+    if (strchr("Ff", state->kind))
+        return read_pfm_scale(reader, state);
+    return strchr("14", state->kind) || read_maxval(reader);
+}
+
+/* In a bitmap, 1 is black. */
+static bool read_plain_bits(gb_input *input, unsigned char *samples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const int c = next_visible(input);
+        if (c != '0' && c != '1')
+            return c < 0 ? gb_input_fail_truncated(input) : gb_fail_file(input->error, "damaged PBM file: a pixel is neither 0 nor 1");
+        samples[i] = c == '0' ? UINT8_MAX : 0;
+    }
+    return true;
+}
+
+static bool read_packed_bits(gb_input *input, unsigned char *samples, size_t count, size_t width) {
+    int bits = 0;
+    for (size_t i = 0, x = 0; i < count; i++, x = x + 1 == width ? 0 : x + 1) {
+        bits = x % 8 == 0 ? gb_input_byte(input) : bits << 1;
+        if (bits < 0)
+            return gb_input_fail_truncated(input);
+        samples[i] = bits & 0x80 ? 0 : UINT8_MAX;
+    }
+    return true;
+}
+
+static bool read_plain_samples(gb_reader *reader, void *samples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int sample;
+        if (!read_number(reader->input, "a sample", 0, reader->picture.max_value, &sample))
+            return false;
+        if (reader->picture.type == GPUBLUR_U8)
+            ((uint8_t *)samples)[i] = (uint8_t)sample;
+        else
+            ((uint16_t *)samples)[i] = (uint16_t)sample;
+    }
+    return true;
+}
+
+static bool read_raw_samples(gb_reader *reader, void *samples, size_t count) {
+    const gb_picture *picture = &reader->picture;
+    if (!gb_input_read(reader->input, samples, count << picture->type))
+        return false;
+    if (picture->type == GPUBLUR_U16)
+        gb_swap_be16(samples, count);
+    if (picture->max_value == UINT8_MAX || picture->max_value == UINT16_MAX)
+        return true;
+    bool too_large = false;
+    for (size_t i = 0; i < count; i++)
+        too_large |= (picture->type == GPUBLUR_U8 ? ((uint8_t *)samples)[i] : ((uint16_t *)samples)[i]) > picture->max_value;
+    return !too_large || gb_fail_file(reader->input->error, "damaged Netpbm file: a sample is above the maxval of %u", picture->max_value);
+}
+
+static bool read_floats(gb_reader *reader, netpbm *state, void *rows, int count) {
+    const gb_picture *picture = &reader->picture;
+    const size_t size = gb_picture_bytes(picture), row_samples = gb_picture_row_bytes(picture) / sizeof(float);
+    if (state->rows_given == 0 &&
+        !(gb_buffer_reserve(&state->image, size, reader->input->error) && gb_input_read(reader->input, state->image.data, size)))
+        return false;
+    for (uint32_t *out = rows; count > 0; count--) {
+        const uint32_t *in = (const uint32_t *)state->image.data + (size_t)(picture->height - ++state->rows_given) * row_samples;
+        for (size_t i = 0; i < row_samples; i++)
+            *out++ = state->little_endian ? le32toh(in[i]) : be32toh(in[i]);
+    }
+    return true;
+}
+
+static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
+    netpbm *state = reader->state;
+    const size_t width = (size_t)reader->picture.width, samples = width * (size_t)reader->picture.channels * (size_t)count;
+    switch (state->kind) {
+    case '1':
+        return read_plain_bits(reader->input, rows, samples);
+    case '2':
+    case '3':
+        return read_plain_samples(reader, rows, samples);
+    case '4':
+        return read_packed_bits(reader->input, rows, samples, width);
+    case 'F':
+    case 'f':
+        return read_floats(reader, state, rows, count);
+    default:
+        return read_raw_samples(reader, rows, samples);
+    }
+}
+
+/* Bytes left over after binary samples mean that they were read from the wrong place, as when a
+ * header's lines end in CR LF, or that the header has the wrong size. One final newline is harmless. */
+static bool finish(gb_reader *reader) {
+    gb_input *input = reader->input;
+    if (reader->first_frame_only)
+        return true;
+    const int c = next_visible(input);
+    if (c == 'P')
+        return gb_fail_file(input->error, "it holds more than one image; --first-frame filters the first alone");
+    if (c >= 0)
+        return gb_fail_file(input->error, "it has more data than its header says, so the header is wrong or has CR LF line ends");
+    return !input->error->status;
+}
+
+static void close_file(gb_reader *reader) {
+    gb_buffer_free(&((netpbm *)reader->state)->image);
+}
+
+const gb_decoder gb_netpbm_decoder = {recognises, open_file, read_rows, finish, close_file};

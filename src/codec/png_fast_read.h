@@ -1,0 +1,18 @@
+/* The image data of a plain PNG: 8 or 16 bits, no palette, no tRNS and no interlacing. ISA-L inflates it
+ * and png_unfilter.c unfilters it, several times faster than libpng, with every checksum still verified. */
+#ifndef GB_CODEC_PNG_FAST_READ_H
+#define GB_CODEC_PNG_FAST_READ_H
+
+#include "codec/codec.h"
+
+typedef struct gb_png_fast gb_png_fast;
+
+/* `input` stands at the content of the first IDAT chunk, which is `length` bytes. NULL on failure. */
+gb_png_fast *gb_png_fast_open(gb_input *input, const gb_picture *picture, uint32_t length);
+bool gb_png_fast_read_rows(gb_png_fast *png, unsigned char *rows, int count);
+
+/* Checks the end of the image data, and the chunks from there to IEND. */
+bool gb_png_fast_finish(gb_png_fast *png);
+void gb_png_fast_close(gb_png_fast *png);
+
+#endif

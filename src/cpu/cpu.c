@@ -1,0 +1,162 @@
+/* Runs each stage as tiles on the thread pool. */
+#include "cpu/cpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/pool.h"
+#include "cpu/tile.h"
+
+/* Waking a thread costs about as much as filtering this many samples. */
+enum { MIN_TASK_SAMPLES = 1 << 16 };
+
+static const gb_cpu_method *const METHODS[] = {
+    [GB_METHOD_COPY] = &gb_cpu_copy,   [GB_METHOD_FLOAT] = &gb_cpu_float, [GB_METHOD_FLOAT_ROWS_FIRST] = &gb_cpu_float,
+    [GB_METHOD_FIXED] = &gb_cpu_fixed, [GB_METHOD_BOX] = &gb_cpu_box,     [GB_METHOD_BYTE_BOX] = &gb_cpu_byte_box,
+};
+
+struct gb_cpu {
+    gb_cpu_ops ops;
+    gb_pool *pool;
+    int threads;
+    gb_buffer tile_scratch;
+    gb_buffer between[2]; /* the outputs of even and of odd stages */
+    char name[48];
+};
+
+typedef struct tiling {
+    gb_tile whole;
+    int width, across, down;
+    size_t scratch_bytes; /* for each worker */
+} tiling;
+
+gb_cpu *gb_cpu_create(int threads, uint64_t disable) {
+    gb_cpu *cpu = calloc(1, sizeof *cpu);
+    if (!cpu)
+        return NULL;
+    cpu->ops = gb_cpu_ops_select(disable);
+    cpu->threads = threads;
+    snprintf(cpu->name, sizeof cpu->name, "%s, %d thread%s", cpu->ops.name, threads, threads == 1 ? "" : "s");
+    cpu->pool = gb_pool_create(threads);
+    if (cpu->pool)
+        return cpu;
+    free(cpu);
+    return NULL;
+}
+
+void gb_cpu_destroy(gb_cpu *cpu) {
+    if (!cpu)
+        return;
+    gb_pool_destroy(cpu->pool);
+    gb_buffer_free(&cpu->tile_scratch);
+    gb_buffer_free(&cpu->between[0]);
+    gb_buffer_free(&cpu->between[1]);
+    free(cpu);
+}
+
+const char *gb_cpu_name(const gb_cpu *cpu) {
+    return cpu->name;
+}
+
+int gb_cpu_start_rows(const gb_stage *stage) {
+    return METHODS[stage->method]->start_rows(stage);
+}
+
+/* Several tiles for each thread even out their speeds, but every tile has a start-up cost. */
+static int tiles_down(const gb_stage *stage, int rows, int across, int threads) {
+    if (threads == 1)
+        return 1;
+    const int start_rows = gb_cpu_start_rows(stage);
+    const int enough = gb_ceil_div(threads, across);
+    const int cheap = gb_min(gb_ceil_div(8 * threads, across), rows / (16 * start_rows + 1));
+    return gb_clamp(cheap < 2 * enough ? enough : cheap, 1, rows);
+}
+
+static int64_t samples_touched(const gb_stage *stage, gb_span rows) {
+    const int64_t read = (int64_t)gb_span_size(gb_stage_source_rows(stage, rows)) * stage->source_width;
+    return (read + (int64_t)gb_span_size(rows) * stage->width) * stage->source.channels;
+}
+
+static tiling cut_into_tiles(const gb_cpu *cpu, const gb_stage *stage, gb_span rows) {
+    const gb_cpu_method *method = METHODS[stage->method];
+    tiling t = {.whole = {.ops = &cpu->ops, .stage = stage, .rows = rows},
+                .width = gb_min(method->tile_width(stage), stage->width)};
+    const int64_t worthwhile = samples_touched(stage, rows) / MIN_TASK_SAMPLES + 1;
+    t.across = gb_ceil_div(stage->width, t.width);
+    t.down = tiles_down(stage, gb_span_size(rows), t.across, worthwhile < cpu->threads ? (int)worthwhile : cpu->threads);
+    t.scratch_bytes = method->scratch_bytes(stage, t.width);
+    if (stage->overlay)
+        t.scratch_bytes = gb_max_size(t.scratch_bytes, METHODS[stage->overlay->method]->scratch_bytes(stage->overlay, t.width));
+    return t;
+}
+
+static bool is_opaque(uint32_t common_bits, int channels) {
+    const uint32_t alpha_bits = channels == 4 ? 0xff000000 : 0xff00ff00;
+    return (common_bits & alpha_bits) == alpha_bits;
+}
+
+static void run_tile(void *job, int task, int worker) {
+    const tiling *t = job;
+    gb_tile tile = t->whole;
+    const int x = task % t->across * t->width;
+    const int64_t rows = gb_span_size(tile.rows), band = task / t->across;
+    tile.columns = (gb_span){x, gb_min(x + t->width, tile.stage->width)};
+    tile.rows = (gb_span){tile.rows.first + (int)(rows * band / t->down), tile.rows.first + (int)(rows * (band + 1) / t->down)};
+    if (tile.scratch)
+        tile.scratch += (size_t)worker * t->scratch_bytes;
+
+    const uint32_t common_bits = METHODS[tile.stage->method]->run(&tile);
+    if (tile.stage->overlay && !is_opaque(common_bits, tile.stage->source.channels)) {
+        tile.stage = tile.stage->overlay;
+        METHODS[tile.stage->method]->run(&tile);
+    }
+}
+
+static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window source, gb_window target, gb_error *error) {
+    tiling t = cut_into_tiles(cpu, stage, target.rows);
+    if (!gb_buffer_reserve(&cpu->tile_scratch, t.scratch_bytes * (size_t)cpu->threads, error))
+        return false;
+    t.whole.source = source;
+    t.whole.target = target;
+    t.whole.scratch = cpu->tile_scratch.data;
+    gb_pool_run(cpu->pool, run_tile, &t, t.across * t.down);
+    return true;
+}
+
+static size_t between_bytes(const gb_stage *stage, gb_span rows) {
+    return gb_align(gb_target_row_bytes(stage)) * (size_t)gb_span_size(rows);
+}
+
+size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work) {
+    size_t tiles = 0, between[2] = {0, 0};
+    for (int i = work->stages.first; i < work->stages.end; i++) {
+        const gb_stage *stage = &work->plan->stages[i];
+        const gb_span rows = gb_work_rows(work, i + 1);
+        tiles = gb_max_size(tiles, cut_into_tiles(cpu, stage, rows).scratch_bytes * (size_t)cpu->threads);
+        if (i + 1 < work->stages.end)
+            between[i % 2] = gb_max_size(between[i % 2], between_bytes(stage, rows));
+    }
+    return tiles + between[0] + between[1];
+}
+
+bool gb_cpu_run(gb_cpu *cpu, const gb_work *work, gb_timing *timing, gb_error *error) {
+    const double start = gb_now_ms();
+    gb_window source = work->source;
+    for (int i = work->stages.first; i < work->stages.end; i++) {
+        const gb_stage *stage = &work->plan->stages[i];
+        gb_window target = work->target;
+        if (i + 1 < work->stages.end) {
+            const gb_span rows = gb_work_rows(work, i + 1);
+            if (!gb_buffer_reserve(&cpu->between[i % 2], between_bytes(stage, rows), error))
+                return false;
+            target = (gb_window){cpu->between[i % 2].data, (long)gb_align(gb_target_row_bytes(stage)), rows};
+        }
+        if (!run_stage(cpu, stage, source, target, error))
+            return false;
+        source = target;
+    }
+    timing->kernel_ms += gb_now_ms() - start;
+    return true;
+}

@@ -1,0 +1,23 @@
+/* The CPU backend. */
+#ifndef GB_CPU_CPU_H
+#define GB_CPU_CPU_H
+
+#include "plan/work.h"
+
+typedef struct gb_cpu gb_cpu;
+
+/* NULL when out of memory. `disable` holds GPUBLUR_DISABLE_* bits. */
+gb_cpu *gb_cpu_create(int threads, uint64_t disable);
+void gb_cpu_destroy(gb_cpu *cpu);
+
+const char *gb_cpu_name(const gb_cpu *cpu);
+
+/* How many rows of a stage's output cost as much as starting on a new band does. */
+int gb_cpu_start_rows(const gb_stage *stage);
+
+/* The memory that gb_cpu_run would need. Only the rows of the work's target are looked at. */
+size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work);
+
+bool gb_cpu_run(gb_cpu *cpu, const gb_work *work, gb_timing *timing, gb_error *error);
+
+#endif

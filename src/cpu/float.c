@@ -1,0 +1,153 @@
+/* GB_METHOD_FLOAT and GB_METHOD_FLOAT_ROWS_FIRST: a ring holds the rows that the vertical filter
+ * reads, and the horizontal filter runs either before the ring or after it. */
+#include <string.h>
+
+#include "cpu/tile.h"
+
+typedef struct walk {
+    const gb_tile *tile;
+    bool rows_first;
+    gb_span source_columns;
+    int ring_samples;
+    size_t ring_stride;
+    unsigned char *stored, *ring;
+    float *between, *result;
+    gb_row_sum across, down;
+} walk;
+
+static int source_pixels(const gb_axis *x, int outputs) {
+    return (((outputs - 1) >> x->phase_bits) + (x->phase_bits > 0)) * x->step + x->taps;
+}
+
+static gb_row_sum take_sum(gb_arena *arena, int taps) {
+    return (gb_row_sum){.rows = gb_arena_take(arena, (size_t)taps * sizeof(float *)),
+                        .weights = gb_arena_take(arena, (size_t)taps * sizeof(float))};
+}
+
+static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
+    const int channels = stage->source.channels, wide = source_pixels(&stage->x, width) * channels;
+    walk w = {.rows_first = stage->method == GB_METHOD_FLOAT_ROWS_FIRST};
+    /* An odd number of cache lines keeps the ring's rows from sharing cache sets. */
+    w.ring_stride =
+        gb_align((size_t)(w.rows_first ? width * channels : wide) * sizeof(float) + GB_CPU_PADDING) | GB_ALIGNMENT;
+    w.ring = gb_arena_take(arena, w.ring_stride * (size_t)stage->y.taps);
+    w.stored = gb_arena_take(arena, (size_t)wide * sizeof(float));
+    w.between = gb_take_padded(arena, wide, sizeof(float));
+    w.result = gb_take_padded(arena, width * channels, sizeof(float));
+    w.across = take_sum(arena, stage->x.taps);
+    w.down = take_sum(arena, stage->y.taps);
+    return w;
+}
+
+static void add_tap(gb_row_sum *sum, const float *row, float weight) {
+    sum->rows[sum->taps] = row;
+    sum->weights[sum->taps] = weight;
+    sum->taps += weight != 0;
+}
+
+/* The outputs that are a plain convolution, where whole vectors share each weight. */
+static gb_span convolved_columns(const gb_axis *x, gb_span columns) {
+    if (x->step != 1 || x->phase_bits > 0)
+        return (gb_span){columns.first, columns.first};
+    const int first = gb_clamp(x->border, columns.first, columns.end);
+    return (gb_span){first, gb_clamp(x->size - x->border, first, columns.end)};
+}
+
+static const float *source_of(const walk *w, int x) {
+    const gb_stage *stage = w->tile->stage;
+    return w->between + (ptrdiff_t)(gb_axis_first(&stage->x, x) - w->source_columns.first) * stage->source.channels;
+}
+
+static void prepare_across(walk *w) {
+    const gb_axis *x = &w->tile->stage->x;
+    const gb_span convolved = convolved_columns(x, w->tile->columns);
+    if (gb_span_size(convolved) == 0)
+        return;
+    const ptrdiff_t channels = w->tile->stage->source.channels;
+    const float *weights = gb_axis_weights(x, convolved.first), *in = source_of(w, convolved.first);
+    for (int tap = 0; tap < x->taps; tap++)
+        add_tap(&w->across, in + tap * channels, weights[tap]);
+    w->across.centre = x->centred ? in + x->taps / 2 * channels : NULL;
+}
+
+/* From w->between to `out`, left to right, since each part may write past its end. */
+static void filter_across(const walk *w, float *out) {
+    const gb_tile *tile = w->tile;
+    const int channels = tile->stage->source.channels;
+    const gb_span convolved = convolved_columns(&tile->stage->x, tile->columns);
+    const gb_span parts[] = {{tile->columns.first, convolved.first}, convolved, {convolved.end, tile->columns.end}};
+    for (size_t i = 0; i < GB_COUNT(parts); i++) {
+        const int count = gb_span_size(parts[i]) * channels;
+        if (count > 0 && i == 1)
+            tile->ops->sum_rows(out, &w->across, count);
+        else if (count > 0)
+            tile->ops->sum_pixels(out, source_of(w, parts[i].first), &tile->stage->x, parts[i], channels);
+        out += count;
+    }
+}
+
+static float *ring_row(const walk *w, int slot) {
+    return (float *)(w->ring + (size_t)slot * w->ring_stride);
+}
+
+static void load_row(const walk *w, int y, float *slot) {
+    const gb_tile *tile = w->tile;
+    const unsigned char *stored = gb_tile_source(tile, w->source_columns, y, w->stored);
+    tile->ops->decode(w->rows_first ? w->between : slot, stored, gb_span_size(w->source_columns), &tile->stage->source);
+    if (w->rows_first)
+        filter_across(w, slot);
+}
+
+/* The ring holds exactly the rows of output y, the first of them in `oldest`. */
+static void filter_down(walk *w, int y, int oldest, float *out) {
+    const gb_axis *axis = &w->tile->stage->y;
+    const float *weights = gb_axis_weights(axis, y);
+    w->down.taps = 0;
+    for (int tap = 0, slot = oldest; tap < axis->taps; tap++, slot = slot + 1 == axis->taps ? 0 : slot + 1)
+        add_tap(&w->down, ring_row(w, slot), weights[tap]);
+    w->down.centre = axis->centred ? ring_row(w, (oldest + axis->taps / 2) % axis->taps) : NULL;
+    w->tile->ops->sum_rows(out, &w->down, w->ring_samples);
+}
+
+static uint32_t run(const gb_tile *tile) {
+    const gb_stage *stage = tile->stage;
+    const int width = gb_span_size(tile->columns);
+    walk w = lay_out(&(gb_arena){tile->scratch, 0}, stage, width);
+    w.tile = tile;
+    w.source_columns = gb_axis_reads(&stage->x, tile->columns);
+    w.ring_samples = (w.rows_first ? width : gb_span_size(w.source_columns)) * stage->source.channels;
+    prepare_across(&w);
+
+    int loaded = gb_axis_first(&stage->y, tile->rows.first), oldest = 0;
+    for (int y = tile->rows.first; y < tile->rows.end; y++) {
+        for (; loaded < gb_axis_first(&stage->y, y) + stage->y.taps; loaded++) {
+            load_row(&w, loaded, ring_row(&w, oldest));
+            oldest = oldest + 1 == stage->y.taps ? 0 : oldest + 1;
+        }
+        gb_prefetch_row(&tile->target, y + GB_PREFETCH_ROWS, tile->columns, gb_pixel_bytes(&stage->target));
+        filter_down(&w, y, oldest, w.rows_first ? w.result : w.between);
+        if (!w.rows_first)
+            filter_across(&w, w.result);
+        tile->ops->encode(gb_tile_target(tile, y), w.result, width, &stage->target);
+    }
+    return 0;
+}
+
+/* About 1024 samples in a row of the ring, but wide enough that the horizontal overlap stays small. */
+static int tile_width(const gb_stage *stage) {
+    const int step = gb_max(stage->x.step, 1);
+    const int ring_pixels = gb_max(1024 / stage->source.channels, 6 * (stage->x.taps - step));
+    return gb_round_up(gb_ceil_div(ring_pixels, step), step > 1 ? 8 : 32);
+}
+
+static int start_rows(const gb_stage *stage) {
+    return ((stage->y.taps - 1) << stage->y.phase_bits) / (2 * gb_max(stage->y.step, 1));
+}
+
+static size_t scratch_bytes(const gb_stage *stage, int width) {
+    gb_arena arena = {0};
+    lay_out(&arena, stage, width);
+    return arena.used;
+}
+
+const gb_cpu_method gb_cpu_float = {tile_width, start_rows, scratch_bytes, run};

@@ -1,0 +1,30 @@
+/* Instantiates every vector loop with the primitives that the including file has defined. */
+#ifndef GB_CPU_SIMD_INSTALL_H
+#define GB_CPU_SIMD_INSTALL_H
+
+#include "cpu/simd/byte_box.h"
+#include "cpu/simd/convert.h"
+#include "cpu/simd/fixed.h"
+#include "cpu/simd/sums.h"
+
+static void install(gb_cpu_ops *ops, const char *name) {
+    ops->name = name;
+    ops->decode = decode;
+    ops->encode = encode;
+    ops->sum_rows = sum_rows;
+    ops->sum_pixels = sum_pixels;
+    ops->widen = widen;
+    ops->fixed_row = fixed_row;
+    ops->fixed_column = fixed_column;
+    ops->add_byte_rows = add_byte_rows;
+    ops->slide_byte_columns = slide_byte_columns;
+    ops->add_byte_pixels = add_byte_pixels;
+    ops->slide_byte_pixels = slide_byte_pixels;
+    ops->scale_to_bytes = scale_to_bytes;
+    ops->add_row = add_row;
+    ops->slide_columns = slide_columns;
+    ops->add_pixels = add_pixels;
+    ops->slide_pixels = slide_pixels;
+}
+
+#endif

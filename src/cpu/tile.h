@@ -1,0 +1,47 @@
+/* A stage's output is cut into tiles, which workers make independently. Each method walks down its tile
+ * with a few rows of state, narrow enough to stay in the cache. */
+#ifndef GB_CPU_TILE_H
+#define GB_CPU_TILE_H
+
+#include "base/buffer.h"
+#include "cpu/ops.h"
+#include "plan/window.h"
+
+typedef struct gb_tile {
+    const gb_cpu_ops *ops;
+    const gb_stage *stage;
+    gb_window source, target;
+    gb_span columns, rows; /* of the target */
+    unsigned char *scratch;
+} gb_tile;
+
+typedef struct gb_cpu_method {
+    /* The best width of a tile, in pixels. */
+    int (*tile_width)(const gb_stage *stage);
+    /* How many rows of output cost as much as starting a tile does. */
+    int (*start_rows)(const gb_stage *stage);
+    size_t (*scratch_bytes)(const gb_stage *stage, int tile_width);
+    /* Returns the AND of the 32-bit words that it read, if the stage can have an overlay. */
+    uint32_t (*run)(const gb_tile *tile);
+} gb_cpu_method;
+
+extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_box, gb_cpu_byte_box;
+
+static inline void *gb_take_padded(gb_arena *arena, int count, size_t element) {
+    return gb_arena_take(arena, (size_t)count * element + GB_CPU_PADDING);
+}
+
+static inline unsigned char *gb_tile_target(const gb_tile *tile, int y) {
+    return gb_window_row(&tile->target, y) + (ptrdiff_t)tile->columns.first * gb_pixel_bytes(&tile->stage->target);
+}
+
+/* The stored pixels of `columns` in row y of the extended source: in place if they are all inside the
+ * image, and otherwise put together in `spare`. */
+const unsigned char *gb_tile_source(const gb_tile *tile, gb_span columns, int y, unsigned char *spare);
+
+/* A tile's rows are too short and too far apart for the hardware to guess, so ask for them early. */
+void gb_prefetch_row(const gb_window *window, int y, gb_span columns, int pixel_bytes);
+
+enum { GB_PREFETCH_ROWS = 4 };
+
+#endif

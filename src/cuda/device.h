@@ -1,0 +1,58 @@
+/* One GPU: its context, its kernels and its memory. */
+#ifndef GB_CUDA_DEVICE_H
+#define GB_CUDA_DEVICE_H
+
+#include "cuda/driver.h"
+#include "plan/window.h"
+
+typedef struct gb_kernel {
+    cu_module module;
+    cu_function function;
+} gb_kernel;
+
+typedef struct gb_device {
+    gb_driver cu;
+    gb_error *error; /* of the call in progress */
+    int handle;
+    cu_context context;
+    char name[96];
+    int capability; /* 80 for sm_80 */
+    int sm_count, shared_limit;
+    gb_kernel *kernels; /* one for each module, loaded on first use */
+    double startup_ms;
+} gb_device;
+
+/* Close the device even if this fails. */
+bool gb_device_open(gb_device *device, int ordinal, gb_error *error);
+void gb_device_close(gb_device *device);
+
+/* The functions below are for use between these two, and report to `error`. */
+bool gb_device_enter(gb_device *device, gb_error *error);
+void gb_device_leave(gb_device *device);
+
+/* Whether a driver call succeeded. `failure` says what it means if not, as in "cannot copy". */
+bool gb_device_check(gb_device *device, cu_result result, const char *failure);
+
+/* NULL on failure. */
+cu_function gb_device_kernel(gb_device *device, const char *name);
+
+typedef struct gb_device_buffer {
+    unsigned char *data;
+    size_t size;
+} gb_device_buffer;
+
+/* Makes the buffer hold at least `size` bytes. Growing it loses its content. */
+bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size);
+void gb_device_free(gb_device *device, gb_device_buffer *buffer);
+
+/* Makes room for some rows in the buffer, each aligned for the widest loads. */
+bool gb_device_reserve_rows(gb_device *device, gb_device_buffer *buffer, size_t row_bytes, gb_span rows,
+                            gb_window *window);
+
+typedef enum gb_direction { GB_UPLOAD, GB_DOWNLOAD, GB_ON_DEVICE } gb_direction;
+
+/* Queues a copy of `rows`, which both windows hold. */
+bool gb_device_copy(gb_device *device, gb_direction direction, const gb_window *to, const gb_window *from,
+                    gb_span rows, size_t row_bytes, cu_stream stream);
+
+#endif

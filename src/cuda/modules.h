@@ -1,0 +1,17 @@
+/* The embedded PTX. cmake/Kernels.cmake lists the modules and writes this table. */
+#ifndef GB_CUDA_MODULES_H
+#define GB_CUDA_MODULES_H
+
+typedef struct gb_module_source {
+    const char *name; /* also the name of its one kernel */
+    const char *ptx;
+} gb_module_source;
+
+/* Ends with an entry of NULLs. */
+extern const gb_module_source gb_module_sources[];
+extern const int gb_module_count;
+
+/* What compiled them, or why there are none. */
+extern const char gb_module_compiler[];
+
+#endif

@@ -1,0 +1,24 @@
+/* A plan's weights and curves in device memory. */
+#ifndef GB_CUDA_TABLES_H
+#define GB_CUDA_TABLES_H
+
+#include "cuda/device.h"
+#include "plan/plan.h"
+
+/* A stage whose pointers are device addresses, and its matrices in the grouped form of kernels/args.h. */
+typedef struct gb_device_stage {
+    gb_stage stage;
+    gb_axis groups_x, groups_y;
+    float *identity_group; /* GB_METHOD_FIXED: the weights that leave an axis alone */
+} gb_device_stage;
+
+typedef struct gb_tables {
+    uint64_t plan_id;
+    gb_device_buffer buffer;
+    gb_device_stage stages[GB_MAX_STAGES], overlay;
+} gb_tables;
+
+/* Does nothing if the tables are already this plan's. */
+bool gb_tables_load(gb_tables *tables, gb_device *device, const gb_plan *plan);
+
+#endif

@@ -1,0 +1,105 @@
+#include "pipeline/scheduler.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "base/thread.h"
+
+typedef struct progress {
+    gb_schedule *schedule;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    int next[GB_STEPS]; /* the band that each step takes next */
+    int emptied;        /* input bands that the filter is done with */
+    bool busy[GB_STEPS];
+    bool encoded[GB_MAX_SLOTS];
+    bool starved; /* the filter can give nothing until it has more input */
+    bool failed;
+} progress;
+
+static bool can_take(const progress *p, gb_step step) {
+    const gb_schedule *s = p->schedule;
+    const int band = p->next[step];
+    switch (step) {
+    case GB_READ:
+        return !p->busy[step] && band < s->input_bands && band - p->emptied < s->input_slots;
+    case GB_FILTER:
+        return !p->busy[step] && band < s->output_bands && band - p->next[GB_WRITE] < s->output_slots &&
+               (!p->starved || p->emptied < p->next[GB_READ]);
+    case GB_WRITE:
+        return !p->busy[step] && p->encoded[band % s->output_slots];
+    default:
+        return band < p->next[GB_FILTER];
+    }
+}
+
+/* GB_STEPS if there is nothing to do. */
+static gb_step choose_step(const progress *p) {
+    int step = 0;
+    while (step < GB_STEPS && !can_take(p, (gb_step)step))
+        step++;
+    return (gb_step)step;
+}
+
+static gb_turn begin_turn(progress *p, gb_step step) {
+    const gb_turn turn = {.band = p->next[step], .input = p->emptied < p->next[GB_READ] ? p->emptied : -1};
+    p->busy[step] = true;
+    p->next[step] += step == GB_ENCODE;
+    return turn;
+}
+
+static void end_turn(progress *p, gb_step step, const gb_turn *turn) {
+    p->busy[step] = false;
+    if (step == GB_FILTER) {
+        p->emptied += turn->emptied_input;
+        p->next[step] += turn->filled_output;
+        p->starved = !turn->filled_output;
+        return;
+    }
+    p->next[step] += step != GB_ENCODE;
+    if (step != GB_READ)
+        p->encoded[turn->band % p->schedule->output_slots] = step == GB_ENCODE;
+}
+
+static bool is_over(const progress *p) {
+    return p->failed || p->next[GB_WRITE] == p->schedule->output_bands;
+}
+
+static void *work(void *argument) {
+    progress *p = argument;
+    pthread_mutex_lock(&p->lock);
+    while (!is_over(p)) {
+        const gb_step step = choose_step(p);
+        if (step == GB_STEPS) {
+            pthread_cond_wait(&p->changed, &p->lock);
+            continue;
+        }
+        gb_turn turn = begin_turn(p, step);
+        if (choose_step(p) != GB_STEPS) /* one thread wakes the next, as long as there is work for it */
+            pthread_cond_signal(&p->changed);
+        pthread_mutex_unlock(&p->lock);
+        const double start = gb_now_ms();
+        const bool succeeded = p->schedule->steps[step](p->schedule->job, &turn);
+        const double elapsed = gb_now_ms() - start;
+        pthread_mutex_lock(&p->lock);
+        p->schedule->busy_ms[step] += elapsed;
+        p->failed |= !succeeded;
+        end_turn(p, step, &turn);
+    }
+    pthread_mutex_unlock(&p->lock);
+    pthread_cond_broadcast(&p->changed);
+    return NULL;
+}
+
+bool gb_schedule_run(gb_schedule *schedule) {
+    progress p = {.schedule = schedule, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .starved = true};
+    pthread_t helpers[GB_MAX_SLOTS];
+    /* There is never more to do at once than a read and a step for each output slot. */
+    const int useful = schedule->output_bands > 1 ? gb_min(schedule->output_slots, schedule->output_bands) : 0;
+    int started = 0;
+    while (started < gb_min(schedule->threads - 1, useful) && gb_thread_start(&helpers[started], work, &p, GB_DEFAULT_STACK))
+        started++;
+    work(&p);
+    for (int i = 0; i < started; i++)
+        pthread_join(helpers[i], NULL);
+    return !p.failed;
+}

@@ -1,0 +1,55 @@
+/* Chooses how a Gaussian is computed. tests/test_error_bound.c checks the constants. */
+#include <math.h>
+
+#include "plan/filters.h"
+#include "plan/weights.h"
+
+/* Cuts at 3.5 sigma and 4.5 sigma. The worst error per axis is then 7.5e-4 and 4e-5 of full scale. */
+static const gb_precision BYTE_PRECISION = {.tail = 4.7e-4, .sigma_per_cell = 1.5};
+static const gb_precision FINE_PRECISION = {.tail = 6.8e-6, .sigma_per_cell = 2.75};
+
+/* From here on, 8-bit images go by the coarse grid. */
+static const double FIXED_SIGMA_LIMIT = 6;
+
+static bool add_direct_axes(gb_stage *stage, const gb_request *request, gb_precision precision) {
+    return gb_axis_gaussian(&stage->x, request->width, request->edge, request->radius_x, precision.tail) &&
+           gb_axis_gaussian(&stage->y, request->height, request->edge, request->radius_y, precision.tail);
+}
+
+static bool plan_fixed(gb_plan *plan) {
+    gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_FIXED);
+    if (!add_direct_axes(stage, &plan->request, BYTE_PRECISION))
+        return false;
+    gb_axis_round_to_fixed(&stage->x);
+    gb_axis_round_to_fixed(&stage->y);
+    if (!plan->request.weighted)
+        return true;
+    /* With the very same weights, a pixel that the first stage finds opaque is opaque in the second. */
+    gb_stage *overlay = gb_plan_add_overlay(plan, GB_METHOD_FLOAT);
+    if (!add_direct_axes(overlay, &plan->request, BYTE_PRECISION))
+        return false;
+    gb_axis_round_to_fixed(&overlay->x);
+    gb_axis_round_to_fixed(&overlay->y);
+    return true;
+}
+
+static bool plan_multirate(gb_plan *plan, gb_precision precision) {
+    const gb_request *request = &plan->request;
+    gb_stage *decimate = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
+    gb_stage *blur = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
+    gb_stage *interpolate = gb_plan_add_stage(plan, GB_METHOD_FLOAT_ROWS_FIRST);
+    const gb_multirate x = {&decimate->x, &blur->x, &interpolate->x};
+    const gb_multirate y = {&decimate->y, &blur->y, &interpolate->y};
+    return gb_axis_multirate(x, request->width, request->edge, request->radius_x, precision) &&
+           gb_axis_multirate(y, request->height, request->edge, request->radius_y, precision);
+}
+
+bool gb_plan_gaussian(gb_plan *plan) {
+    const gb_request *request = &plan->request;
+    const double widest = fmax(request->radius_x, request->radius_y);
+    if (gb_is_byte_job(request))
+        return widest < FIXED_SIGMA_LIMIT ? plan_fixed(plan) : plan_multirate(plan, BYTE_PRECISION);
+    if (gb_multirate_cell(widest, FINE_PRECISION) > 1)
+        return plan_multirate(plan, FINE_PRECISION);
+    return add_direct_axes(gb_plan_add_stage(plan, GB_METHOD_FLOAT), request, FINE_PRECISION);
+}

@@ -1,0 +1,82 @@
+/* A plan says, as plain data, which sums make each output sample. A backend may evaluate a stage in
+ * any way that gives the same sums. docs/architecture.md explains the methods. */
+#ifndef GB_PLAN_PLAN_H
+#define GB_PLAN_PLAN_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "plan/axis.h"
+#include "plan/fixed_point.h"
+#include "plan/pixel.h"
+
+/* A validated job, with every default filled in. It has no padding, so requests compare as bytes. */
+typedef struct gb_request {
+    double radius_x, radius_y;
+    int kind, passes, edge;
+    int linear, weighted, has_alpha;
+    int width, height, channels;
+    int input_type, input_max;
+    int output_type, output_max;
+    int unused;
+} gb_request;
+
+typedef enum gb_method {
+    GB_METHOD_COPY,
+    /* Banded matrices in float: down the columns, then along the rows. */
+    GB_METHOD_FLOAT,
+    /* As GB_METHOD_FLOAT, but along the rows first: for interpolation, where that is the smaller job. */
+    GB_METHOD_FLOAT_ROWS_FIRST,
+    /* 8-bit samples and the integer weights of fixed_point.h: along the rows, then down the columns. */
+    GB_METHOD_FIXED,
+    /* Running sums in double: down the columns, rounded to float, then along the rows. */
+    GB_METHOD_BOX,
+    /* GB_METHOD_BOX on 8-bit samples with gains of 1, so that a window's sum is an integer below 2^31. */
+    GB_METHOD_BYTE_BOX
+} gb_method;
+
+typedef struct gb_stage {
+    gb_method method;
+    gb_encoding source, target;
+    int source_width, source_height, width, height;
+    gb_axis x, y;        /* for the float and fixed methods */
+    gb_box box_x, box_y; /* for the box methods */
+    /* The job reads or writes float samples. Then a zero weight takes nothing from its sample, and a
+     * running sum counts NaN and infinity apart, so that they spoil only the windows that hold them. */
+    bool careful;
+    /* The two 8-bit methods treat alpha as plain data. If colour is to be weighted by it, this second
+     * stage, of the same reach, then replaces the pixels that are not opaque. A backend may leave it
+     * out wherever all that it would read is opaque. */
+    struct gb_stage *overlay;
+} gb_stage;
+
+enum { GB_MAX_STAGES = GPUBLUR_MAX_PASSES };
+
+typedef struct gb_plan {
+    gb_request request;
+    uint64_t id; /* never reused in the process, so that a backend can cache what it derives */
+    int references;
+    int stage_count;
+    gb_stage stages[GB_MAX_STAGES];
+    gb_stage overlay;
+    float *decode_curve, *encode_curve;
+} gb_plan;
+
+gb_plan *gb_plan_create(const gb_request *request, gb_error *error);
+gb_plan *gb_plan_retain(gb_plan *plan);
+void gb_plan_release(gb_plan *plan);
+
+static inline bool gb_stage_is_box(const gb_stage *stage) {
+    return stage->method == GB_METHOD_BOX || stage->method == GB_METHOD_BYTE_BOX;
+}
+
+/* The rows of the extended source that some rows of a stage's output read. */
+gb_span gb_stage_reads(const gb_stage *stage, gb_span rows);
+
+/* The rows of the real source that those refer to. */
+gb_span gb_stage_source_rows(const gb_stage *stage, gb_span rows);
+
+/* Working values as they are stored between stages. */
+gb_encoding gb_working_encoding(int channels);
+
+#endif

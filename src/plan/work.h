@@ -1,0 +1,42 @@
+/* What a backend is asked to do. */
+#ifndef GB_PLAN_WORK_H
+#define GB_PLAN_WORK_H
+
+#include <stddef.h>
+
+#include "plan/plan.h"
+#include "plan/window.h"
+
+typedef enum gb_place { GB_HOST_MEMORY, GB_PINNED_MEMORY, GB_DEVICE_MEMORY } gb_place;
+
+/* Make the rows of `target` by running some consecutive stages on `source`, which holds every row that
+ * they need. Backends keep no rows between calls, so any of them can do, or redo, any piece of work. */
+typedef struct gb_work {
+    const gb_plan *plan;
+    gb_span stages;
+    gb_window source, target;
+    gb_place place; /* of both windows */
+} gb_work;
+
+/* Backends add to these. */
+typedef struct gb_timing {
+    double upload_ms, kernel_ms, download_ms;
+} gb_timing;
+
+static inline size_t gb_source_row_bytes(const gb_stage *stage) {
+    return (size_t)stage->source_width * (size_t)gb_pixel_bytes(&stage->source);
+}
+
+static inline size_t gb_target_row_bytes(const gb_stage *stage) {
+    return (size_t)stage->width * (size_t)gb_pixel_bytes(&stage->target);
+}
+
+/* The rows that the work needs of the input of stage `index`; past its last stage, those of its target. */
+static inline gb_span gb_work_rows(const gb_work *work, int index) {
+    gb_span rows = work->target.rows;
+    for (int i = work->stages.end - 1; i >= index; i--)
+        rows = gb_stage_source_rows(&work->plan->stages[i], rows);
+    return rows;
+}
+
+#endif

@@ -1,0 +1,62 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+add_library(test_support STATIC support/testing.c support/images.c support/reference.c)
+target_include_directories(test_support PUBLIC .)
+target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka's `state`
+target_link_libraries(test_support PUBLIC gpublur_files ${CMOCKA_LIBRARY})
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+  get_filename_component(program ${source} NAME_WE)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE test_support)
+endforeach()
+
+# Only the header is wanted, and the test is skipped without it.
+find_path(CUDA_HEADER_DIR cuda.h PATHS /usr/local/cuda/include)
+if(CUDA_HEADER_DIR AND TARGET test_driver_abi)
+  target_include_directories(test_driver_abi SYSTEM PRIVATE ${CUDA_HEADER_DIR})
+endif()
+
+# gpublur_test(NAME LABEL COMMAND...). Tests labelled "fake" run against the fake driver.
+function(gpublur_test name label)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 1200)
+  if(label STREQUAL "fake")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
+  endif()
+endfunction()
+
+foreach(name accuracy api driver_abi error_bound exactness pace png)
+  gpublur_test(${name} cpu test_${name})
+endforeach()
+gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
+
+if(GPUBLUR_MODULES)
+  gpublur_test(same_bytes_real_gpu gpu test_same_bytes cuda 1500 3000)
+endif()
+
+# ThreadSanitizer cannot follow the fake driver's fibers.
+set(with_fake_driver FALSE)
+if(GPUBLUR_MODULES AND NOT GPUBLUR_SANITIZE MATCHES "thread")
+  set(with_fake_driver TRUE)
+  add_subdirectory(fake_cuda)
+  gpublur_test(same_bytes_fake_gpu fake test_same_bytes cuda 200 400)
+  gpublur_test(gpu_faults fake test_gpu_faults)
+endif()
+
+add_executable(draw_sample ../images/draw_sample.c)
+target_link_libraries(draw_sample PRIVATE m)
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.test)
+foreach(script ${cli_tests})
+  get_filename_component(name ${script} NAME_WE)
+  set(command bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/run ${script} $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
+  if(name MATCHES "^real_gpu")
+    gpublur_test(cli_${name} gpu ${command})
+  elseif(NOT name MATCHES "^fake_gpu")
+    gpublur_test(cli_${name} cli ${command})
+  elseif(with_fake_driver)
+    gpublur_test(cli_${name} fake ${command})
+  endif()
+endforeach()

@@ -1,0 +1,15 @@
+enable_language(CXX)
+
+add_library(fake_cuda SHARED driver.cpp machine.cpp)
+foreach(name ${GPUBLUR_MODULES})
+  set(source ${GPUBLUR_MODULE_${name}_SOURCE})
+  configure_file(module.cpp.in ${name}.cpp @ONLY)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp PROPERTIES
+    COMPILE_DEFINITIONS "${GPUBLUR_MODULE_${name}_DEFINITIONS}"
+    COMPILE_OPTIONS "-O1;-g1;-fno-strict-aliasing;-Wno-unknown-pragmas;-Wno-maybe-uninitialized")
+  target_sources(fake_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endforeach()
+set_source_files_properties(machine.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-fcf-protection=none")
+target_include_directories(fake_cuda PRIVATE .)
+target_compile_features(fake_cuda PRIVATE cxx_std_14)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)

@@ -1,0 +1,109 @@
+/* kernels/prelude.h for the host. Defining its guard keeps the real one out. */
+#ifndef GB_KERNELS_PRELUDE_H
+#define GB_KERNELS_PRELUDE_H
+
+#include "machine.h"
+
+#define GB_MEMBER inline
+#define GB_INLINE static inline
+#define UNROLL
+#define NO_UNROLL
+
+#define FAKE_QUOTE(name) #name
+#define FAKE_NAME(name) FAKE_QUOTE(name)
+#define KERNEL(Args, threads, blocks_per_sm)                                                                 \
+    void kernel_body(Args args);                                                                             \
+    const bool registered = fake::register_kernel(                                                           \
+        {FAKE_NAME(KERNEL_NAME), threads, [](const void *args) { kernel_body(*static_cast<const Args *>(args)); }}); \
+    void kernel_body(const Args args)
+
+using fake::end_copy_group;
+using fake::sync_block;
+
+GB_INLINE unsigned char *shared_memory() {
+    return fake::position.shared;
+}
+
+GB_INLINE int thread_index() {
+    return fake::position.thread;
+}
+
+GB_INLINE int block_threads() {
+    return fake::position.threads;
+}
+
+GB_INLINE int block_index() {
+    return fake::position.block;
+}
+
+GB_INLINE void sync_warp() {
+    fake::exchange(nullptr, 0);
+}
+
+GB_INLINE unsigned shuffle(unsigned value, int lane) {
+    return fake::exchange(&value, 1)[lane & (fake::WARP - 1)][0];
+}
+
+GB_INLINE unsigned pick_bytes(unsigned low, unsigned high, unsigned order) {
+    if (order & 0x8888)
+        fake::fault("a byte selector asks for a sign");
+    const unsigned long both = static_cast<unsigned long>(high) << 32 | low;
+    unsigned picked = 0;
+    for (int i = 0; i < 4; i++)
+        picked |= unsigned(both >> 8 * (order >> 4 * i & 7) & 0xff) << 8 * i;
+    return picked;
+}
+
+GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
+    return unsigned((static_cast<unsigned long>(high) << 32 | low) >> bits % 32);
+}
+
+/* The kernels use these only where c is 2^23 or more, so that the result is rounded to an integer. */
+GB_INLINE float fma_round_down(float a, float b, float c) {
+    return float(__builtin_floor(double(a) * b) + c);
+}
+
+GB_INLINE float fma_round_up(float a, float b, float c) {
+    return float(__builtin_ceil(double(a) * b) + c);
+}
+
+GB_INLINE unsigned exact_half(float value) {
+    int exponent;
+    const float scaled = __builtin_frexpf(value, &exponent) * 2048;
+    if (scaled != __builtin_floorf(scaled))
+        fake::fault("a weight does not fit half precision");
+    return value == 0 ? 0 : unsigned(exponent + 14) << 10 | (unsigned(scaled) & 1023);
+}
+
+GB_INLINE unsigned pack_halves(float low, float high) {
+    return exact_half(low) | exact_half(high) << 16;
+}
+
+/* One of two halves that are not negative, times 2^24. */
+GB_INLINE long half_in_units(unsigned pair, int which) {
+    const long bits = pair >> 16 * which & 0xffff, exponent = bits >> 10;
+    return exponent == 0 ? bits : (1024 + bits % 1024) << (exponent - 1);
+}
+
+GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+    const unsigned own[] = {a[0], a[1], a[2], a[3], b0, b1};
+    const fake::LaneWords *lanes = fake::exchange(own, 6);
+    const int g = thread_index() % fake::WARP / 4, t = thread_index() % 4;
+    for (int i = 0; i < 4; i++) {
+        long total = 0;
+        for (int k = 0; k < 16; k++)
+            total += half_in_units(lanes[4 * g + k / 2 % 4][i / 2 + k / 8 * 2], k % 2) *
+                     half_in_units(lanes[4 * (2 * t + i % 2) + k / 2 % 4][4 + k / 8], k % 2);
+        sum[i] = float(sum[i] + double(total) / double(1L << 48));
+    }
+}
+
+GB_INLINE void copy_async(int offset, const void *global) {
+    fake::copy_later(shared_memory() + offset, global);
+}
+
+template <int STILL_PENDING> GB_INLINE void wait_for_copy_groups() {
+    fake::wait_for_copy_groups(STILL_PENDING);
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The true filter, in float64. It shares no code with the product. */
+#ifndef TESTS_SUPPORT_REFERENCE_H
+#define TESTS_SUPPORT_REFERENCE_H
+
+#include "support/images.h"
+
+/* Adds to weights[0] to weights[size - 1] how much each sample counts for one output of one pass. */
+void add_true_weights(double *weights, int size, int output, int kind, double radius, int edge);
+
+/* The packed result on a scale of 0 to 1. The caller frees it. */
+double *true_result(const gpublur_filter *filter, const gpublur_image *input);
+
+bool is_weighted(const gpublur_filter *filter, const gpublur_image *input);
+bool is_linear(const gpublur_filter *filter, const gpublur_image *input);
+double srgb_to_light(double value);
+
+#endif

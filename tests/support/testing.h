@@ -1,0 +1,37 @@
+/* cmocka, after the headers that it expects, and a seeded source of test data. */
+#ifndef TESTS_SUPPORT_TESTING_H
+#define TESTS_SUPPORT_TESTING_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+/* What ctest takes for "skipped". */
+enum { EXIT_SKIPPED = 77 };
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+typedef struct dice {
+    unsigned short state[3];
+} dice;
+
+/* GPUBLUR_TEST_SEED moves every test to other cases. */
+dice dice_for(int number);
+
+/* 0 to sides - 1. */
+int roll(dice *d, int sides);
+
+#define PICK(d, array) (array)[roll(d, COUNT(array))]
+
+/* `usual`, or GPUBLUR_TEST_CASES for a longer hunt. */
+int case_count(int usual);
+
+/* Zeroed. Ends the test run when out of memory. */
+__attribute__((returns_nonnull)) void *allocate(size_t size);
+
+#endif

@@ -1,0 +1,70 @@
+/* The CPU against the float64 truth. test_same_bytes.c carries the result over to every other backend. */
+#include <math.h>
+
+#include "support/reference.h"
+
+typedef struct errors {
+    double worst; /* as a share of what is allowed */
+    double bias;  /* in levels, against rounding the truth */
+} errors;
+
+static errors measure(const test_case *t, const double *truth) {
+    const int width = (int)t->input.width, channels = (int)t->input.channels, count = width * (int)t->input.height * channels;
+    const double full = full_scale(&t->output);
+    const bool coarse = t->output.type != GPUBLUR_F32 && full <= 4095;
+    errors found = {0};
+    for (int i = 0; i < count; i++) {
+        const int c = i % channels;
+        const bool colour = c < channels - (t->input.alpha != GPUBLUR_ALPHA_NONE);
+        const double result = get_sample(&t->output, i / channels % width, i / channels / width, c) / full;
+        double error = result - truth[i];
+        if (colour && !coarse && is_linear(&t->filter, &t->input))
+            error = srgb_to_light(result) - srgb_to_light(truth[i]);
+        if (colour && is_weighted(&t->filter, &t->input))
+            error *= truth[i - c + channels - 1];
+        found.worst = isnan(error) ? INFINITY : fmax(found.worst, fabs(error) * (coarse ? full : 8192));
+        found.bias += (result * full - floor(truth[i] * full + 0.5)) / count;
+    }
+    return found;
+}
+
+static errors run_case(gpublur_context *context, const test_case *t) {
+    apply(context, &t->filter, &t->input, &t->output);
+    double *truth = true_result(&t->filter, &t->input);
+    const errors found = measure(t, truth);
+    free(truth);
+    return found;
+}
+
+static void random_jobs_are_within_the_bound(void **state) {
+    gpublur_context *context = new_context(GPUBLUR_BACKEND_CPU, 2, 0, 0);
+    for (int number = 0; number < case_count(500); number++) {
+        test_case t = random_case(number, 160);
+        const double worst = run_case(context, &t).worst;
+        if (worst >= 1)
+            fail_msg("%s: off by %.3f times the bound", t.description, worst);
+        free_case(&t);
+    }
+    gpublur_destroy(context);
+}
+
+static void rounding_has_no_bias(void **state) {
+    static const double radii[] = {0.7, 2, 5, 8, 20};
+    gpublur_context *context = new_context(GPUBLUR_BACKEND_CPU, 2, 0, 0);
+    dice d = dice_for(0);
+    test_case t = {.input = new_image(240, 240, 3, GPUBLUR_U8, 0), .output = new_image(240, 240, 3, GPUBLUR_U8, 0)};
+    fill_with_noise(&t.input, &d);
+    for (int i = 0; i < 4 * COUNT(radii); i++) {
+        t.filter = make_filter(i % 2, radii[i / 4], GPUBLUR_EDGE_CLAMP);
+        if (i / 2 % 2) /* the second pass then rounds what the first has rounded */
+            t.filter.radius_y = 0;
+        assert_true(fabs(run_case(context, &t).bias) < 0.02);
+    }
+    free_case(&t);
+    gpublur_destroy(context);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_are_within_the_bound), cmocka_unit_test(rounding_has_no_bias)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
