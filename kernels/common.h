@@ -25,14 +25,6 @@ template <class T, int N> struct alignas((sizeof(T) * N) % 16 == 0 ? 16 : (sizeo
 
 typedef Vector<float, SLOTS> Pixel;
 
-/* clang turns a plain assignment between two memories into a memcpy, and that into narrow moves. */
-template <class T, int N> GB_INLINE void copy_vector(void *to, const Vector<T, N> &from) {
-    const Vector<T, N> values = from;
-    UNROLL
-    for (int i = 0; i < N; i++)
-        (*static_cast<Vector<T, N> *>(to))[i] = values[i];
-}
-
 template <class To, class From> GB_INLINE To bit_cast(From from) {
     To to;
     __builtin_memcpy(&to, &from, sizeof to);

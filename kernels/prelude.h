@@ -74,6 +74,11 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return shifted;
 }
 
+/* One 16-byte store. Left to itself, clang splits one that copies from shared memory. */
+GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
+    asm volatile("st.global.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(global), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]));
+}
+
 GB_INLINE float fma_round_down(float a, float b, float c) {
     float result;
     asm("fma.rm.f32 %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));

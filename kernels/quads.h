@@ -47,16 +47,16 @@ GB_INLINE void flush_bytes(byte *target, const byte *staged, int count) {
     const int body_end = head + ((count - head) & ~15);
     NO_UNROLL
     for (int at = head + 16 * lane; at < body_end; at += 16 * GB_WARP) {
-        if (head == 0) {
-            copy_vector(target + at, *reinterpret_cast<const Chunk *>(staged + at));
-            continue;
-        }
-        const auto *words = reinterpret_cast<const unsigned *>(staged + (at & ~3));
         Chunk chunk;
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            chunk[i] = funnel_shift(words[i], words[i + 1], 8 * head);
-        *reinterpret_cast<Chunk *>(target + at) = chunk;
+        if (head == 0) {
+            chunk = *reinterpret_cast<const Chunk *>(staged + at);
+        } else {
+            const auto *words = reinterpret_cast<const unsigned *>(staged + (at & ~3));
+            UNROLL
+            for (int i = 0; i < 4; i++)
+                chunk[i] = funnel_shift(words[i], words[i + 1], 8 * head);
+        }
+        store_chunk(target + at, chunk.item);
     }
     const int odd = lane < head ? lane : body_end + lane - head;
     if (odd < count)

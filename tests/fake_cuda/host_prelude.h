@@ -58,6 +58,12 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return unsigned((static_cast<unsigned long>(high) << 32 | low) >> bits % 32);
 }
 
+GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
+    if (reinterpret_cast<unsigned long>(global) % sizeof words != 0)
+        fake::fault("a misaligned store");
+    __builtin_memcpy(global, words, sizeof words);
+}
+
 /* The kernels use these only where c is 2^23 or more, so that the result is rounded to an integer. */
 GB_INLINE float fma_round_down(float a, float b, float c) {
     return float(__builtin_floor(double(a) * b) + c);

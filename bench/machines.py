@@ -1,0 +1,68 @@
+"""What differs between sweeping the CPU and the GPU: arrays, clocks and peers."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from cases import Array, Call, Case
+from library import DISABLE_TENSOR, Context
+
+
+@dataclass
+class Machine:
+    name: str
+    hardware: str
+    xp: Any
+    width: int
+    height: int
+    contexts: dict[str, Context]
+    peers: dict[str, list[Callable[[Case, Array, Array], Call | None]]]
+    versions: dict[str, str]
+    time_ms: Callable[[Call], float]
+
+
+def processor_name() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    return next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), "unknown")
+
+
+def cpu_machine(library: Path, threads: int) -> Machine:
+    import cv2
+    from peers_cpu import PEERS
+
+    def time_ms(call: Call) -> float:
+        start = time.perf_counter()
+        call()
+        return (time.perf_counter() - start) * 1000
+
+    threads = threads or len(os.sched_getaffinity(0))
+    cv2.setNumThreads(threads)
+    context = Context(library, "cpu", threads)
+    hardware = f"{processor_name()}, {context.report().cpu_name.decode()}"
+    versions = {"OpenCV": cv2.__version__}
+    return Machine("cpu", hardware, np, 3840, 2160, {"gpublur": context}, PEERS, versions, time_ms)
+
+
+def gpu_machine(library: Path) -> Machine:
+    import cupy
+    from peers_gpu import PEERS
+
+    def time_ms(call: Call) -> float:
+        start, end = cupy.cuda.Event(), cupy.cuda.Event()
+        start.record()
+        call()
+        end.record()
+        end.synchronize()
+        return float(cupy.cuda.get_elapsed_time(start, end))
+
+    contexts = {
+        "gpublur": Context(library, "cuda"),
+        "gpublur, portable": Context(library, "cuda", disable=DISABLE_TENSOR),
+    }
+    hardware = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
+    versions = {"CuPy": cupy.__version__, "CUDA": str(cupy.cuda.runtime.runtimeGetVersion())}
+    return Machine("gpu", hardware, cupy, 7680, 4320, contexts, PEERS, versions, time_ms)

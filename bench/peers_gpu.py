@@ -1,0 +1,109 @@
+"""NPP and CuPy on device memory. Gaussians are cut at 3 sigma, which is in their favour."""
+
+import ctypes
+import math
+from collections.abc import Callable
+from ctypes import byref, c_int, c_size_t, c_void_p
+from functools import cache
+from typing import Any
+
+import cupy
+from cases import Array, Call, Case
+from cupyx.scipy import ndimage
+
+REPLICATE = 2
+NPP_TYPES = {"uint8": "8u", "uint16": "16u", "float32": "32f"}
+
+
+class Pair(ctypes.Structure):
+    """NppiSize and NppiPoint."""
+
+    _fields_ = (("x", c_int), ("y", c_int))
+
+
+class StreamContext(ctypes.Structure):
+    _fields_ = (
+        ("stream", c_void_p),
+        ("device", c_int),
+        ("multiprocessors", c_int),
+        ("threads_per_multiprocessor", c_int),
+        ("threads_per_block", c_int),
+        ("shared_memory_per_block", c_size_t),
+        ("major", c_int),
+        ("minor", c_int),
+        ("stream_flags", c_int),
+        ("reserved", c_int),
+    )
+
+
+@cache
+def npp() -> tuple[ctypes.CDLL, StreamContext]:
+    gpu = cupy.cuda.runtime.getDeviceProperties(0)
+    names = "multiProcessorCount maxThreadsPerMultiProcessor maxThreadsPerBlock sharedMemPerBlock major minor"
+    context = StreamContext(None, 0, *(gpu[name] for name in names.split()))
+    return ctypes.CDLL(f"libnppif.so.{cupy.cuda.runtime.runtimeGetVersion() // 1000}"), context
+
+
+def call_npp(name: str, source: Array, target: Array, *arguments: Any) -> Array:
+    library, context = npp()
+    height, width, channels = source.shape
+    function = getattr(library, f"nppi{name}_{NPP_TYPES[source.dtype.name]}_C{channels}R_Ctx")
+    size = Pair(width, height)
+    reading = c_void_p(source.data.ptr), source.strides[0], size, Pair(0, 0)
+    status = function(*reading, c_void_p(target.data.ptr), target.strides[0], size, *arguments, context)
+    if status < 0:
+        raise RuntimeError(f"nppi{name} returned {status}")
+    return target
+
+
+def npp_separable(case: Case, source: Array, target: Array) -> Call:
+    reach = math.ceil(case.radius if case.filter == "box" else 3 * case.radius)
+    distance = cupy.arange(-reach, reach + 1)
+    taps = cupy.ones(distance.size) if case.filter == "box" else cupy.exp(-0.5 * (distance / case.radius) ** 2)
+    taps = (taps / taps.sum()).astype("float32")
+    between = cupy.empty_like(source)
+    suffix = "Border" if source.dtype.kind == "f" else "Border32f"
+
+    def call() -> Array:
+        arguments = c_void_p(taps.data.ptr), taps.size, reach, REPLICATE
+        call_npp(f"FilterRow{suffix}", source, between, *arguments)
+        return call_npp(f"FilterColumn{suffix}", between, target, *arguments)
+
+    return call
+
+
+def box_arguments(case: Case) -> tuple[Pair, Pair, int]:
+    radius = int(case.radius)
+    return Pair(2 * radius + 1, 2 * radius + 1), Pair(radius, radius), REPLICATE
+
+
+def npp_box(case: Case, source: Array, target: Array) -> Call | None:
+    if case.filter != "box":
+        return None
+    return lambda: call_npp("FilterBoxBorder", source, target, *box_arguments(case))
+
+
+def npp_box_advanced(case: Case, source: Array, target: Array) -> Call | None:
+    if case.filter != "box":
+        return None
+    height, width, channels = source.shape
+    size = c_int()
+    npp()[0].nppiFilterBoxBorderAdvancedGetDeviceBufferSize(Pair(width, height), channels, byref(size))
+    buffer = cupy.empty(size.value, "uint8")
+    name = "FilterBoxBorderAdvanced"
+    return lambda: call_npp(name, source, target, *box_arguments(case), c_void_p(buffer.data.ptr))
+
+
+def cupy_filter(case: Case, source: Array, target: Array) -> Call:
+    side = 2 * int(case.radius) + 1
+    if case.filter == "box":
+        return lambda: ndimage.uniform_filter(source, (side, side, 1), target, "nearest")
+    sigmas = case.radius, case.radius, 0
+    return lambda: ndimage.gaussian_filter(source, sigmas, output=target, mode="nearest", truncate=3)
+
+
+# A peer's figure is that of its best call. FilterGaussAdvancedBorder takes seconds, and is left out.
+PEERS: dict[str, list[Callable[[Case, Array, Array], Call | None]]] = {
+    "NPP": [npp_separable, npp_box, npp_box_advanced],
+    "CuPy": [cupy_filter],
+}
