@@ -16,7 +16,7 @@ typedef struct gb_surface {
     gb_window window;
     gb_encoding encoding;
     int width;
-    int aligned; /* every row begins at a multiple of 16 bytes */
+    int alignment; /* every row begins at a multiple of this power of two, 16 at most */
 } gb_surface;
 
 /* Block b makes `width` columns from b % across * width, and `height` rows from b / across * height. */
@@ -38,7 +38,7 @@ enum { GB_DECIMATE_THREADS = 128, GB_INTERPOLATE_THREADS = 128, GB_DECIMATE_MAX_
 #define GB_RESAMPLE_SHARED(channels) (GB_GROUP * (GB_RESAMPLE_THREADS + 1) * GB_PIXEL_SLOTS(channels) * 4)
 #define GB_DECIMATE_PITCH (GB_DECIMATE_THREADS + GB_DECIMATE_THREADS / 8)
 #define GB_DECIMATE_SHARED(channels)                                                                         \
-    (2 * GB_DECIMATE_MAX_CELL * 16 + 2 * GB_QUAD * GB_DECIMATE_PITCH * GB_PIXEL_SLOTS(channels) * 4)
+    (5 * GB_DECIMATE_MAX_CELL * 16 + 2 * GB_QUAD * GB_DECIMATE_PITCH * GB_PIXEL_SLOTS(channels) * 4)
 
 typedef struct gb_banded_args {
     gb_surface source, target;
@@ -52,20 +52,22 @@ typedef struct gb_banded_args {
 
 /* ---- tensor.cu ---- */
 
-enum { GB_TENSOR_WARPS = 8, GB_TENSOR_STAGES = 3, GB_TENSOR_ROWS = 16 };
+enum { GB_TENSOR_STAGES = 3, GB_TENSOR_ROWS = 16 };
 
+/* The widest kernels need more registers than two blocks of eight warps leave them. */
+#define GB_TENSOR_WARPS(channels, steps) ((steps) >= 4 && (channels) != 3 ? 4 : 8)
 #define GB_TENSOR_REACH(steps) (((steps)-1) * 8)
 /* With few channels a warp takes several tiles of 16 pixels, to have as much to do. */
 #define GB_TENSOR_TILES(channels) ((channels) <= 2 ? 4 / (channels) : 1)
-#define GB_TENSOR_STRIP(channels) (GB_TENSOR_WARPS * 16 * GB_TENSOR_TILES(channels))
-#define GB_TENSOR_ROW_BYTES(channels, steps) ((GB_TENSOR_STRIP(channels) + 2 * GB_TENSOR_REACH(steps)) * (channels))
+#define GB_TENSOR_STRIP(channels, steps) (GB_TENSOR_WARPS(channels, steps) * 16 * GB_TENSOR_TILES(channels))
+#define GB_TENSOR_ROW_BYTES(channels, steps) ((GB_TENSOR_STRIP(channels, steps) + 2 * GB_TENSOR_REACH(steps)) * (channels))
 /* Room for any misalignment, and a pitch at which a warp's eight rows fall into different banks. */
 #define GB_TENSOR_PITCH(channels, steps)                                                                     \
     ((channels) == 4 ? (GB_TENSOR_ROW_BYTES(4, steps) + 20 + 63) / 128 * 128 + 64                            \
                      : (GB_TENSOR_ROW_BYTES(channels, steps) + 20 + 15) / 32 * 32 + 16)
-#define GB_TENSOR_OUT_PITCH(channels) (GB_TENSOR_STRIP(channels) * (channels) + 16)
+#define GB_TENSOR_OUT_PITCH(channels, steps) (GB_TENSOR_STRIP(channels, steps) * (channels) + 16)
 #define GB_TENSOR_SHARED(channels, steps)                                                                    \
-    (GB_TENSOR_ROWS * (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels)))
+    (GB_TENSOR_ROWS * (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels, steps)))
 
 typedef struct gb_tensor_args {
     gb_surface source, target;
@@ -76,11 +78,11 @@ typedef struct gb_tensor_args {
 
 /* ---- box_columns.cu, box_rows.cu, byte_box.cu, row_blocks.cu ---- */
 
-enum { GB_BOX_THREADS = 128, GB_BYTE_BOX_MAX_THREADS = 1024, GB_ROW_BLOCK = 32 };
+enum { GB_BOX_THREADS = 128, GB_BYTE_BOX_MAX_THREADS = 512, GB_BYTE_BOX_COLUMNS = 2 * GB_QUAD, GB_ROW_BLOCK = 32 };
 
 #define GB_BYTE_BOX_HALO(radius) (((radius) + GB_QUAD) / GB_QUAD * GB_QUAD)
 #define GB_BYTE_BOX_SHARED(channels, threads)                                                                \
-    ((GB_QUAD * (threads) + GB_WARP) * GB_PIXEL_SLOTS(channels) * 4 + (threads) / GB_WARP * GB_STAGING_BYTES(channels))
+    ((GB_BYTE_BOX_COLUMNS * ((threads) + 1) + GB_WARP) * GB_PIXEL_SLOTS(channels) * 4 + (threads) / GB_WARP * GB_STAGING_BYTES(channels))
 
 typedef struct gb_box_args {
     gb_surface source, target;

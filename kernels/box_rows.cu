@@ -26,19 +26,21 @@ GB_INLINE BoxSum prefix_sum(BoxSum sum) {
 
 /* N pixels of the extended row, `step` apart. */
 template <int N> GB_INLINE void load_row(Pixel (&pixels)[N], const byte *row, const gb_box &box, int position, int step) {
-    const byte *addresses[N];
-    int sources[N];
-    const bool inside = position >= 0 && position + (N - 1) * step < box.size;
-    UNROLL
-    for (int i = 0; i < N; i++) {
-        sources[i] = inside ? position + i * step : gb_edge_source(position + i * step, box.size, box.edge);
-        addresses[i] = row + long(gb_max(sources[i], 0)) * CHANNELS * 4;
+    StoredPixel<GB_F32> stored[N] = {};
+    if (position >= 0 && position + (N - 1) * step < box.size) {
+        UNROLL
+        for (int i = 0; i < N; i++)
+            stored[i].fetch(row + long(position + i * step) * WorkingFormat::PIXEL_BYTES, true);
+    } else {
+        const Vector<int, N> sources = edge_sources<N>(position, step, box.size, box.edge);
+        UNROLL
+        for (int i = 0; i < N; i++)
+            if (sources[i] != GB_OUTSIDE)
+                stored[i].fetch(row + long(sources[i]) * WorkingFormat::PIXEL_BYTES, true);
     }
-    load_samples<GB_F32>(pixels, addresses, true);
     UNROLL
     for (int i = 0; i < N; i++)
-        if (sources[i] == GB_OUTSIDE)
-            pixels[i] = Pixel{};
+        pixels[i] = stored[i].decode(gb_encoding{});
 }
 
 GB_INLINE BoxSum first_window(const byte *row, const gb_box &box, int x) {
@@ -60,7 +62,7 @@ GB_INLINE BoxSum first_window(const byte *row, const gb_box &box, int x) {
 
 /* The results for the quad at x. `window` is that of the warp's first pixel, and moves past its last. */
 GB_INLINE void slide(Pixel (&results)[GB_QUAD], BoxSum &window, const byte *row, const gb_box &box, int x) {
-    Pixel entering[GB_QUAD], leaving[GB_QUAD], before[GB_QUAD];
+    Pixel entering[GB_QUAD], leaving[GB_QUAD], before[1] = {};
     load_row(entering, row, box, x + box.radius + 1, 1);
     load_row(leaving, row, box, x - box.radius, 1);
     BoxSum changes[GB_QUAD + 1] = {}; /* from the quad's first window to each of the others */
@@ -79,13 +81,24 @@ GB_INLINE void slide(Pixel (&results)[GB_QUAD], BoxSum &window, const byte *row,
         load_row(before, row, box, x - box.radius - 1, 1);
     UNROLL
     for (int i = 0; i < GB_QUAD; i++) {
-        BoxSum ends = {};
-        if (box.fraction > 0) {
-            ends = box_term(box, before[i]);
-            ends.add(box_term(box, entering[i]));
-        }
         changes[i].add(own);
-        results[i] = box_result(box, changes[i], ends);
+        results[i] = box_result(box, changes[i], i == 0 ? before[0] : leaving[gb_max(i - 1, 0)], entering[i]);
+    }
+}
+
+/* The warp's quads begin at column x. */
+template <class F> GB_INLINE void store_results(const gb_surface &target, int x, int end, int y, Pixel (&results)[GB_QUAD]) {
+    const gb_encoding encoding = F::known(target.encoding);
+    if (!encoding.overlay) {
+        QuadWriter<F::TYPE> writer(target, x, end, y, shared_memory());
+        writer.put(writer.encode(results, encoding), 0);
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < GB_QUAD; i++) {
+        const int column = x + GB_QUAD * lane_index() + i;
+        if (column < end)
+            store_pixel<F>(target, pixel_address<F>(target, column, y), results[i]);
     }
 }
 
@@ -94,22 +107,14 @@ KERNEL(gb_box_args, GB_BOX_THREADS, CAREFUL ? 3 : 4) {
     const int y = tile.rows.first + warp_index();
     if (y >= tile.rows.end)
         return;
-    byte *staging = shared_memory() + warp_index() * GB_STAGING_BYTES(CHANNELS << args.target.encoding.type);
     const byte *row = gb_window_row(&args.source.window, y);
     BoxSum window = first_window(row, args.x, tile.columns.first);
     NO_UNROLL
-    for (int step = 0; step * GB_WARP * GB_QUAD < gb_span_size(tile.columns); step++) {
-        const WarpOutput output = warp_output(tile.columns, step, staging);
-        const int x = output.x + GB_QUAD * lane_index();
+    for (int x = tile.columns.first; x < tile.columns.end; x += GB_WARP * GB_QUAD) {
         Pixel results[GB_QUAD];
-        slide(results, window, row, args.x, x);
-        if (CHANNELS % 2 != 0 || !args.target.encoding.overlay) {
-            store_quad(args.target, output, y, results);
-            continue;
-        }
-        UNROLL
-        for (int i = 0; i < GB_QUAD; i++)
-            if (x + i < tile.columns.end)
-                store_pixel(args.target, x + i, y, results[i]);
+        slide(results, window, row, args.x, x + GB_QUAD * lane_index());
+        with_format<true>(args.target.encoding, [&](auto format) {
+            store_results<decltype(format)>(args.target, x, tile.columns.end, y, results);
+        });
     }
 }

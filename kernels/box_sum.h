@@ -27,13 +27,22 @@ GB_INLINE BoxSum box_term(const gb_box &box, const Pixel &pixel) {
     return term;
 }
 
-/* `ends` is the sum of the two pixels just beyond the window; 0 if the box has no fraction. */
-GB_INLINE Pixel box_result(const gb_box &box, const BoxSum &window, const BoxSum &ends) {
+/* `before` and `after` are the pixels just beyond the window, which count only if the box has a fraction. */
+GB_INLINE Pixel box_result(const gb_box &box, BoxSum window, const Pixel &before, const Pixel &after) {
+    if (box.fraction > 0) {
+        BoxSum ends = box_term(box, before);
+        ends.add(box_term(box, after));
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++) {
+            window.sum[c] += box.fraction * ends.sum[c];
+            window.spoiled[c] += ends.spoiled[c];
+        }
+        keep_branch();
+    }
     Pixel result = {};
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        result[c] = CAREFUL && window.spoiled[c] + ends.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000)
-                                                                       : gb_box_result(&box, window.sum[c], ends.sum[c]);
+        result[c] = CAREFUL && window.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000) : float(window.sum[c] * box.gain);
     return result;
 }
 

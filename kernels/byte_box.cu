@@ -1,14 +1,16 @@
 /* GB_METHOD_BYTE_BOX in one pass and in 32-bit integers. Built for each CHANNELS.
  *
- * A thread slides a vertical window down four columns. For each row the block takes the prefix sums of
+ * A thread slides a vertical window down two quads of columns. For each row the block takes the prefix sums of
  * its columns, into shared memory, and an output is the difference of two of them. Prefix sums may wrap
  * around: their differences are still right. */
 #include "quads.h"
 
 typedef Vector<unsigned, SLOTS> Sums;
 
-/* The four columns of the extended image that a thread stands for. They all come from one quad of the
- * real image, which it sums as it lies and puts in order afterwards. */
+constexpr int COLUMNS = GB_BYTE_BOX_COLUMNS, QUADS = COLUMNS / GB_QUAD, MAX_WARPS = GB_BYTE_BOX_MAX_THREADS / GB_WARP;
+
+/* Four columns of the extended image. They all come from one quad of the real image, which is
+ * summed as it lies and put in order afterwards. */
 struct Columns {
     int loaded; /* the quad's first column */
     int order;  /* a hexadecimal digit for each column: its place in the quad, or 4 for a zero */
@@ -29,7 +31,7 @@ GB_INLINE Columns find_columns(const gb_box_args &args, int first) {
     UNROLL
     for (int i = 0; i < GB_QUAD; i++)
         columns.order |= (sources[i] == GB_OUTSIDE ? GB_QUAD : sources[i] - columns.loaded) << 4 * i;
-    columns.aligned = args.source.aligned && columns.loaded % GB_QUAD == 0;
+    columns.aligned = args.source.alignment == 16 && columns.loaded % GB_QUAD == 0;
     return columns;
 }
 
@@ -40,20 +42,25 @@ template <int TYPE> GB_INLINE unsigned unpack_integer(const Vector<unsigned, CHA
 
 template <int TYPE>
 GB_INLINE void add_rows(Sums (&sums)[GB_QUAD], const gb_window &window, gb_span rows, const Columns &columns, unsigned times) {
-    constexpr int WORDS = CHANNELS << TYPE, BATCH = TYPE == GB_U8 ? 4 : 2;
+    constexpr int WORDS = CHANNELS << TYPE, BATCH = TYPE == GB_U8 ? 8 : 4;
     NO_UNROLL
     for (int y = rows.first; y < rows.end; y += BATCH) {
         LooseWords<WORDS> batch[BATCH];
         UNROLL
         for (int k = 0; k < BATCH; k++)
             batch[k].fetch(nearest_row(window, y + k) + columns.loaded * WORDS, columns.aligned);
+        /* Eight bytes, or four sums of 32, fit in 16 bits: so the batch is added two samples to a word. */
+        Vector<unsigned, 2 * CHANNELS> pairs = {};
         UNROLL
         for (int k = 0; k < BATCH; k++) {
             const auto words = batch[k].words();
             UNROLL
-            for (int i = 0; i < QUAD_SAMPLES; i++)
-                sums[i / CHANNELS][i % CHANNELS] += (y + k < rows.end ? times : 0) * unpack_integer<TYPE>(words, i);
+            for (int i = 0; y + k < rows.end && i < 2 * CHANNELS; i++)
+                pairs[i] += TYPE == GB_U8 ? pick_bytes(words[i / 2], 0, i % 2 ? 0x4342 : 0x4140) : words[i % WORDS];
         }
+        UNROLL
+        for (int i = 0; i < QUAD_SAMPLES; i++)
+            sums[i / CHANNELS][i % CHANNELS] += times * unpack_integer<GB_U16>(pairs, i);
     }
 }
 
@@ -85,18 +92,26 @@ GB_INLINE void start_window(Sums (&sums)[GB_QUAD], const gb_box_args &args, int 
 
 /* A row of the extended image, on its way. */
 struct RowAhead {
-    LooseWords<CHANNELS> loose;
+    LooseWords<CHANNELS> quads[QUADS];
 
-    GB_MEMBER void fetch(const gb_box_args &args, int y, const Columns &columns) {
+    GB_MEMBER void fetch(const gb_box_args &args, int y, const Columns (&columns)[QUADS]) {
         const int source = gb_edge_source(y, args.y.size, args.y.edge);
-        if (source == GB_OUTSIDE)
-            loose = {};
-        else
-            loose.fetch(nearest_row(args.source.window, source) + columns.loaded * CHANNELS, columns.aligned);
+        const byte *row = nearest_row(args.source.window, source);
+        if (source == GB_OUTSIDE) {
+            *this = {};
+        } else if (columns[0].aligned && columns[1].aligned) {
+            UNROLL
+            for (int q = 0; q < QUADS; q++)
+                quads[q].fetch(row + columns[q].loaded * CHANNELS, true);
+        } else {
+            UNROLL
+            for (int q = 0; q < QUADS; q++)
+                quads[q].fetch(row + columns[q].loaded * CHANNELS, false);
+        }
     }
 };
 
-GB_INLINE void put_in_order(Sums (&ordered)[GB_QUAD], const Sums (&sums)[GB_QUAD], int order) {
+GB_INLINE void put_in_order(Sums *ordered, const Sums (&sums)[GB_QUAD], int order) {
     UNROLL
     for (int i = 0; i < GB_QUAD; i++)
         ordered[i] = sums[i];
@@ -107,6 +122,7 @@ GB_INLINE void put_in_order(Sums (&ordered)[GB_QUAD], const Sums (&sums)[GB_QUAD
         const int place = order >> 4 * (i / CHANNELS) & 15, c = i % CHANNELS;
         ordered[i / CHANNELS][c] = place == 0 ? sums[0][c] : place == 1 ? sums[1][c] : place == 2 ? sums[2][c] : place == 3 ? sums[3][c] : 0;
     }
+    keep_branch();
 }
 
 /* The sum of the totals of the warps before this one. Lane 4k + c adds every eighth total of channel c. */
@@ -114,7 +130,7 @@ GB_INLINE Sums sum_of_earlier_warps(const Sums *totals) {
     const int lane = lane_index();
     unsigned share = 0;
     UNROLL
-    for (int first = 0; first < GB_WARP; first += 8)
+    for (int first = 0; first < MAX_WARPS; first += 8)
         if (first + lane / 4 < warp_index() && lane % 4 < CHANNELS)
             share += totals[first + lane / 4][lane % 4];
     UNROLL
@@ -127,83 +143,103 @@ GB_INLINE Sums sum_of_earlier_warps(const Sums *totals) {
     return sums;
 }
 
-/* Column 4 * thread + i goes to prefixes[i * threads + thread], which no access pattern has conflicts in. */
-GB_INLINE void publish_prefix_sums(Sums *prefixes, Sums *totals, Sums (&quad)[GB_QUAD]) {
-    const int lane = lane_index();
+/* Where the prefix sum of one of the block's columns is kept. The odd pitch avoids bank conflicts. */
+GB_INLINE int slot_of(int column) {
+    return (column & (COLUMNS - 1)) * (block_threads() + 1) + int(unsigned(column) / COLUMNS);
+}
+
+GB_INLINE void publish_prefix_sums(Sums *prefixes, Sums *totals, Sums (&own)[COLUMNS]) {
     Sums through_lane = {};
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
         UNROLL
-        for (int i = 1; i < GB_QUAD; i++)
-            quad[i][c] += quad[i - 1][c];
-        through_lane[c] = quad[GB_QUAD - 1][c];
+        for (int i = 1; i < COLUMNS; i++)
+            own[i][c] += own[i - 1][c];
+        through_lane[c] = own[COLUMNS - 1][c];
         UNROLL
         for (int distance = 1; distance < GB_WARP; distance *= 2)
-            through_lane[c] += shuffle(through_lane[c], lane - distance) * (lane >= distance);
+            through_lane[c] = add_earlier_lane(through_lane[c], distance);
     }
-    if (lane == GB_WARP - 1)
+    if (lane_index() == GB_WARP - 1)
         totals[warp_index()] = through_lane;
     sync_block();
     const Sums earlier = sum_of_earlier_warps(totals);
     UNROLL
-    for (int i = 0; i < GB_QUAD; i++) {
+    for (int i = 0; i < COLUMNS; i++) {
         Sums prefix = {};
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            prefix[c] = earlier[c] + through_lane[c] - quad[GB_QUAD - 1][c] + quad[i][c];
-        prefixes[i * block_threads() + thread_index()] = prefix;
+            prefix[c] = own[i][c] + (earlier[c] + through_lane[c] - own[COLUMNS - 1][c]);
+        prefixes[slot_of(COLUMNS * thread_index() + i)] = prefix;
     }
     sync_block();
 }
 
-/* Returns whether the thread's outputs were all opaque. */
-GB_INLINE bool store_windows(const gb_box_args &args, const WarpOutput &output, int y, const Sums *prefixes) {
-    const int radius = args.x.radius, halo = GB_BYTE_BOX_HALO(radius), threads = block_threads();
-    const int quad = gb_min(thread_index(), threads - 1 - halo / 2); /* idle lanes stay in range */
-    const unsigned opaque = 255U * (2 * radius + 1) * (2 * args.y.radius + 1);
-    bool all_opaque = true;
+typedef QuadWriter<GB_U8> Writer;
+
+/* Stores the outputs of the quad at `column` of the tile. Returns the least of their sums of alpha. */
+GB_INLINE unsigned store_windows(const gb_box_args &args, Writer &writer, int column, const Sums *prefixes) {
+    const int radius = args.x.radius, middle = GB_BYTE_BOX_HALO(radius) + column;
+    unsigned least_alpha = ~0U;
     float samples[QUAD_SAMPLES];
     UNROLL
     for (int i = 0; i < GB_QUAD; i++) {
-        const int last = halo + i + radius, before = halo + i - radius - 1;
-        const Sums through = prefixes[(last & 3) * threads + (last >> 2) + quad];
-        const Sums upto = prefixes[(before & 3) * threads + (before >> 2) + quad];
+        const Sums through = prefixes[slot_of(middle + i + radius)], before = prefixes[slot_of(middle + i - radius - 1)];
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            samples[i * CHANNELS + c] = __builtin_fmaf(float(int(through[c] - upto[c])), args.target.encoding.scale, 0.5F);
-        all_opaque &= through[CHANNELS - 1] - upto[CHANNELS - 1] == opaque;
+            samples[i * CHANNELS + c] = __builtin_fmaf(float(int(through[c] - before[c])), args.target.encoding.scale, GB_HALF);
+        const unsigned alpha = through[CHANNELS - 1] - before[CHANNELS - 1];
+        least_alpha = alpha < least_alpha ? alpha : least_alpha;
     }
-    store_quad_samples<GB_U8>(args.target, output, y, samples);
-    return all_opaque;
+    writer.put(Writer::pack(samples), args.target.window.stride);
+    return least_alpha;
+}
+
+GB_INLINE void slide_down(Sums (&sums)[QUADS][GB_QUAD], const RowAhead &entering, const RowAhead &leaving) {
+    UNROLL
+    for (int q = 0; q < QUADS; q++) {
+        const auto in = entering.quads[q].words(), out = leaving.quads[q].words();
+        UNROLL
+        for (int i = 0; i < QUAD_SAMPLES; i++)
+            sums[q][i / CHANNELS][i % CHANNELS] += unpack_integer<GB_U8>(in, i) - unpack_integer<GB_U8>(out, i);
+    }
 }
 
 KERNEL(gb_box_args, GB_BYTE_BOX_MAX_THREADS, 1) {
     Sums *totals = reinterpret_cast<Sums *>(shared_memory()), *prefixes = totals + GB_WARP;
-    byte *staging = reinterpret_cast<byte *>(prefixes + GB_QUAD * block_threads()) + warp_index() * GB_STAGING_BYTES(CHANNELS);
+    byte *staging = reinterpret_cast<byte *>(prefixes + COLUMNS * (block_threads() + 1));
     const Tile tile = block_tile(args.tiling, args.target);
-    const WarpOutput output = warp_output(tile.columns, warp_index(), staging);
-    const Columns columns = find_columns(args, tile.columns.first - GB_BYTE_BOX_HALO(args.x.radius) + GB_QUAD * thread_index());
+    Columns columns[QUADS];
+    Sums sums[QUADS][GB_QUAD] = {};
+    UNROLL
+    for (int q = 0; q < QUADS; q++) {
+        columns[q] = find_columns(args, tile.columns.first - GB_BYTE_BOX_HALO(args.x.radius) + COLUMNS * thread_index() + GB_QUAD * q);
+        start_window(sums[q], args, tile.rows.first, columns[q]);
+    }
 
-    Sums sums[GB_QUAD] = {};
-    start_window(sums, args, tile.rows.first, columns);
-    bool opaque = true;
+    /* Each warp stores two runs of quads. Lanes past the tile repeat its last quad. */
+    const int first = tile.columns.first + warp_index() * Writer::WARP_PIXELS, second = first + block_threads() * GB_QUAD;
+    Writer writers[QUADS] = {{args.target, first, tile.columns.end, tile.rows.first, staging},
+                             {args.target, second, tile.columns.end, tile.rows.first, staging}};
+    const int last_quad = (gb_span_size(tile.columns) - 1) / GB_QUAD;
+    const unsigned opaque = 255U * (2 * args.x.radius + 1) * (2 * args.y.radius + 1);
+    bool translucent = false;
     NO_UNROLL
     for (int y = tile.rows.first; y < tile.rows.end; y++) {
         RowAhead entering, leaving;
         entering.fetch(args, y + args.y.radius + 1, columns);
         leaving.fetch(args, y - args.y.radius, columns);
-
-        Sums quad[GB_QUAD];
-        put_in_order(quad, sums, columns.order);
-        publish_prefix_sums(prefixes, totals, quad);
-        if (output.pixels > 0)
-            opaque &= store_windows(args, output, y, prefixes);
-
-        const auto in = entering.loose.words(), out = leaving.loose.words();
+        Sums own[COLUMNS];
         UNROLL
-        for (int i = 0; i < QUAD_SAMPLES; i++)
-            sums[i / CHANNELS][i % CHANNELS] += unpack_integer<GB_U8>(in, i) - unpack_integer<GB_U8>(out, i);
+        for (int q = 0; q < QUADS; q++)
+            put_in_order(own + q * GB_QUAD, sums[q], columns[q].order);
+        publish_prefix_sums(prefixes, totals, own);
+        UNROLL
+        for (int q = 0; q < QUADS; q++)
+            if (writers[q].pixels > 0)
+                translucent |= store_windows(args, writers[q], GB_QUAD * gb_min(q * block_threads() + thread_index(), last_quad), prefixes) < opaque;
+        slide_down(sums, entering, leaving);
     }
-    if (CHANNELS % 2 == 0 && args.translucent && !opaque && GB_QUAD * lane_index() < output.pixels)
+    if (CHANNELS % 2 == 0 && args.translucent && translucent)
         *args.translucent = 1;
 }

@@ -1,4 +1,4 @@
-/* The first stage of the multi-rate Gaussian, for integer samples and both axes decimated: the same sums
+/* The first stage of the multi-rate Gaussian, for both axes decimated: the same sums
  * as resample.cu, with every pixel loaded and converted once. Built for each CHANNELS and SAMPLE_TYPE.
  *
  * A thread walks down four columns. Each row belongs to four cells of the coarse grid, so it keeps four
@@ -7,12 +7,13 @@
 
 constexpr int THREADS = GB_DECIMATE_THREADS, CELLS = 4;
 constexpr int WORDS = CHANNELS << SAMPLE_TYPE;
-constexpr int ROWS_IN_FLIGHT = WORDS > 4 ? 2 : 4;
+constexpr int BATCH = WORDS > 4 ? 2 : WORDS > 2 ? 4 : 8; /* rows */
+constexpr bool SNAPS = SAMPLE_TYPE == GB_F32;
 
 typedef Vector<float, 4> Weights;
 
 struct Shared {
-    Weights down[GB_DECIMATE_MAX_CELL];   /* for each row of a cell, its weight in the four open sums */
+    Weights down[CELLS * GB_DECIMATE_MAX_CELL]; /* for each row of four cells, its weight in the four sums */
     Weights across[GB_DECIMATE_MAX_CELL]; /* the taps in order */
     Pixel rows[2][GB_QUAD][GB_DECIMATE_PITCH];
 };
@@ -28,113 +29,166 @@ GB_INLINE int loaded_column(int column, int width) {
     return gb_clamp(column, 0, width - GB_QUAD);
 }
 
+/* Sum s takes cells s, s + 4 and so on of the tile, so its taps begin s cells down. Turning the weights in
+ * this way saves moving the sums along. */
 GB_INLINE void load_weights(Shared &shared, const gb_banded_args &args) {
-    const int thread = thread_index();
-    UNROLL
-    for (int i = 0; i < CELLS; i++) {
-        if (thread < args.y.step)
-            shared.down[thread][i] = args.y.weights[(CELLS - 1 - i) * args.y.step + thread];
-        if (thread < args.x.step)
-            shared.across[thread][i] = args.x.weights[CELLS * thread + i];
+    NO_UNROLL
+    for (int row = thread_index(); row < args.y.taps; row += THREADS) {
+        UNROLL
+        for (int s = 0; s < CELLS; s++)
+            shared.down[row][s] = args.y.weights[(row - s * args.y.step) & (args.y.taps - 1)];
     }
+    if (thread_index() < args.x.step)
+        shared.across[thread_index()] = reinterpret_cast<const Weights *>(args.x.weights)[thread_index()];
     sync_block();
 }
 
-GB_INLINE void add_weighted(Pixel &sum, float weight, const Pixel pixel) {
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        sum[c] = __builtin_fmaf(weight, pixel[c], sum[c]);
+/* The sums of a source column in a finished row. `origin` is the source column of the block's first quad. */
+GB_INLINE Pixel column_sum(const Pixel (&row)[GB_QUAD][GB_DECIMATE_PITCH], int column, int origin, int width) {
+    const int quad = (column - origin) >> 2;
+    return row[gb_clamp(column, 0, width - 1) - loaded_column(origin + GB_QUAD * quad, width)][slot_of(quad)];
 }
 
-/* `origin` is the source column of the block's first quad. */
 GB_INLINE Pixel decimate_cell(const Shared &shared, int buffer, const gb_axis &x, int origin, int cell) {
     const auto &row = shared.rows[buffer];
-    const int first = gb_axis_first(&x, cell);
+    const int first = gb_axis_first(&x, cell), offset = first - origin;
+    const auto *taps = reinterpret_cast<const float *>(shared.across);
     Pixel sum = {};
-    if (x.step >= GB_QUAD && first >= 0 && first + x.taps <= x.source_size) {
+    if (first < 0 || first + x.taps > (x.source_size & -GB_QUAD)) {
+        _Pragma("unroll 4") for (int tap = 0; tap < x.taps; tap++)
+            add_weighted(sum, taps[tap], column_sum(row, first + tap, origin, x.source_size));
+    } else if (x.step == 2) {
+        UNROLL
+        for (int tap = 0; tap < 2 * CELLS; tap++)
+            add_weighted(sum, taps[tap], row[((offset + (tap & 2)) & 2) + (tap & 1)][slot_of((offset + (tap & 6)) >> 2)]);
+    } else {
         NO_UNROLL
-        for (int i = 0; i < x.step; i += 2) {
+        for (int i = 0; i < x.step; i += 4) {
             UNROLL
-            for (int quad = i; quad < i + 2; quad++) {
-                const Weights weights = shared.across[quad];
-                const int slot = slot_of(((first - origin) >> 2) + quad);
+            for (int quad = 0; quad < 4; quad++) {
+                const Weights weights = shared.across[i + quad];
                 UNROLL
                 for (int j = 0; j < GB_QUAD; j++)
-                    add_weighted(sum, weights[j], row[j][slot]);
+                    add_weighted(sum, weights[j], row[j][slot_of((offset >> 2) + i + quad)]);
             }
         }
-        return sum;
     }
-    _Pragma("unroll 4") for (int tap = 0; tap < x.taps; tap++) {
-        const int quad = (first + tap - origin) >> 2;
-        const int j = gb_clamp(first + tap, 0, x.source_size - 1) - loaded_column(origin + GB_QUAD * quad, x.source_size);
-        add_weighted(sum, shared.across[0].item[tap], row[j][slot_of(quad)]);
-    }
+    if (SNAPS)
+        snap_pixel(sum, column_sum(row, first + x.taps / 2, origin, x.source_size), x.snap);
     return sum;
 }
 
-GB_INLINE void finish_row(Shared &shared, const gb_banded_args &args, gb_span cells, int y, const Pixel (&sums)[GB_QUAD]) {
-    UNROLL
-    for (int j = 0; j < GB_QUAD; j++)
-        shared.rows[y & 1][j][slot_of(thread_index())] = sums[j];
-    sync_block();
-    auto *out = reinterpret_cast<Vector<float, CHANNELS> *>(gb_window_row(&args.target.window, y));
+GB_INLINE void decimate_row(const Shared &shared, const gb_banded_args &args, gb_span cells, int y) {
     NO_UNROLL
-    for (int cell = cells.first + thread_index(); cell < cells.end; cell += THREADS) {
-        const Pixel sum = decimate_cell(shared, y & 1, args.x, gb_axis_first(&args.x, cells.first), cell);
-        Vector<float, CHANNELS> packed;
+    for (int cell = cells.first + thread_index(); cell < cells.end; cell += THREADS)
+        StoredPixel<GB_F32>::store(pixel_address<WorkingFormat>(args.target, cell, y),
+                                   decimate_cell(shared, y & 1, args.x, gb_axis_first(&args.x, cells.first), cell), true);
+}
+
+/* A thread's four columns. */
+template <class F> struct Columns {
+    const gb_surface &source;
+    int offset;
+    bool aligned;
+
+    GB_MEMBER void fetch(LooseWords<WORDS> &words, int y) const {
+        words.fetch(nearest_row(source.window, y) + offset, aligned);
+    }
+
+    GB_MEMBER void fetch_batch(LooseWords<WORDS> (&rows)[BATCH], int y) const {
+        if (aligned && y >= source.window.rows.first && y + BATCH <= source.window.rows.end) {
+            const byte *address = gb_window_row(&source.window, y) + offset;
+            UNROLL
+            for (int i = 0; i < BATCH; i++, address += source.window.stride)
+                rows[i].fetch(address, true);
+            return;
+        }
+        UNROLL
+        for (int i = 0; i < BATCH; i++)
+            fetch(rows[i], y + i);
+    }
+
+    GB_MEMBER Pixel decode(const Vector<unsigned, WORDS> &words, int column) const {
+        const gb_encoding encoding = F::known(source.encoding);
+        Pixel pixel = {};
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            packed[c] = sum[c];
-        out[cell] = packed;
+            pixel[c] = unpack_sample<SAMPLE_TYPE>(words.item, column * CHANNELS + c);
+        gb_decode_pixel(&encoding, CHANNELS, pixel.item);
+        return pixel;
+    }
+};
+
+/* Puts the finished sum into shared memory as coarse row y, and clears it. */
+template <class F>
+GB_INLINE void hand_over(Shared &shared, Pixel (&sums)[CELLS][GB_QUAD], int finished, const Columns<F> &columns, const gb_axis &axis, int y) {
+    Pixel *const slot = &shared.rows[y & 1][0][slot_of(thread_index())];
+    UNROLL
+    for (int s = 0; s < CELLS; s++) {
+        if (s != finished)
+            continue;
+        UNROLL
+        for (int j = 0; j < GB_QUAD; j++) {
+            slot[j * GB_DECIMATE_PITCH] = sums[s][j];
+            sums[s][j] = Pixel{};
+        }
+        keep_branch();
+    }
+    if (SNAPS && axis.snap > 0) {
+        LooseWords<WORDS> middle;
+        columns.fetch(middle, gb_axis_first(&axis, y) + axis.taps / 2);
+        UNROLL
+        for (int j = 0; j < GB_QUAD; j++)
+            snap_pixel(slot[j * GB_DECIMATE_PITCH], columns.decode(middle.words(), j), axis.snap);
     }
 }
 
-GB_INLINE void add_row(Pixel (&sums)[CELLS][GB_QUAD], const Vector<unsigned, WORDS> &words, const Weights weights,
-                       const gb_encoding &encoding) {
-    Pixel pixels[GB_QUAD];
-    UNROLL
-    for (int i = 0; i < QUAD_SAMPLES; i++)
-        pixels[i / CHANNELS][i % CHANNELS] = unpack_sample<SAMPLE_TYPE>(words.item, i);
-    decode_pixels(pixels, encoding);
-    UNROLL
-    for (int i = 0; i < CELLS * GB_QUAD; i++)
-        add_weighted(sums[i / GB_QUAD][i % GB_QUAD], weights[i / GB_QUAD], pixels[i % GB_QUAD]);
-}
-
-KERNEL(gb_banded_args, THREADS, CHANNELS == 4 ? 3 : 4) {
-    Shared &shared = *reinterpret_cast<Shared *>(shared_memory());
+template <class F> GB_INLINE void walk_down(Shared &shared, const gb_banded_args &args) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int column = loaded_column(gb_axis_first(&args.x, tile.columns.first) + GB_QUAD * thread_index(), args.source.width);
-    const bool aligned = args.source.aligned && column % GB_QUAD == 0;
+    const Columns<F> columns = {args.source, column * WORDS, args.source.alignment == 16 && column % GB_QUAD == 0};
     const gb_span reads = gb_axis_reads(&args.y, tile.rows);
-    const int offset = column * WORDS;
-
-    LooseWords<WORDS> ahead[ROWS_IN_FLIGHT];
-    UNROLL
-    for (int i = 0; i < ROWS_IN_FLIGHT; i++)
-        ahead[i].fetch(nearest_row(args.source.window, reads.first + i) + offset, aligned);
+    LooseWords<WORDS> ahead[BATCH];
+    columns.fetch_batch(ahead, reads.first);
     load_weights(shared, args);
 
-    /* sums[0] is the oldest. The first three to complete lack their upper rows, and are dropped. */
+    /* The first three sums to finish lack their upper rows, and are dropped. */
     Pixel sums[CELLS][GB_QUAD] = {};
-    int completing = tile.rows.first - (CELLS - 1);
+    int finishing = tile.rows.first - (CELLS - 1);
     NO_UNROLL
-    for (int y = reads.first; y < reads.end; y += ROWS_IN_FLIGHT) {
+    for (int row = 0; row < gb_span_size(reads); row += BATCH) {
+        Vector<unsigned, WORDS> batch[BATCH];
         UNROLL
-        for (int i = 0; i < ROWS_IN_FLIGHT; i++) {
-            const int phase = (y + i) & (args.y.step - 1);
-            const auto words = ahead[i].words();
-            ahead[i].fetch(nearest_row(args.source.window, gb_min(y + i + ROWS_IN_FLIGHT, reads.end - 1)) + offset, aligned);
-            add_row(sums, words, shared.down[phase], args.source.encoding);
-            if (i % 2 == 0 || phase < args.y.step - 1)
-                continue;
-            if (completing >= tile.rows.first && completing < tile.rows.end)
-                finish_row(shared, args, tile.columns, completing, sums[0]);
-            completing++;
+        for (int i = 0; i < BATCH; i++)
+            batch[i] = ahead[i].words();
+        if (row + BATCH < gb_span_size(reads))
+            columns.fetch_batch(ahead, reads.first + row + BATCH);
+        UNROLL
+        for (int i = 0; i < BATCH; i++) {
+            const Weights weights = shared.down[(row & (args.y.taps - 1)) + i];
             UNROLL
-            for (int k = 0; k < CELLS * GB_QUAD; k++)
-                sums[k / GB_QUAD][k % GB_QUAD] = k / GB_QUAD + 1 < CELLS ? sums[k / GB_QUAD + 1][k % GB_QUAD] : Pixel{};
+            for (int j = 0; j < GB_QUAD; j++) {
+                const Pixel pixel = columns.decode(batch[i], j);
+                UNROLL
+                for (int s = 0; s < CELLS; s++)
+                    add_weighted(sums[s][j], weights[s], pixel);
+            }
+            if (i % 2 == 0 || ((row + i + 1) & (args.y.step - 1)) != 0)
+                continue;
+            hand_over(shared, sums, (finishing - tile.rows.first) & (CELLS - 1), columns, args.y, finishing);
+            if (finishing >= tile.rows.first && finishing < tile.rows.end) {
+                sync_block();
+                decimate_row(shared, args, tile.columns, finishing);
+            } else if (finishing == tile.rows.end) {
+                return;
+            }
+            finishing++;
         }
     }
+}
+
+KERNEL(gb_banded_args, THREADS, CHANNELS >= 3 ? 3 : 4) {
+    with_format_of_type<SAMPLE_TYPE, SAMPLE_TYPE != GB_F32>(args.source.encoding, [&](auto format) {
+        walk_down<decltype(format)>(*reinterpret_cast<Shared *>(shared_memory()), args);
+    });
 }

@@ -1,5 +1,5 @@
 /* GB_METHOD_FLOAT_ROWS_FIRST, the last stage of the multi-rate Gaussian. An axis either interpolates
- * between four cells or is left alone. Built for each CHANNELS, and CAREFUL or not.
+ * between four cells or is left alone. Built for each CHANNELS and SAMPLE_TYPE.
  *
  * A thread walks down four columns and keeps, in registers, the four coarse rows around it, already
  * interpolated along their length. */
@@ -9,118 +9,132 @@ constexpr int CELLS = 4;
 
 typedef Vector<float, CELLS> Weights;
 
-GB_INLINE Weights weights_of(const gb_axis &axis, int output) {
-    return reinterpret_cast<const Weights *>(axis.weights)[output & ((1 << axis.phase_bits) - 1)];
+GB_INLINE const Weights *weights_of(const gb_axis &axis, int output) {
+    return reinterpret_cast<const Weights *>(axis.weights) + (output & ((1 << axis.phase_bits) - 1));
 }
 
-GB_INLINE Pixel blend(const Weights &weights, const Pixel &a, const Pixel &b, const Pixel &c, const Pixel &d,
-                      bool centred) {
-    Pixel result = {};
+GB_INLINE Pixel blend(const Weights &weights, const Pixel &a, const Pixel &b, const Pixel &c, const Pixel &d, float snap) {
+    Pixel sum = {};
+    add_weighted(sum, weights[0], a);
+    add_weighted(sum, weights[1], b);
+    add_weighted(sum, weights[2], c);
+    add_weighted(sum, weights[3], d);
+    if (SAMPLE_TYPE == GB_F32)
+        snap_pixel(sum, c, snap);
+    return sum;
+}
+
+/* The cells of one coarse row that a quad reads. Only with cells of two pixels are there five. */
+struct Cells {
+    Pixel cell[CELLS + 1];
+
+    /* Lanes beyond the image's right edge compute on its last cell, and store nothing. */
+    GB_MEMBER void fetch(const gb_banded_args &args, int x, int y) {
+        const byte *row = nearest_row(args.source.window, y);
+        const int first = gb_axis_first(&args.x, x), last = args.x.source_size - 1;
+        const bool inside = first + CELLS <= last;
+        UNROLL
+        for (int i = 0; i <= CELLS; i++) {
+            if (i == CELLS && args.x.phase_bits != 1)
+                break;
+            StoredPixel<GB_F32> stored;
+            stored.fetch(row + (inside ? first + i : gb_min(first + i, last)) * WorkingFormat::PIXEL_BYTES, true);
+            cell[i] = stored.decode(WorkingFormat::known(args.source.encoding));
+        }
+    }
+
+    GB_MEMBER void interpolate(Pixel (&quad)[GB_QUAD], const gb_axis &axis, int x) const {
+        if (axis.taps == 1) {
+            UNROLL
+            for (int i = 0; i < GB_QUAD; i++)
+                quad[i] = cell[i];
+        } else if (axis.phase_bits == 1) {
+            UNROLL
+            for (int i = 0; i < GB_QUAD; i++)
+                quad[i] = blend(weights_of(axis, 0)[i % 2], cell[i / 2], cell[i / 2 + 1], cell[i / 2 + 2], cell[i / 2 + 3], axis.snap);
+            keep_branch();
+        } else {
+            UNROLL
+            for (int i = 0; i < GB_QUAD; i++)
+                quad[i] = blend(weights_of(axis, x)[i], cell[0], cell[1], cell[2], cell[3], axis.snap);
+            keep_branch();
+        }
+    }
+};
+
+typedef QuadWriter<SAMPLE_TYPE> Writer;
+
+/* Means of bytes need no scaling and no clamping. From 2^15 on a float steps by 2^-8, so one addition
+ * leaves the rounded level in its second byte. */
+GB_INLINE Writer::Words round_to_bytes(const Pixel (&quad)[GB_QUAD]) {
+    Writer::Words words = {};
     UNROLL
     for (int i = 0; i < CHANNELS; i++) {
-        const float centre = CAREFUL && centred ? c[i] : 0, taps[CELLS] = {a[i], b[i], c[i], d[i]};
-        float sum = 0;
+        unsigned bits[4];
         UNROLL
-        for (int tap = 0; tap < CELLS; tap++)
-            sum = __builtin_fmaf(weights[tap], CAREFUL ? taps[tap] - centre : taps[tap], sum);
-        result[i] = CAREFUL ? sum + centre : sum;
+        for (int k = 0; k < 4; k++)
+            bits[k] = bit_cast<unsigned>(fma_round_down(quad[(4 * i + k) / CHANNELS][(4 * i + k) % CHANNELS], 1, 32768.5F));
+        words[i] = pack_low_shorts(pick_bytes(bits[0], bits[1], 0x51), pick_bytes(bits[2], bits[3], 0x51));
     }
-    return result;
+    return words;
 }
 
-/* Lanes beyond the image's right edge compute on its last cell, and store nothing. */
-GB_INLINE Pixel load_cell(const byte *row, int cell, int cells) {
-    const auto stored = reinterpret_cast<const Vector<float, CHANNELS> *>(row)[gb_min(cell, cells - 1)];
-    Pixel pixel = {};
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        pixel[c] = stored[c];
-    return pixel;
-}
-
-GB_INLINE void interpolate_row(Pixel (&quad)[GB_QUAD], const gb_banded_args &args, int x, int coarse_y) {
-    const byte *row = nearest_row(args.source.window, coarse_y);
-    const int first = gb_axis_first(&args.x, x);
-    Pixel cells[CELLS];
-    UNROLL
-    for (int i = 0; i < CELLS; i++)
-        cells[i] = load_cell(row, first + i, args.x.source_size);
-    if (args.x.taps == 1) {
+template <class F> GB_INLINE Writer::Words encode(Pixel (&quad)[GB_QUAD], const gb_encoding &given, bool means_of_bytes) {
+    const gb_encoding encoding = F::known(given);
+    if (F::TYPE == GB_U8 && !F::CURVED && means_of_bytes) {
+        float least_alpha = quad[0][CHANNELS - 1], most_alpha = least_alpha;
         UNROLL
-        for (int i = 0; i < GB_QUAD; i++)
-            quad[i] = cells[i];
-        return;
-    }
-    UNROLL
-    for (int i = 0; i < GB_QUAD; i++) {
-        if (i == 2 && args.x.phase_bits == 1) { /* only cells of two pixels change within a quad */
-            UNROLL
-            for (int k = 0; k < CELLS; k++)
-                cells[k] = k + 1 < CELLS ? cells[k + 1] : load_cell(row, first + CELLS, args.x.source_size);
+        for (int i = 1; i < GB_QUAD; i++) {
+            least_alpha = __builtin_fminf(least_alpha, quad[i][CHANNELS - 1]);
+            most_alpha = __builtin_fmaxf(most_alpha, quad[i][CHANNELS - 1]);
         }
-        quad[i] = blend(weights_of(args.x, x + i), cells[0], cells[1], cells[2], cells[3], args.x.centred);
+        if (!F::WEIGHTED || (gb_is_opaque(&encoding, least_alpha) && gb_is_opaque(&encoding, most_alpha)))
+            return round_to_bytes(quad);
     }
+    return Writer::encode(quad, encoding);
 }
 
-/* Bytes with nothing to convert. Being means of bytes, they need no clamping either. */
-GB_INLINE bool is_plain_bytes(const gb_encoding &encoding) {
-    return !CAREFUL && encoding.type == GB_U8 && !encoding.curve && encoding.scale == 1 && encoding.max == 255;
-}
-
-GB_INLINE void store_row(const gb_surface &target, const WarpOutput &output, int y, Pixel (&quad)[GB_QUAD]) {
-    bool plain = is_plain_bytes(target.encoding);
-    if (CHANNELS % 2 == 0 && plain && target.encoding.weighted) {
-        /* A lane's pixels all take one way, but its neighbours' may not: the stores must stay together. */
-        UNROLL
-        for (int i = 0; i < GB_QUAD; i++)
-            if (!gb_is_opaque(&target.encoding, quad[i][CHANNELS - 1])) {
-                gb_unweight_pixel(&target.encoding, CHANNELS, quad[i].item);
-                UNROLL
-                for (int c = 0; c < CHANNELS; c++)
-                    quad[i][c] = gb_saturate(quad[i][c], 255);
-            }
-    }
-    if (!plain) {
-        store_quad(target, output, y, quad);
-        return;
-    }
-    float samples[QUAD_SAMPLES];
-    UNROLL
-    for (int i = 0; i < QUAD_SAMPLES; i++)
-        samples[i] = quad[i / CHANNELS][i % CHANNELS] + 0.5F;
-    store_quad_samples<GB_U8>(target, output, y, samples);
-}
-
-KERNEL(gb_banded_args, GB_INTERPOLATE_THREADS, CAREFUL ? 3 : 4) {
-    const Tile tile = block_tile(args.tiling, args.target);
-    byte *staging = shared_memory() + warp_index() * GB_STAGING_BYTES(CHANNELS << args.target.encoding.type);
-    const WarpOutput output = warp_output(tile.columns, warp_index(), staging);
-    if (output.pixels <= 0)
-        return;
-    const int x = output.x + GB_QUAD * lane_index();
-
-    Pixel rows[CELLS][GB_QUAD] = {};
-    int loaded = gb_axis_first(&args.y, tile.rows.first);
+template <class F> GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer writer) {
+    const gb_encoding &encoding = args.target.encoding;
+    const bool means_of_bytes = encoding.full == 255 && encoding.max == 255;
+    const long stride = args.target.window.stride;
+    int coarse_y = gb_axis_first(&args.y, rows.first), y = rows.first;
+    Cells ahead;
+    ahead.fetch(args, x, coarse_y);
+    Pixel around[CELLS][GB_QUAD] = {};
     NO_UNROLL
-    for (int y = tile.rows.first; y < tile.rows.end; y++) {
-        NO_UNROLL
-        for (; loaded < gb_axis_first(&args.y, y) + args.y.taps; loaded++) {
-            UNROLL
-            for (int k = 0; k < (CELLS - 1) * GB_QUAD; k++)
-                rows[k / GB_QUAD][k % GB_QUAD] = rows[k / GB_QUAD + 1][k % GB_QUAD];
-            interpolate_row(rows[CELLS - 1], args, x, loaded);
-        }
-        Pixel quad[GB_QUAD];
+    for (int missing = args.y.taps - 1; y < rows.end; missing--) {
+        UNROLL
+        for (int k = 0; k < (CELLS - 1) * GB_QUAD; k++)
+            around[k / GB_QUAD][k % GB_QUAD] = around[k / GB_QUAD + 1][k % GB_QUAD];
+        ahead.interpolate(around[CELLS - 1], args.x, x);
+        ahead.fetch(args, x, ++coarse_y);
+        if (missing > 0)
+            continue;
         if (args.y.taps == 1) {
-            UNROLL
-            for (int i = 0; i < GB_QUAD; i++)
-                quad[i] = rows[CELLS - 1][i];
-        } else {
-            const Weights weights = weights_of(args.y, y);
-            UNROLL
-            for (int i = 0; i < GB_QUAD; i++)
-                quad[i] = blend(weights, rows[0][i], rows[1][i], rows[2][i], rows[3][i], args.y.centred);
+            writer.put(encode<F>(around[CELLS - 1], encoding, means_of_bytes), stride);
+            y++;
+            continue;
         }
-        store_row(args.target, output, y, quad);
+        const Weights *weights = weights_of(args.y, y);
+        NO_UNROLL
+        for (const int end = gb_min((y | ((1 << args.y.phase_bits) - 1)) + 1, rows.end); y < end; y++) {
+            const Weights own = *weights++;
+            Pixel quad[GB_QUAD];
+            UNROLL
+            for (int i = 0; i < GB_QUAD; i++)
+                quad[i] = blend(own, around[0][i], around[1][i], around[2][i], around[3][i], args.y.snap);
+            writer.put(encode<F>(quad, encoding, means_of_bytes), stride);
+        }
     }
+}
+
+KERNEL(gb_banded_args, GB_INTERPOLATE_THREADS, CHANNELS == 4 ? 3 : 4) {
+    const Tile tile = block_tile(args.tiling, args.target);
+    const int x = tile.columns.first + warp_index() * Writer::WARP_PIXELS;
+    const Writer writer(args.target, x, tile.columns.end, tile.rows.first, shared_memory());
+    if (writer.pixels > 0)
+        with_format_of_type<SAMPLE_TYPE, true>(args.target.encoding, [&](auto format) {
+            walk_down<decltype(format)>(args, tile.rows, x + GB_QUAD * lane_index(), writer);
+        });
 }

@@ -1,12 +1,46 @@
-/* Loading and storing single pixels of any encoding. The type is a branch that all threads take the
- * same way, once for a batch, which costs little and saves a module for every type. */
+/* Loading and storing single pixels of any encoding. */
 #ifndef GB_KERNELS_PIXELS_H
 #define GB_KERNELS_PIXELS_H
 
 #include "common.h"
 
-GB_INLINE float to_float(unsigned sample) {
-    return bit_cast<float>(sample | INTEGER_FLOAT_BITS) - INTEGER_FLOATS;
+/* What is known of an encoding at compile time. A kernel branches on it once, outside its loops, since a
+ * branch between two loads keeps the second from starting before the first has arrived. */
+template <int TYPE_, bool CURVED_, bool WEIGHTED_> struct Format {
+    static constexpr int TYPE = TYPE_, PIXEL_BYTES = CHANNELS << TYPE;
+    static constexpr bool CURVED = CURVED_, WEIGHTED = WEIGHTED_ && CHANNELS % 2 == 0; /* CURVED: perhaps weighted */
+
+    /* The same encoding, with what is known spelled out for the compiler. */
+    GB_INLINE gb_encoding known(gb_encoding encoding) {
+        ASSUME(!CURVED || encoding.curve);
+        encoding.type = TYPE;
+        encoding.curve = CURVED ? encoding.curve : nullptr;
+        encoding.colours = CHANNELS % 2 == 0 && encoding.colours < CHANNELS ? CHANNELS - 1 : CHANNELS;
+        encoding.weighted = WEIGHTED && (!CURVED || encoding.weighted);
+        encoding.overlay = WEIGHTED && encoding.overlay;
+        return encoding;
+    }
+};
+
+typedef Format<GB_F32, false, false> WorkingFormat;
+
+/* Calls action(a Format). Float input never has a curve. */
+template <int TYPE, bool MAY_CURVE, class Action> GB_INLINE void with_format_of_type(const gb_encoding &encoding, Action action) {
+    if (MAY_CURVE && encoding.curve)
+        action(Format<TYPE, MAY_CURVE, true>{});
+    else if (CHANNELS % 2 == 0 && encoding.weighted)
+        action(Format<TYPE, false, true>{});
+    else
+        action(Format<TYPE, false, false>{});
+}
+
+template <bool IS_OUTPUT, class Action> GB_INLINE void with_format(const gb_encoding &encoding, Action action) {
+    if (encoding.type == GB_U8)
+        with_format_of_type<GB_U8, true>(encoding, action);
+    else if (encoding.type == GB_U16)
+        with_format_of_type<GB_U16, true>(encoding, action);
+    else
+        with_format_of_type<GB_F32, IS_OUTPUT>(encoding, action);
 }
 
 /* Sample `index` of some words. */
@@ -28,122 +62,129 @@ template <int TYPE> GB_INLINE unsigned pack_word(const float *samples, int index
     return pack_low_bytes(floor_bits(s[0]), floor_bits(s[1]), floor_bits(s[2]), floor_bits(s[3]));
 }
 
-/* Whether a pixel of an aligned surface can move as one vector of words. */
-template <int TYPE> struct Whole {
-    static constexpr bool POSSIBLE = CHANNELS != 3 && (CHANNELS << TYPE) >= 4;
-    static constexpr int WORDS = POSSIBLE ? (CHANNELS << TYPE) / 4 : 1;
-    typedef Vector<unsigned, WORDS> Words;
+template <int TYPE> struct Sample {
+    typedef unsigned Type;
+};
+template <> struct Sample<GB_U8> {
+    typedef byte Type;
+};
+template <> struct Sample<GB_U16> {
+    typedef unsigned short Type;
 };
 
-template <int TYPE> GB_INLINE float load_sample(const byte *pixel, int c) {
-    if (TYPE == GB_F32)
-        return reinterpret_cast<const float *>(pixel)[c];
-    return to_float(TYPE == GB_U8 ? pixel[c] : reinterpret_cast<const unsigned short *>(pixel)[c]);
-}
+/* A pixel as it comes from memory: one vector of words where its size allows, else a word for each sample. */
+template <int TYPE> struct StoredPixel {
+    static constexpr int BYTES = CHANNELS << TYPE, PER_WORD = CHANNELS != 3 && BYTES >= 4 ? 4 >> TYPE : 1;
+    static constexpr bool WHOLE = CHANNELS != 3 && BYTES >= 4;
+    typedef Vector<unsigned, CHANNELS / PER_WORD> Words;
+    typedef typename Sample<TYPE>::Type Type;
+    Words words;
 
-template <int TYPE, int N>
-GB_INLINE void load_samples(Pixel (&pixels)[N], const byte *const (&addresses)[N], bool aligned) {
-    if (Whole<TYPE>::POSSIBLE && aligned) {
-        UNROLL
-        for (int i = 0; i < N; i++) {
-            const auto words = *reinterpret_cast<const typename Whole<TYPE>::Words *>(addresses[i]);
-            UNROLL
-            for (int c = 0; c < CHANNELS; c++)
-                pixels[i][c] = unpack_sample<TYPE>(words.item, c);
+    GB_MEMBER void fetch(const byte *address, bool aligned) {
+        if (WHOLE && aligned) {
+            words = *reinterpret_cast<const Words *>(address);
+            return;
         }
-    } else {
+        words = Words{};
         UNROLL
-        for (int i = 0; i < N * CHANNELS; i++)
-            pixels[i / CHANNELS][i % CHANNELS] = load_sample<TYPE>(addresses[i / CHANNELS], i % CHANNELS);
+        for (int c = 0; c < CHANNELS; c++)
+            words[c / PER_WORD] |= unsigned(reinterpret_cast<const Type *>(address)[c]) << c % PER_WORD * (8 << TYPE);
     }
-}
 
-/* The branches repeat gb_decode_pixel's own, so that they are taken once and not for every sample. */
-template <int N> GB_INLINE void decode_pixels(Pixel (&pixels)[N], const gb_encoding &encoding) {
-    if (encoding.curve) {
+    GB_MEMBER Pixel decode(const gb_encoding &encoding) const {
+        Pixel pixel = {};
         UNROLL
-        for (int i = 0; i < N; i++)
-            gb_decode_pixel(&encoding, CHANNELS, pixels[i].item);
-    } else if (CHANNELS % 2 == 0 && encoding.weighted) {
-        UNROLL
-        for (int i = 0; i < N; i++)
-            gb_decode_pixel(&encoding, CHANNELS, pixels[i].item);
+        for (int c = 0; c < CHANNELS; c++)
+            pixel[c] = unpack_sample<TYPE>(words.item, WHOLE ? c : c * (4 >> TYPE));
+        gb_decode_pixel(&encoding, CHANNELS, pixel.item);
+        return pixel;
     }
-}
 
-/* Working values of the pixels at N addresses. Those whose bit is set in `zeros` lie beyond a zero edge. */
-template <int N>
-GB_INLINE void load_pixels(Pixel (&pixels)[N], const byte *const (&addresses)[N], unsigned zeros,
-                           const gb_surface &source) {
-    if (source.encoding.type == GB_U8)
-        load_samples<GB_U8>(pixels, addresses, source.aligned);
-    else if (source.encoding.type == GB_U16)
-        load_samples<GB_U16>(pixels, addresses, source.aligned);
-    else
-        load_samples<GB_F32>(pixels, addresses, source.aligned);
-    decode_pixels(pixels, source.encoding);
-    if (zeros) {
+    /* `samples` are as gb_encode_pixel leaves them. */
+    GB_INLINE void store(byte *address, const Pixel &samples, bool aligned) {
+        if (WHOLE && aligned) {
+            Words packed;
+            UNROLL
+            for (int i = 0; i < CHANNELS / PER_WORD; i++)
+                packed[i] = pack_word<TYPE>(samples.item, i);
+            *reinterpret_cast<Words *>(address) = packed;
+            return;
+        }
         UNROLL
-        for (int i = 0; i < N; i++)
-            if (zeros >> i & 1)
-                pixels[i] = Pixel{};
+        for (int c = 0; c < CHANNELS; c++)
+            reinterpret_cast<Type *>(address)[c] = Type(TYPE == GB_F32 ? bit_cast<unsigned>(samples[c]) : floor_bits(samples[c]));
     }
-}
+};
 
-/* N pixels of column x, from row y of the extended source downwards. */
-template <int N>
-GB_INLINE void load_column(Pixel (&pixels)[N], const gb_surface &source, int x, int y, int height, int edge) {
-    const long offset = long(x) * (CHANNELS << source.encoding.type);
-    const byte *addresses[N];
-    unsigned zeros = 0;
-    if (y >= source.window.rows.first && y + N <= source.window.rows.end) {
-        addresses[0] = gb_window_row(&source.window, y) + offset;
+/* The edge rule is long and seldom needed, and the driver has to compile every copy. So the loop is not
+ * unrolled, and shifts its results along, since registers cannot be indexed. */
+template <int N> GB_INLINE Vector<int, N> edge_sources(int first, int step, int size, int edge) {
+    Vector<int, N> sources = {};
+    NO_UNROLL
+    for (int n = 0; n < N; n++) {
         UNROLL
         for (int i = 1; i < N; i++)
-            addresses[i] = addresses[i - 1] + source.window.stride;
-    } else {
+            sources[i - 1] = sources[i];
+        sources[N - 1] = gb_edge_source(first + n * step, size, edge);
+    }
+    return sources;
+}
+
+/* N pixels of one column of the extended source. Fetching and decoding are separate, so that other work
+ * can go between them. */
+template <class F, int N> struct ColumnPiece {
+    StoredPixel<F::TYPE> stored[N];
+
+    /* From row y on, `step` rows apart. */
+    GB_MEMBER void fetch(const gb_surface &source, int x, int y, int height, int edge, int step = 1) {
+        const long offset = long(x) * F::PIXEL_BYTES;
+        const bool aligned = source.alignment >= F::PIXEL_BYTES;
+        if (y >= source.window.rows.first && y + (N - 1) * step < source.window.rows.end && (aligned || !stored[0].WHOLE)) {
+            const byte *address = gb_window_row(&source.window, y) + offset;
+            UNROLL
+            for (int i = 0; i < N; i++, address += source.window.stride * step)
+                stored[i].fetch(address, true);
+            return;
+        }
+        const Vector<int, N> rows = edge_sources<N>(y, step, height, edge);
         UNROLL
         for (int i = 0; i < N; i++) {
-            const int row = gb_edge_source(y + i, height, edge);
-            zeros |= unsigned(row == GB_OUTSIDE) << i;
-            addresses[i] = nearest_row(source.window, row) + offset;
+            stored[i] = {};
+            if (rows[i] != GB_OUTSIDE)
+                stored[i].fetch(nearest_row(source.window, rows[i]) + offset, aligned);
         }
     }
-    load_pixels(pixels, addresses, zeros, source);
-}
 
-template <int TYPE> GB_INLINE void store_samples(byte *address, const Pixel &samples, bool aligned) {
-    if (Whole<TYPE>::POSSIBLE && aligned) {
-        typename Whole<TYPE>::Words words;
+    GB_MEMBER void decode(Pixel (&pixels)[N], const gb_surface &source) const {
+        const gb_encoding encoding = F::known(source.encoding);
         UNROLL
-        for (int i = 0; i < Whole<TYPE>::WORDS; i++)
-            words[i] = pack_word<TYPE>(samples.item, i);
-        *reinterpret_cast<typename Whole<TYPE>::Words *>(address) = words;
-        return;
+        for (int i = 0; i < N; i++)
+            pixels[i] = stored[i].decode(encoding);
     }
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-        if (TYPE == GB_U8)
-            address[c] = byte(floor_bits(samples[c]));
-        else if (TYPE == GB_U16)
-            reinterpret_cast<unsigned short *>(address)[c] = (unsigned short)floor_bits(samples[c]);
-        else
-            reinterpret_cast<float *>(address)[c] = samples[c];
-    }
-}
+};
 
-GB_INLINE void store_pixel(const gb_surface &target, int x, int y, Pixel pixel) {
-    const gb_encoding &encoding = target.encoding;
+template <class F> GB_INLINE void store_pixel(const gb_surface &target, byte *address, Pixel pixel) {
+    const gb_encoding encoding = F::known(target.encoding);
     if (encoding.overlay && gb_is_opaque(&encoding, pixel[CHANNELS - 1]))
         return;
     gb_encode_pixel(&encoding, CHANNELS, pixel.item);
-    byte *address = gb_window_row(&target.window, y) + long(x) * (CHANNELS << encoding.type);
-    if (encoding.type == GB_U8)
-        store_samples<GB_U8>(address, pixel, target.aligned);
-    else if (encoding.type == GB_U16)
-        store_samples<GB_U16>(address, pixel, target.aligned);
-    else
-        store_samples<GB_F32>(address, pixel, target.aligned);
+    StoredPixel<F::TYPE>::store(address, pixel, target.alignment >= F::PIXEL_BYTES);
+}
+
+template <class F> GB_INLINE byte *pixel_address(const gb_surface &surface, int x, int y) {
+    return gb_window_row(&surface.window, y) + long(x) * F::PIXEL_BYTES;
+}
+
+GB_INLINE void add_weighted(Pixel &sum, float weight, const Pixel pixel) {
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        sum[c] = __builtin_fmaf(weight, pixel[c], sum[c]);
+}
+
+GB_INLINE void snap_pixel(Pixel &sum, const Pixel middle, float snap) {
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        sum[c] = gb_snap(sum[c], middle[c], snap);
 }
 
 #endif

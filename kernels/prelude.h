@@ -15,6 +15,7 @@
 #define GB_INLINE static GB_MEMBER
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+#define ASSUME(condition) __builtin_assume(condition)
 
 /* A module has one kernel, which the build names, and which takes one struct. */
 #define KERNEL(Args, threads, blocks_per_sm)                                                                 \
@@ -50,6 +51,11 @@ GB_INLINE void sync_block() {
     asm volatile("bar.sync 0;" ::: "memory");
 }
 
+/* Keeps the compiler from turning the branch that holds this into selections, which every thread pays for. */
+GB_INLINE void keep_branch() {
+    asm volatile("" ::: "memory");
+}
+
 GB_INLINE void sync_warp() {
     asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 }
@@ -57,6 +63,13 @@ GB_INLINE void sync_warp() {
 /* The value of another lane, counted modulo 32. The whole warp takes part. */
 GB_INLINE unsigned shuffle(unsigned value, int lane) {
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value) : "r"(lane));
+    return value;
+}
+
+/* Adds the value of the lane `distance` before, if there is one. The whole warp takes part. */
+GB_INLINE unsigned add_earlier_lane(unsigned value, int distance) {
+    asm volatile("{.reg .pred there; .reg .u32 other; shfl.sync.up.b32 other|there, %0, %1, 0, 0xffffffff;\n"
+                 " @there add.u32 %0, %0, other;}" : "+r"(value) : "r"(distance));
     return value;
 }
 
@@ -110,10 +123,9 @@ GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsi
 
 /* Starts copying 16 aligned bytes to an offset in shared_memory(). */
 GB_INLINE void copy_async(int offset, const void *global) {
-    asm volatile("{.reg .u64 wide; .reg .u32 address; cvta.to.shared.u64 wide, %0; cvt.u32.u64 address, wide;\n"
-                 " add.u32 address, address, %1; cp.async.cg.shared.global [address], [%2], 16;}" ::"l"(shared_memory()),
-                 "r"(offset), "l"(global)
-                 : "memory");
+    unsigned base;
+    asm("mov.u32 %0, dynamic_shared;" : "=r"(base));
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(base + offset), "l"(global) : "memory");
 }
 
 GB_INLINE void end_copy_group() {

@@ -39,79 +39,104 @@ template <int N> struct LooseWords {
     }
 };
 
-/* The warp copies bytes from aligned shared memory to any address, as aligned 16-byte stores and the
- * odd bytes at both ends. Narrower or misaligned stores would each cost the L2 cache a whole sector. */
-GB_INLINE void flush_bytes(byte *target, const byte *staged, int count) {
-    typedef Vector<unsigned, 4> Chunk;
-    const int lane = lane_index(), head = gb_min(-low_address_bits(target, 16) & 15, count);
-    const int body_end = head + ((count - head) & ~15);
-    NO_UNROLL
-    for (int at = head + 16 * lane; at < body_end; at += 16 * GB_WARP) {
-        Chunk chunk;
-        if (head == 0) {
-            chunk = *reinterpret_cast<const Chunk *>(staged + at);
-        } else {
-            const auto *words = reinterpret_cast<const unsigned *>(staged + (at & ~3));
-            UNROLL
-            for (int i = 0; i < 4; i++)
-                chunk[i] = funnel_shift(words[i], words[i + 1], 8 * head);
-        }
-        store_chunk(target + at, chunk.item);
-    }
-    const int odd = lane < head ? lane : body_end + lane - head;
-    if (odd < count)
-        target[odd] = staged[odd];
-}
+/* LANES threads copy bytes from aligned shared memory to any address, as aligned 16-byte stores and the odd
+ * bytes at both ends. Narrower or misaligned stores would each cost the L2 cache a whole sector. */
+template <int LANES, int MOST_BYTES> struct Flush {
+    int head, body_end, count;
 
-/* Where a warp's quads go: `pixels` of them from column x, each lane's after the lane before. */
-struct WarpOutput {
-    int x, pixels;
-    byte *staging; /* GB_STAGING_BYTES of shared memory */
+    /* Also serves any other target that is a multiple of 16 bytes away. */
+    GB_MEMBER Flush(const byte *target, int bytes)
+        : head(gb_min(-low_address_bits(target, 16) & 15, bytes)), body_end(head + ((bytes - head) & ~15)), count(bytes) {
+    }
+
+    GB_MEMBER void run(byte *target, const byte *staged) const {
+        const int lane = thread_index() % LANES;
+        if (head == 0 && body_end == count)
+            run_aligned(target + 16 * lane, staged + 16 * lane, count - 16 * lane);
+        else
+            run_ragged(target, staged, lane);
+    }
+
+    GB_INLINE void run_aligned(byte *target, const byte *staged, int left) {
+        UNROLL
+        for (int at = 0; at < MOST_BYTES; at += 16 * LANES) {
+            if (at < left) {
+                const auto chunk = *reinterpret_cast<const Vector<unsigned, 4> *>(staged + at);
+                store_chunk(target + at, chunk.item);
+            }
+        }
+    }
+
+    GB_MEMBER void run_ragged(byte *target, const byte *staged, int lane) const {
+        const int first = head + 16 * lane;
+        UNROLL
+        for (int at = 0; at < MOST_BYTES; at += 16 * LANES) {
+            if (first + at < body_end) {
+                const auto *words = reinterpret_cast<const unsigned *>(staged + (first & ~3) + at);
+                unsigned chunk[4];
+                UNROLL
+                for (int i = 0; i < 4; i++)
+                    chunk[i] = funnel_shift(words[i], words[i + 1], 8 * head);
+                store_chunk(target + first + at, chunk);
+            }
+        }
+        UNROLL
+        for (int i = 0; i < 30; i += LANES) { /* up to 15 at each end */
+            const int odd = lane + i < head ? lane + i : body_end + lane + i - head;
+            if (odd < count)
+                target[odd] = staged[odd];
+        }
+    }
 };
 
-GB_INLINE WarpOutput warp_output(gb_span columns, int warp, byte *staging) {
-    const int x = columns.first + warp * GB_WARP * GB_QUAD;
-    return {x, gb_min(columns.end - x, GB_WARP * GB_QUAD), staging};
-}
+/* Stores a warp's quads, each lane's after the lane before, in one row after another. */
+template <int TYPE> struct QuadWriter {
+    static constexpr int PIXEL_BYTES = CHANNELS << TYPE, WARP_PIXELS = GB_WARP * GB_QUAD;
+    typedef Vector<unsigned, PIXEL_BYTES> Words;
+    byte *row, *staging;
+    int pixels; /* the warp has nothing to store if this is not positive */
+    bool direct;
 
-/* `samples` are as gb_encode_pixel leaves them. The whole warp takes part. */
-template <int TYPE>
-GB_INLINE void store_quad_samples(const gb_surface &target, const WarpOutput &output, int y,
-                                  const float (&samples)[QUAD_SAMPLES]) {
-    constexpr int WORDS = CHANNELS << TYPE, PIXEL_BYTES = WORDS;
-    typedef Vector<unsigned, WORDS> Words;
-    Words words;
-    UNROLL
-    for (int i = 0; i < WORDS; i++)
-        words[i] = pack_word<TYPE>(samples, i);
-    byte *row = gb_window_row(&target.window, y) + long(output.x) * PIXEL_BYTES;
-    if (sizeof(Words) == alignof(Words) && target.aligned && output.pixels % GB_QUAD == 0) {
-        if (lane_index() * GB_QUAD < output.pixels)
+    /* `staging` is GB_STAGING_BYTES of shared memory for each warp of the block. */
+    GB_MEMBER QuadWriter(const gb_surface &target, int x, int end, int y, byte *block_staging)
+        : row(gb_window_row(&target.window, y) + long(x) * PIXEL_BYTES),
+          staging(block_staging + warp_index() * GB_STAGING_BYTES(PIXEL_BYTES)), pixels(gb_min(end - x, WARP_PIXELS)),
+          direct(sizeof(Words) == alignof(Words) && target.alignment >= int(sizeof(Words)) && pixels % GB_QUAD == 0) {
+    }
+
+    /* The whole warp takes part. */
+    GB_MEMBER void put(const Words &words, long stride) {
+        if (!direct) {
+            reinterpret_cast<Words *>(staging)[lane_index()] = words;
+            sync_warp();
+            Flush<GB_WARP, WARP_PIXELS * PIXEL_BYTES>(row, pixels * PIXEL_BYTES).run(row, staging);
+            sync_warp();
+        } else if (lane_index() * GB_QUAD < pixels) {
             reinterpret_cast<Words *>(row)[lane_index()] = words;
-        return;
+        }
+        row += stride;
     }
-    reinterpret_cast<Words *>(output.staging)[lane_index()] = words;
-    sync_warp();
-    flush_bytes(row, output.staging, output.pixels * PIXEL_BYTES);
-    sync_warp();
-}
 
-/* Encodes working values and stores them. The whole warp takes part. */
-GB_INLINE void store_quad(const gb_surface &target, const WarpOutput &output, int y, Pixel (&pixels)[GB_QUAD]) {
-    float samples[QUAD_SAMPLES];
-    UNROLL
-    for (int i = 0; i < GB_QUAD; i++) {
-        gb_encode_pixel(&target.encoding, CHANNELS, pixels[i].item);
+    /* `samples` are as gb_encode_pixel leaves them. */
+    GB_INLINE Words pack(const float (&samples)[QUAD_SAMPLES]) {
+        Words words;
         UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-            samples[i * CHANNELS + c] = pixels[i][c];
+        for (int i = 0; i < PIXEL_BYTES; i++)
+            words[i] = pack_word<TYPE>(samples, i);
+        return words;
     }
-    if (target.encoding.type == GB_U8)
-        store_quad_samples<GB_U8>(target, output, y, samples);
-    else if (target.encoding.type == GB_U16)
-        store_quad_samples<GB_U16>(target, output, y, samples);
-    else
-        store_quad_samples<GB_F32>(target, output, y, samples);
-}
+
+    GB_INLINE Words encode(Pixel (&quad)[GB_QUAD], const gb_encoding &encoding) {
+        float samples[QUAD_SAMPLES];
+        UNROLL
+        for (int i = 0; i < GB_QUAD; i++) {
+            gb_encode_pixel(&encoding, CHANNELS, quad[i].item);
+            UNROLL
+            for (int c = 0; c < CHANNELS; c++)
+                samples[i * CHANNELS + c] = quad[i][c];
+        }
+        return pack(samples);
+    }
+};
 
 #endif

@@ -10,29 +10,14 @@ constexpr int PITCH = THREADS + 1; /* in pixels; puts the rows of one column int
 
 typedef Vector<float, GB_GROUP> GroupWeights;
 
-struct GroupSums {
-    Pixel sum[GB_GROUP];
-    Pixel centre[GB_GROUP]; /* 0 unless the axis is centred */
+typedef Pixel GroupSums[GB_GROUP];
 
-    GB_MEMBER void add(const Pixel &pixel, const GroupWeights weights) {
-        UNROLL
-        for (int i = 0; i < GB_GROUP; i++) {
-            if (CAREFUL && weights[i] == 0)
-                continue;
-            UNROLL
-            for (int c = 0; c < CHANNELS; c++)
-                sum[i][c] = __builtin_fmaf(weights[i], CAREFUL ? pixel[c] - centre[i][c] : pixel[c], sum[i][c]);
-        }
-    }
-
-    GB_MEMBER Pixel result(int i) const {
-        Pixel pixel = sum[i];
-        UNROLL
-        for (int c = 0; CAREFUL && c < CHANNELS; c++)
-            pixel[c] += centre[i][c];
-        return pixel;
-    }
-};
+GB_INLINE void add_tap(GroupSums &sums, const Pixel pixel, const GroupWeights weights) {
+    UNROLL
+    for (int i = 0; i < GB_GROUP; i++)
+        if (!CAREFUL || weights[i] != 0)
+            add_weighted(sums[i], weights[i], pixel);
+}
 
 GB_INLINE const GroupWeights *group_weights(const gb_axis &groups, int group) {
     return reinterpret_cast<const GroupWeights *>(groups.weights) + long(gb_axis_weight_row(&groups, group)) * groups.taps;
@@ -42,52 +27,77 @@ GB_INLINE int middle_tap(const gb_axis &axis, int output) {
     return gb_axis_first(&axis, output) + axis.taps / 2;
 }
 
+template <class F, int N> GB_INLINE void fetch_rows(ColumnPiece<F, N> &piece, const gb_banded_args &args, int x, int y) {
+    piece.fetch(args.source, x, y, args.y.source_size, args.y.edge);
+}
+
+template <class F> GB_INLINE void snap_column(GroupSums &sums, const gb_banded_args &args, int x, int group) {
+    ColumnPiece<F, GB_GROUP> rows;
+    Pixel middles[GB_GROUP];
+    rows.fetch(args.source, x, middle_tap(args.y, group * GB_GROUP), args.y.source_size, args.y.edge, args.y.step);
+    rows.decode(middles, args.source);
+    UNROLL
+    for (int i = 0; i < GB_GROUP; i++)
+        snap_pixel(sums[i], middles[i], args.y.snap);
+}
+
+template <class F> GB_INLINE void sum_column(GroupSums &sums, const gb_banded_args &args, int x, int group) {
+    const int first = gb_axis_first(&args.groups_y, group), end = first + args.groups_y.taps;
+    if (args.y.taps == 1) {
+        ColumnPiece<F, GB_GROUP> rows;
+        fetch_rows(rows, args, x, first);
+        rows.decode(sums, args.source);
+        return;
+    }
+    const GroupWeights *weights = group_weights(args.groups_y, group);
+    ColumnPiece<F, GB_GROUP_BATCH> ahead = {};
+    NO_UNROLL
+    for (int y = first; y <= end; y += GB_GROUP_BATCH) {
+        Pixel pixels[GB_GROUP_BATCH];
+        ahead.decode(pixels, args.source);
+        if (y < end)
+            fetch_rows(ahead, args, x, y);
+        if (y == first)
+            continue;
+        UNROLL
+        for (int i = 0; i < GB_GROUP_BATCH; i++)
+            add_tap(sums, pixels[i], *weights++);
+    }
+    if (CAREFUL && args.y.snap > 0)
+        snap_column<F>(sums, args, x, group);
+}
+
 GB_INLINE void filter_column(Pixel *column, const gb_banded_args &args, int position, int group) {
     const int x = gb_edge_source(position, args.x.source_size, args.x.edge);
     GroupSums sums = {};
-    if (x != GB_OUTSIDE) {
-        UNROLL
-        for (int i = 0; CAREFUL && args.y.centred && i < GB_GROUP; i++) {
-            Pixel middle[1];
-            load_column(middle, args.source, x, middle_tap(args.y, group * GB_GROUP + i), args.y.source_size, args.y.edge);
-            sums.centre[i] = middle[0];
-        }
-        const GroupWeights *weights = group_weights(args.groups_y, group);
-        const int first = gb_axis_first(&args.groups_y, group);
-        NO_UNROLL
-        for (int tap = 0; tap < args.groups_y.taps; tap += GB_GROUP_BATCH) {
-            Pixel pixels[GB_GROUP_BATCH];
-            load_column(pixels, args.source, x, first + tap, args.y.source_size, args.y.edge);
-            UNROLL
-            for (int i = 0; i < GB_GROUP_BATCH; i++)
-                sums.add(pixels[i], weights[tap + i]);
-        }
-    }
+    if (x != GB_OUTSIDE)
+        with_format<false>(args.source.encoding, [&](auto format) { sum_column<decltype(format)>(sums, args, x, group); });
     UNROLL
     for (int i = 0; i < GB_GROUP; i++)
-        column[i * PITCH] = sums.result(i);
+        column[i * PITCH] = sums[i];
 }
 
 /* `row` holds the source positions `round`. */
-GB_INLINE void take_centres(GroupSums &sums, const Pixel *row, gb_span round, const gb_axis &x, int group) {
-    UNROLL
-    for (int i = 0; i < GB_GROUP; i++) {
-        const int middle = middle_tap(x, group * GB_GROUP + i);
-        if (middle >= round.first && middle < round.end)
-            sums.centre[i] = row[middle - round.first];
-    }
-}
-
 GB_INLINE void filter_row(GroupSums &sums, const Pixel *row, gb_span round, const gb_axis &groups, int group) {
     const int first = gb_axis_first(&groups, group);
     const int begin = gb_max(round.first - first, 0), end = gb_min(round.end - first, groups.taps);
-    const GroupWeights *weights = group_weights(groups, group);
+    const GroupWeights *weights = group_weights(groups, group) + begin;
+    const Pixel *pixels = row + first - round.first + begin;
     /* Rounds and groups both begin at multiples of GB_GROUP from the block's first source column. */
     NO_UNROLL
     for (int tap = begin; tap < end; tap += GB_GROUP_BATCH) {
         UNROLL
         for (int i = 0; i < GB_GROUP_BATCH; i++)
-            sums.add(Pixel(row[first - round.first + tap + i]), weights[tap + i]);
+            add_tap(sums, *pixels++, *weights++);
+    }
+}
+
+GB_INLINE void snap_row(GroupSums &sums, const Pixel *row, gb_span round, const gb_axis &x, int group) {
+    UNROLL
+    for (int i = 0; i < GB_GROUP; i++) {
+        const int middle = middle_tap(x, group * GB_GROUP + i);
+        if (middle >= round.first && middle < round.end)
+            snap_pixel(sums[i], row[middle - round.first], x.snap);
     }
 }
 
@@ -95,51 +105,63 @@ GB_INLINE void filter_row(GroupSums &sums, const Pixel *row, gb_span round, cons
 GB_INLINE void round_to_odd(GroupSums &sums, float scale) {
     UNROLL
     for (int i = 0; i < GB_GROUP * CHANNELS; i++) {
-        float &sum = sums.sum[i / CHANNELS][i % CHANNELS];
+        float &sum = sums[i / CHANNELS][i % CHANNELS];
         sum = (bit_cast<float>(odd_bits(sum, scale)) - INTEGER_FLOATS) * (1 / scale);
     }
 }
 
-KERNEL(gb_banded_args, THREADS, CAREFUL ? 1 : 2) {
-    Pixel *tile = reinterpret_cast<Pixel *>(shared_memory());
-    const gb_span rows = args.target.window.rows;
-    const int thread = thread_index(), group_y = rows.first / GB_GROUP + block_index() / args.tiling.across;
-    const gb_span columns = block_tile(args.tiling, args.target).columns;
+/* Leaves the block's outputs in `tile`, each column where the thread of that number will store it. */
+GB_INLINE void filter_tile(Pixel *tile, const gb_banded_args &args, gb_span columns, int group_y) {
     const gb_span groups = {columns.first / GB_GROUP, gb_ceil_div(columns.end, GB_GROUP)};
     const gb_span reads = gb_axis_reads(&args.groups_x, groups);
-    const int group_x = groups.first + thread / GB_GROUP;
+    const int thread = thread_index(), group_x = groups.first + thread / GB_GROUP;
     Pixel *own_row = tile + thread % GB_GROUP * PITCH;
 
-    /* The middle taps are needed first. If they can be in a later round, they get a sweep of their own. */
-    const bool centred = CAREFUL && args.x.centred, centre_sweep = centred && gb_span_size(reads) > THREADS;
+    /* Snapping needs the middle taps after the sums. If they were in an earlier round, it takes a second sweep. */
+    const bool snaps = CAREFUL && args.x.snap > 0;
+    const int sweeps = snaps && gb_span_size(reads) > THREADS ? 2 : 1;
     GroupSums sums = {};
     NO_UNROLL
-    for (int sweep = centre_sweep ? 0 : 1; sweep < 2; sweep++) {
+    for (int sweep = 0; sweep < sweeps; sweep++) {
         NO_UNROLL
         for (int first = reads.first; first < reads.end; first += THREADS) {
             const gb_span round = {first, gb_min(first + THREADS, reads.end)};
             if (first + thread < round.end)
                 filter_column(tile + thread, args, first + thread, group_y);
+            if (args.x.taps == 1)
+                return;
             sync_block();
-            if (centred && group_x < groups.end)
-                take_centres(sums, own_row, round, args.x, group_x);
-            if (sweep == 1 && group_x < groups.end)
+            if (sweep == 0 && group_x < groups.end)
                 filter_row(sums, own_row, round, args.groups_x, group_x);
+            if (snaps && sweep == sweeps - 1 && group_x < groups.end)
+                snap_row(sums, own_row, round, args.x, group_x);
             sync_block();
         }
     }
-
-    /* Through shared memory once more, so that neighbouring threads store neighbouring pixels. */
     if (!CAREFUL && args.round_to_odd)
         round_to_odd(sums, args.target.encoding.scale);
     UNROLL
     for (int i = 0; i < GB_GROUP; i++)
-        own_row[thread / GB_GROUP * GB_GROUP + i] = sums.result(i);
+        own_row[thread / GB_GROUP * GB_GROUP + i] = sums[i];
     sync_block();
-    if (columns.first + thread >= columns.end)
-        return;
-    const int top = group_y * GB_GROUP, bottom = gb_min(top + GB_GROUP, rows.end);
+}
+
+template <class F> GB_INLINE void store_column(const gb_surface &target, const Pixel *column, int x, int top) {
+    const gb_span rows = {gb_max(top, target.window.rows.first), gb_min(top + GB_GROUP, target.window.rows.end)};
+    byte *address = pixel_address<F>(target, x, rows.first);
     NO_UNROLL
-    for (int y = gb_max(top, rows.first); y < bottom; y++)
-        store_pixel(args.target, columns.first + thread, y, tile[(y - top) * PITCH + thread]);
+    for (int i = (rows.first - top) * PITCH; i < (rows.end - top) * PITCH; i += PITCH, address += target.window.stride)
+        store_pixel<F>(target, address, column[i]);
+}
+
+KERNEL(gb_banded_args, THREADS, 2) {
+    Pixel *tile = reinterpret_cast<Pixel *>(shared_memory());
+    const int group_y = args.target.window.rows.first / GB_GROUP + block_index() / args.tiling.across;
+    const gb_span columns = block_tile(args.tiling, args.target).columns;
+    filter_tile(tile, args, columns, group_y);
+    const int x = columns.first + thread_index();
+    if (x < columns.end)
+        with_format<true>(args.target.encoding, [&](auto format) {
+            store_column<decltype(format)>(args.target, tile + thread_index(), x, group_y * GB_GROUP);
+        });
 }

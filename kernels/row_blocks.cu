@@ -16,7 +16,7 @@ KERNEL(gb_box_args, GB_BOX_THREADS, 4) {
         LooseWords<CHANNELS> rows[BATCH];
         UNROLL
         for (int i = 0; i < BATCH; i++)
-            rows[i].fetch(source + (row + i) * args.source.window.stride, args.source.aligned && x % GB_QUAD == 0);
+            rows[i].fetch(source + (row + i) * args.source.window.stride, args.source.alignment == 16 && x % GB_QUAD == 0);
         UNROLL
         for (int i = 0; i < BATCH; i++) {
             const auto words = rows[i].words();

@@ -9,10 +9,10 @@
 
 #include "plan/fixed_point.h"
 
-constexpr int THREADS = GB_TENSOR_WARPS * GB_WARP, ROWS = GB_TENSOR_ROWS, STAGES = GB_TENSOR_STAGES;
+constexpr int THREADS = GB_TENSOR_WARPS(CHANNELS, STEPS) * GB_WARP, ROWS = GB_TENSOR_ROWS, STAGES = GB_TENSOR_STAGES;
 constexpr int REACH = GB_TENSOR_REACH(STEPS), TILES = GB_TENSOR_TILES(CHANNELS);
 constexpr int ROW_BYTES = GB_TENSOR_ROW_BYTES(CHANNELS, STEPS), PITCH = GB_TENSOR_PITCH(CHANNELS, STEPS);
-constexpr int OUT_PITCH = GB_TENSOR_OUT_PITCH(CHANNELS);
+constexpr int OUT_PITCH = GB_TENSOR_OUT_PITCH(CHANNELS, STEPS);
 constexpr int THREADS_PER_ROW = THREADS / ROWS;
 
 struct Shared {
@@ -28,6 +28,11 @@ constexpr float UNIT = 1.0F / 16777216.0F;
 constexpr float SECOND_BIAS = BOX ? 0 : UNIT * (1 << (GB_SECOND_SHIFT - 1));
 
 /* ---- Fetching ---- */
+
+/* Of the 16 rows, the one that this thread helps to fetch and to flush. */
+GB_INLINE int own_row() {
+    return thread_index() / THREADS_PER_ROW;
+}
 
 /* Fills `bytes` of a staged row whose first column is `origin` one pixel at a time, edges and all. */
 GB_INLINE void fetch_ragged(byte *staged, const byte *row, gb_span bytes, int origin, const gb_axis &x) {
@@ -45,31 +50,55 @@ GB_INLINE void fetch_ragged(byte *staged, const byte *row, gb_span bytes, int or
     }
 }
 
-GB_INLINE void fetch_rows(Shared &shared, int stage, const gb_tensor_args &args, gb_span columns, int top) {
-    const int index = thread_index() / THREADS_PER_ROW, origin = columns.first - REACH;
-    const int y = gb_edge_source(top + index, args.y.source_size, args.y.edge);
-    const byte *row = nearest_row(args.source.window, y), *first = row + origin * CHANNELS;
-    const int start = low_address_bits(first, 16);
-    shared.start[stage][index] = start;
+/* A thread's share of fetching one of every 16 rows. */
+struct Fetcher {
+    const byte *row;
+    int start;     /* where the strip's first column lies in its 16-byte chunk */
+    gb_span whole; /* in bytes from that column: the chunks that lie wholly inside the image's row */
 
-    /* In bytes from `first`: what outputs need, and the whole chunks that lie inside the image's row. */
-    const int needed = (gb_span_size(columns) + 2 * REACH) * CHANNELS;
-    gb_span whole = {((gb_max(-origin * CHANNELS, -start) + start + 15) & ~15) - start,
-                     ((gb_min((args.source.width - origin) * CHANNELS, needed + 15) + start) & ~15) - start};
-    if (y == GB_OUTSIDE || whole.end < whole.first)
-        whole = {0, 0};
-    const int offset = (stage * ROWS + index) * PITCH + start;
-    UNROLL
-    for (int i = 0; i < ROW_BYTES / 16 + 1; i += THREADS_PER_ROW) {
-        const int at = whole.first + 16 * (i + thread_index() % THREADS_PER_ROW);
-        if (at < whole.end)
-            copy_async(offset + at, first + at);
+    /* A null row is one beyond a zero edge. */
+    GB_MEMBER void aim(const byte *source_row, const gb_tensor_args &args, gb_span columns) {
+        const int origin = (columns.first - REACH) * CHANNELS;
+        row = source_row;
+        start = (low_address_bits(row, 16) + origin) & 15;
+        whole = {((gb_max(-origin, -start) + start + 15) & ~15) - start,
+                 ((gb_min(args.source.width * CHANNELS - origin, needed(columns) + 15) + start) & ~15) - start};
+        if (!row || whole.end < whole.first)
+            whole = {0, 0};
     }
-    NO_UNROLL
-    for (int side = whole.first > 0 ? 0 : 1; side < (whole.end < needed ? 2 : 1); side++)
-        fetch_ragged(shared.in[stage][index] + start, y == GB_OUTSIDE ? nullptr : row,
-                     side == 0 ? gb_span{0, whole.first} : gb_span{whole.end, needed}, origin, args.x);
-}
+
+    GB_INLINE int needed(gb_span columns) {
+        return (gb_span_size(columns) + 2 * REACH) * CHANNELS;
+    }
+
+    /* Going down 16 rows leaves a row's alignment as it was. So within the window only the address changes. */
+    GB_MEMBER void move_to(int top, bool first_time, const gb_tensor_args &args, gb_span columns) {
+        const gb_window &window = args.source.window;
+        if (!first_time && top - ROWS >= window.rows.first && top + ROWS <= window.rows.end) {
+            row += ROWS * window.stride;
+            return;
+        }
+        const int y = gb_edge_source(top + own_row(), args.y.source_size, args.y.edge);
+        aim(y == GB_OUTSIDE ? nullptr : nearest_row(window, y), args, columns);
+        keep_branch();
+    }
+
+    GB_MEMBER void fetch(Shared &shared, int stage, const gb_axis &x, gb_span columns) const {
+        const int origin = columns.first - REACH, at = whole.first + 16 * (thread_index() % THREADS_PER_ROW);
+        const int offset = (stage * ROWS + own_row()) * PITCH + start;
+        shared.start[stage][own_row()] = start;
+        UNROLL
+        for (int i = 0; i <= ROW_BYTES; i += 16 * THREADS_PER_ROW)
+            if (at + i < whole.end)
+                copy_async(offset + at + i, row + (origin * CHANNELS + at) + i);
+        if (whole.first <= 0 && whole.end >= needed(columns))
+            return;
+        NO_UNROLL
+        for (int side = whole.first > 0 ? 0 : 1; side < (whole.end < needed(columns) ? 2 : 1); side++)
+            fetch_ragged(shared.in[stage][own_row()] + start, row,
+                         side == 0 ? gb_span{0, whole.first} : gb_span{whole.end, needed(columns)}, origin, x);
+    }
+};
 
 /* ---- Filtering ---- */
 
@@ -209,7 +238,7 @@ GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int c
             }
             UNROLL
             for (int i = 0; i < 4; i++)
-                levels[i % 2][i / 2 * CHANNELS + c] = BOX ? floor_bits(__builtin_fmaf(sum[i], box_scale / UNIT, 0.5F))
+                levels[i % 2][i / 2 * CHANNELS + c] = BOX ? floor_bits(__builtin_fmaf(sum[i], box_scale / UNIT, GB_HALF))
                                                           : floor_bits(sum[i], 1 / UNIT / (1 << GB_SECOND_SHIFT));
         }
         UNROLL
@@ -219,16 +248,6 @@ GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int c
 }
 
 /* ---- The walk ---- */
-
-GB_INLINE void flush_rows(const byte (&out)[ROWS][OUT_PITCH], const gb_surface &target, const Tile &tile, int top) {
-    UNROLL
-    for (int i = 0; i < ROWS; i += GB_TENSOR_WARPS) {
-        const int row = i + warp_index();
-        if (top + row < tile.rows.end)
-            flush_bytes(gb_window_row(&target.window, top + row) + tile.columns.first * CHANNELS, out[row],
-                        gb_span_size(tile.columns) * CHANNELS);
-    }
-}
 
 GB_INLINE int tile_column(int index) {
     return (warp_index() * TILES + index) * 16;
@@ -244,7 +263,7 @@ GB_INLINE void report_translucency(const gb_tensor_args &args, gb_span columns, 
     }
 }
 
-KERNEL(gb_tensor_args, THREADS, 2) {
+KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
     Shared &shared = *reinterpret_cast<Shared *>(shared_memory());
     const Tile tile = block_tile(args.tiling, args.target);
     const int rounds = gb_ceil_div(gb_span_size(tile.rows), ROWS) + STEPS - 1, top = tile.rows.first - REACH;
@@ -255,22 +274,32 @@ KERNEL(gb_tensor_args, THREADS, 2) {
     for (int i = 0; i < 2 * TILES; i++)
         least_alpha[i / 2][i % 2] = 1;
 
+    Fetcher fetcher = {};
+    byte *target = gb_window_row(&args.target.window, tile.rows.first + own_row()) + tile.columns.first * CHANNELS;
+    const Flush<THREADS_PER_ROW, OUT_PITCH - 16> flush(target, gb_span_size(tile.columns) * CHANNELS);
+    const int last_flush = STEPS + (gb_span_size(tile.rows) - own_row() + ROWS - 1) / ROWS - 1;
+
     /* A round fetches for a later one, flushes the one before, and filters its own rows. */
     NO_UNROLL
-    for (int round = 1 - STAGES; round <= rounds; round++) {
+    for (int round = 1 - STAGES, filling = 0; round <= rounds; round++) {
         wait_for_copy_groups<STAGES - 2>();
         sync_block();
         const int ahead = round + STAGES - 1;
-        if (ahead < rounds)
-            fetch_rows(shared, ahead % STAGES, args, tile.columns, top + ahead * ROWS);
+        if (ahead < rounds) {
+            fetcher.move_to(top + ahead * ROWS, ahead == 0, args, tile.columns);
+            fetcher.fetch(shared, filling, args.x, tile.columns);
+        }
         end_copy_group();
-        if (round >= STEPS)
-            flush_rows(shared.out[(round - 1) & 1], args.target, tile, tile.rows.first + (round - STEPS) * ROWS);
+        filling = filling == STAGES - 1 ? 0 : filling + 1; /* which is also the stage that has just arrived */
+        if (round >= STEPS && round <= last_flush) {
+            flush.run(target, shared.out[(round - 1) & 1][own_row()]);
+            target += ROWS * args.target.window.stride;
+        }
         if (round < 0 || round == rounds)
             continue;
         UNROLL
         for (int i = 0; i < TILES; i++) {
-            filter_across(rings[i], least_alpha[i], shared, round % STAGES, tile_column(i), bands, args.source.aligned);
+            filter_across(rings[i], least_alpha[i], shared, filling, tile_column(i), bands, args.source.alignment == 16);
             if (round >= STEPS - 1)
                 filter_down(shared.out[round & 1], rings[i], tile_column(i), bands, args.target.encoding.scale);
         }

@@ -59,7 +59,7 @@ static double worst_error(double sigma, int size, int edge, int max) {
 }
 
 static void sweep(int max, double allowed) {
-    static const double switches[] = {5.49, 5.5, 5.99, 6, 10.99, 11, 11.99, 12, 22, 24, 44, 512, 513, 1025, 10000};
+    static const double switches[] = {5.49, 5.5, 5.99, 6, 10.99, 11, 11.99, 12, 22, 24, 44, 191, 192, 1024, 1025, 10000};
     double largest = 0;
     for (int i = 0; i < 130 + COUNT(switches); i++) {
         const double sigma = i < COUNT(switches) ? switches[i] : 0.1 * pow(1.06, i - COUNT(switches));

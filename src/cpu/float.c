@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cpu/tile.h"
+#include "plan/weights.h"
 
 typedef struct walk {
     const gb_tile *tile;
@@ -19,9 +20,11 @@ static int source_pixels(const gb_axis *x, int outputs) {
     return (((outputs - 1) >> x->phase_bits) + (x->phase_bits > 0)) * x->step + x->taps;
 }
 
-static gb_row_sum take_sum(gb_arena *arena, int taps) {
+static gb_row_sum take_sum(gb_arena *arena, const gb_axis *axis) {
+    const int taps = axis->taps;
     return (gb_row_sum){.rows = gb_arena_take(arena, (size_t)taps * sizeof(float *)),
-                        .weights = gb_arena_take(arena, (size_t)taps * sizeof(float))};
+                        .weights = gb_arena_take(arena, (size_t)taps * sizeof(float)),
+.snap = axis->snap};
 }
 
 static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
@@ -34,8 +37,8 @@ static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
     w.stored = gb_arena_take(arena, (size_t)wide * sizeof(float));
     w.between = gb_take_padded(arena, wide, sizeof(float));
     w.result = gb_take_padded(arena, width * channels, sizeof(float));
-    w.across = take_sum(arena, stage->x.taps);
-    w.down = take_sum(arena, stage->y.taps);
+    w.across = take_sum(arena, &stage->x);
+    w.down = take_sum(arena, &stage->y);
     return w;
 }
 
@@ -67,7 +70,7 @@ static void prepare_across(walk *w) {
     const float *weights = gb_axis_weights(x, convolved.first), *in = source_of(w, convolved.first);
     for (int tap = 0; tap < x->taps; tap++)
         add_tap(&w->across, in + tap * channels, weights[tap]);
-    w->across.centre = x->centred ? in + x->taps / 2 * channels : NULL;
+    w->across.middle = in + x->taps / 2 * channels;
 }
 
 /* From w->between to `out`, left to right, since each part may write past its end. */
@@ -105,7 +108,7 @@ static void filter_down(walk *w, int y, int oldest, float *out) {
     w->down.taps = 0;
     for (int tap = 0, slot = oldest; tap < axis->taps; tap++, slot = slot + 1 == axis->taps ? 0 : slot + 1)
         add_tap(&w->down, ring_row(w, slot), weights[tap]);
-    w->down.centre = axis->centred ? ring_row(w, (oldest + axis->taps / 2) % axis->taps) : NULL;
+    w->down.middle = ring_row(w, (oldest + axis->taps / 2) % axis->taps);
     w->tile->ops->sum_rows(out, &w->down, w->ring_samples);
 }
 
@@ -137,7 +140,7 @@ static uint32_t run(const gb_tile *tile) {
 static int tile_width(const gb_stage *stage) {
     const int step = gb_max(stage->x.step, 1);
     const int ring_pixels = gb_max(1024 / stage->source.channels, 6 * (stage->x.taps - step));
-    return gb_round_up(gb_ceil_div(ring_pixels, step), step > 1 ? 8 : 32);
+    return gb_round_up(gb_ceil_div(ring_pixels, step), step > 1 ? 8 : GB_MAX_CELL);
 }
 
 static int start_rows(const gb_stage *stage) {

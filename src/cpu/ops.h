@@ -16,7 +16,8 @@ typedef struct gb_row_sum {
     const float **rows; /* padded */
     float *weights;
     int taps;
-    const float *centre; /* the middle tap's row for a centred axis, else NULL */
+    const float *middle; /* the middle tap's row, and the axis's snap to it */
+    float snap;
 } gb_row_sum;
 
 /* A symmetric kernel in fixed point, two distances from the middle at a time: pairs[i] holds the weights

@@ -43,11 +43,10 @@ static void encode(void *samples, const float *values, int pixels, const gb_enco
 
 static void sum_rows(float *out, const gb_row_sum *sum, int count) {
     for (int i = 0; i < count; i++) {
-        const float centre = sum->centre ? sum->centre[i] : 0;
         float total = 0;
         for (int tap = 0; tap < sum->taps; tap++)
-            total = fmaf(sum->weights[tap], sum->rows[tap][i] - centre, total);
-        out[i] = total + centre;
+            total = fmaf(sum->weights[tap], sum->rows[tap][i], total);
+        out[i] = gb_snap(total, sum->middle[i], sum->snap);
     }
 }
 
@@ -57,12 +56,11 @@ static void sum_pixels(float *out, const float *in, const gb_axis *axis, gb_span
         const float *weights = gb_axis_weights(axis, x);
         const float *taps = in + (ptrdiff_t)(gb_axis_first(axis, x) - origin) * channels;
         for (int c = 0; c < channels; c++) {
-            const float centre = axis->centred ? taps[axis->taps / 2 * channels + c] : 0;
             float total = 0;
             for (int tap = 0; tap < axis->taps; tap++)
                 if (weights[tap] != 0)
-                    total = fmaf(weights[tap], taps[tap * channels + c] - centre, total);
-            *out++ = total + centre;
+                    total = fmaf(weights[tap], taps[tap * channels + c], total);
+            *out++ = gb_snap(total, taps[axis->taps / 2 * channels + c], axis->snap);
         }
     }
 }
@@ -120,7 +118,7 @@ static uint32_t slide_byte_columns(int32_t *sums, const uint8_t *entering, const
 
 static void scale_to_bytes(uint8_t *out, const int32_t *sums, float scale, int count) {
     for (int i = 0; i < count; i++)
-        out[i] = (uint8_t)fmaf((float)sums[i], scale, 0.5F);
+        out[i] = (uint8_t)fmaf((float)sums[i], scale, GB_HALF);
 }
 
 const gb_cpu_ops gb_cpu_ops_plain = {

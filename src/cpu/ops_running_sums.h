@@ -78,8 +78,8 @@ GB_INLINE void slide_columns_as(float *restrict out, const gb_column_sums *sums,
     const int count = sums->count;
     for (int i = 0; i < count; i++) {
         const double next = finite_term(&box, entering[i], careful);
-        const double ends = fractional ? finite_term(&box, before[i], careful) + next : 0;
-        float result = gb_box_result(&box, sum[i], ends);
+        const double window = fractional ? sum[i] + box.fraction * (finite_term(&box, before[i], careful) + next) : sum[i];
+        float result = (float)(window * box.gain);
         sum[i] += next - finite_term(&box, leaving[i], careful);
         if (careful) {
             const int32_t spoiled_ends = fractional ? is_spoiled(before[i]) | is_spoiled(entering[i]) : 0;

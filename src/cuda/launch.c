@@ -14,8 +14,8 @@ gb_launch *gb_add_launch(gb_stage_job *job, const char *family, int variant, int
 }
 
 gb_surface gb_make_surface(gb_window window, gb_encoding encoding, int width) {
-    const bool aligned = ((uintptr_t)window.data | (uintptr_t)window.stride) % 16 == 0;
-    return (gb_surface){window, encoding, width, aligned};
+    const int alignment = 1 << __builtin_ctzl((uintptr_t)window.data | (uintptr_t)window.stride | 16);
+    return (gb_surface){window, encoding, width, alignment};
 }
 
 gb_surface gb_source_surface(const gb_stage_job *job) {

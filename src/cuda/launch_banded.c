@@ -52,7 +52,9 @@ static bool launch_decimate(gb_stage_job *job) {
 bool gb_launch_float(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const bool decimates = stage->x.step > 1 && stage->y.step > 1;
-    if (job->may_tune && decimates && !stage->careful && stage->source_width >= GB_QUAD)
+    /* Only the kernel for float samples can snap. */
+    const bool has_kernel = stage->source.type == GB_F32 || stage->x.snap == 0;
+    if (job->may_tune && decimates && has_kernel && stage->source_width >= GB_QUAD)
         return launch_decimate(job);
     return launch_resample(job, false);
 }
@@ -60,7 +62,7 @@ bool gb_launch_float(gb_stage_job *job) {
 bool gb_launch_float_rows_first(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const int staging = GB_INTERPOLATE_THREADS / GB_WARP * GB_STAGING_BYTES(gb_pixel_bytes(&stage->target));
-    gb_launch *launch = gb_add_launch(job, "interpolate", stage->careful, GB_INTERPOLATE_THREADS, staging);
+    gb_launch *launch = gb_add_launch(job, "interpolate", stage->target.type, GB_INTERPOLATE_THREADS, staging);
     if (!launch)
         return false;
     gb_banded_args *args = &launch->args.banded;
@@ -70,9 +72,9 @@ bool gb_launch_float_rows_first(gb_stage_job *job) {
     return true;
 }
 
-static void make_identity(gb_axis *axis, gb_axis *groups, const gb_device_stage *tables) {
+static void make_identity(gb_axis *axis, gb_axis *groups) {
     *axis = (gb_axis){.source_size = axis->size, .size = axis->size, .taps = 1, .step = 1};
-    *groups = (gb_axis){.weights = tables->identity_group, .taps = GB_GROUP, .step = GB_GROUP};
+    *groups = (gb_axis){.taps = GB_GROUP, .step = GB_GROUP};
 }
 
 /* The fixed-point sums are exact in float too. So without tensor cores each pass is one launch of the
@@ -85,8 +87,8 @@ static bool launch_fixed_as_floats(gb_stage_job *job) {
     between.scale = 1 << GB_EXTRA_BITS;
     across.stage.target = down.stage.source = between;
     down.stage.target.scale = 1 / between.scale;
-    make_identity(&across.stage.y, &across.groups_y, job->tables);
-    make_identity(&down.stage.x, &down.groups_x, job->tables);
+    make_identity(&across.stage.y, &across.groups_y);
+    make_identity(&down.stage.x, &down.groups_x);
 
     gb_stage_job first = *job, second = *job;
     first.tables = &across;

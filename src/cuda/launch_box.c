@@ -48,7 +48,7 @@ bool gb_launch_box(gb_stage_job *job) {
     return launch_columns(job, &means) && launch_rows(job, &means);
 }
 
-/* The shape of byte_box.cu's blocks: a tile and the halo on both sides, a quad to a thread. */
+/* The shape of byte_box.cu's blocks: a tile and the halo on both sides. */
 typedef struct block_shape {
     int width, threads;
 } block_shape;
@@ -57,14 +57,14 @@ typedef struct block_shape {
 static block_shape shape_byte_box(const gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const int halo = GB_BYTE_BOX_HALO(stage->box_x.radius);
-    int threads = gb_clamp(gb_round_up(4 * halo, 256), 256, GB_BYTE_BOX_MAX_THREADS);
+    int threads = gb_clamp(gb_round_up(2 * halo, 128), 128, GB_BYTE_BOX_MAX_THREADS);
     while (GB_BYTE_BOX_SHARED(stage->source.channels, threads) > job->device->shared_limit)
         threads -= GB_WARP;
-    const int widest = (threads * GB_QUAD - 2 * halo) / 16 * 16;
-    if (widest < threads)
+    const int widest = (threads * GB_BYTE_BOX_COLUMNS - 2 * halo) / 16 * 16;
+    if (widest < 2 * threads)
         return (block_shape){0, 0};
     const int width = gb_round_up(gb_ceil_div(stage->width, gb_ceil_div(stage->width, widest)), 16);
-    return (block_shape){width, gb_round_up((width + 2 * halo) / GB_QUAD, GB_WARP)};
+    return (block_shape){width, gb_round_up(gb_ceil_div(width + 2 * halo, GB_BYTE_BOX_COLUMNS), GB_WARP)};
 }
 
 static bool launch_row_blocks(gb_stage_job *job, gb_window *sums) {

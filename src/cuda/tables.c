@@ -67,10 +67,6 @@ static gb_device_stage add_stage(image *im, const gb_stage *stage) {
         copy.groups_x = add_groups(im, &stage->x);
         copy.groups_y = add_groups(im, &stage->y);
     }
-    if (stage->method == GB_METHOD_FIXED) {
-        float one = 1;
-        copy.identity_group = add_groups(im, &(gb_axis){.weights = &one, .size = 1, .taps = 1, .step = 1}).weights;
-    }
     return copy;
 }
 

@@ -9,7 +9,6 @@
 typedef struct gb_device_stage {
     gb_stage stage;
     gb_axis groups_x, groups_y;
-    float *identity_group; /* GB_METHOD_FIXED: the weights that leave an axis alone */
 } gb_device_stage;
 
 typedef struct gb_tables {

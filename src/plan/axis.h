@@ -15,9 +15,14 @@ typedef struct gb_axis {
     int origin, step, phase_bits;
     int border; /* how many outputs at each end have weights of their own; `size` if all do */
     int edge;
-    /* Sum the taps' differences from the middle tap, and add that tap last: so flat floats stay exact. */
-    int centred;
+    /* For float output, else 0: a sum that is within this share of its middle tap becomes that tap. It
+     * covers the sum's own rounding, so that flat stays exactly flat. */
+    float snap;
 } gb_axis;
+
+GB_INLINE float gb_snap(float sum, float middle, float snap) {
+    return __builtin_fabsf(sum - middle) < __builtin_fabsf(middle) * snap ? middle : sum;
+}
 
 GB_INLINE int gb_axis_first(const gb_axis *axis, int output) {
     return (output >> axis->phase_bits) * axis->step + axis->origin;
@@ -65,10 +70,6 @@ GB_INLINE gb_span gb_box_window(const gb_box *box, int output) {
 
 GB_INLINE double gb_box_term(const gb_box *box, float value) {
     return (value + box->settle) - box->settle;
-}
-
-GB_INLINE float gb_box_result(const gb_box *box, double sum, double ends) {
-    return (float)((sum + box->fraction * ends) * box->gain);
 }
 
 #endif

@@ -189,13 +189,14 @@ int gb_multirate_cell(double sigma, gb_precision precision) {
     int cell = 1;
     while (cell < 16 && sigma >= 2 * cell * precision.sigma_per_cell)
         cell *= 2;
-    while (cell < GB_MAX_CELL && sigma > 32.0 * cell)
-        cell *= 2;
-    return cell;
+    return sigma > 1024 ? GB_MAX_CELL : sigma >= 192 ? 32 : cell;
 }
 
 bool gb_axis_multirate(gb_multirate steps, int size, int edge, double sigma, gb_precision precision) {
-    const int cell = gb_multirate_cell(sigma, precision);
+    int cell = gb_multirate_cell(sigma, precision);
+    /* Cells wider than the image would be nearly all overhang, and taking that off would magnify rounding. */
+    while (cell > 2 && cell > size)
+        cell /= 2;
     if (cell == 1)
         return gb_axis_identity(steps.decimate, size) && gb_axis_identity(steps.interpolate, size) &&
                gb_axis_gaussian(steps.blur, size, edge, sigma, precision.tail);

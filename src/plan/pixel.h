@@ -25,6 +25,10 @@ enum {
  * weights, and moves a 16-bit colour by a quarter of a level at most. */
 #define GB_OPAQUE_SHARE (1.0f - 1.0f / 262144.0f)
 
+/* The float just below a half. Adding it and dropping the fraction rounds every float correctly, halves
+ * up; with 0.5 this very number would come out as 1. */
+#define GB_HALF 0.49999997f
+
 /* How one image's samples relate to working values. */
 typedef struct gb_encoding {
     /* Linear light, or null. In an input: the working value of each sample. In an output: offset and
@@ -86,7 +90,7 @@ GB_INLINE void gb_unweight_pixel(const gb_encoding *encoding, int channels, floa
         for (int c = 0; c < channels - 1; c++)
             pixel[c] = alpha == 0.0f ? 0.0f : pixel[c] / coverage;
     } else if (!gb_is_opaque(encoding, alpha)) {
-        const float gain = __builtin_fmaf(alpha, encoding->scale, 0.5f) >= 1.0f ? encoding->full / alpha : 0.0f;
+        const float gain = __builtin_fmaf(alpha, encoding->scale, GB_HALF) >= 1.0f ? encoding->full / alpha : 0.0f;
         for (int c = 0; c < channels - 1; c++)
             pixel[c] *= gain;
     }
@@ -103,7 +107,7 @@ GB_INLINE void gb_encode_pixel(const gb_encoding *encoding, int channels, float 
         if (encoding->type == GB_F32)
             pixel[c] *= encoding->scale;
         else
-            pixel[c] = gb_saturate(__builtin_fmaf(pixel[c], encoding->scale, 0.5f), encoding->max);
+            pixel[c] = gb_saturate(__builtin_fmaf(pixel[c], encoding->scale, GB_HALF), encoding->max);
     }
 }
 

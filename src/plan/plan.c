@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -48,12 +49,31 @@ static void set_sizes(gb_stage *stage, const gb_request *request) {
     stage->height = banded ? stage->y.size : request->height;
 }
 
+/* 1, unless folding the edges in has made some weights negative. */
+static float largest_gain(const gb_axis *axis) {
+    float largest = 0;
+    for (int row = 0; row < gb_axis_weight_rows(axis); row++) {
+        float gain = 0;
+        for (int tap = 0; tap < axis->taps; tap++)
+            gain += fabsf(axis->weights[(size_t)row * axis->taps + tap]);
+        largest = fmaxf(largest, gain);
+    }
+    return largest;
+}
+
+/* Each addition is off by up to 2^-24 of the sum, at random: this is 14 standard deviations of their total. */
+static float snap_for(const gb_axis *axis) {
+    return axis->taps > 1 ? 0x1p-21F * sqrtf((float)axis->taps) * largest_gain(axis) : 0;
+}
+
 static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, bool last) {
     const gb_request *request = &plan->request;
     set_sizes(stage, request);
     stage->careful = request->input_type == GB_F32 || request->output_type == GB_F32;
-    stage->x.centred = stage->careful && stage->x.taps > 1 && request->edge != GB_ZERO;
-    stage->y.centred = stage->careful && stage->y.taps > 1 && request->edge != GB_ZERO;
+    if (request->output_type == GB_F32) {
+        stage->x.snap = snap_for(&stage->x);
+        stage->y.snap = snap_for(&stage->y);
+    }
     stage->source = stage->target = gb_working_encoding(request->channels);
     if (first)
         stage->source = image_encoding(request, request->input_type, request->input_max, plan->decode_curve);

@@ -8,6 +8,7 @@
 #define GB_INLINE static inline
 #define UNROLL
 #define NO_UNROLL
+#define ASSUME(condition)
 
 #define FAKE_QUOTE(name) #name
 #define FAKE_NAME(name) FAKE_QUOTE(name)
@@ -36,12 +37,21 @@ GB_INLINE int block_index() {
     return fake::position.block;
 }
 
+GB_INLINE void keep_branch() {
+}
+
 GB_INLINE void sync_warp() {
     fake::exchange(nullptr, 0);
 }
 
 GB_INLINE unsigned shuffle(unsigned value, int lane) {
     return fake::exchange(&value, 1)[lane & (fake::WARP - 1)][0];
+}
+
+GB_INLINE unsigned add_earlier_lane(unsigned value, int distance) {
+    const int lane = thread_index() % fake::WARP;
+    const unsigned other = shuffle(value, lane - distance);
+    return lane >= distance ? value + other : value;
 }
 
 GB_INLINE unsigned pick_bytes(unsigned low, unsigned high, unsigned order) {
@@ -64,13 +74,19 @@ GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
     __builtin_memcpy(global, words, sizeof words);
 }
 
-/* The kernels use these only where c is 2^23 or more, so that the result is rounded to an integer. */
+/* The kernels' operands are close enough in size for a long double to hold the exact result. */
+GB_INLINE float fma_rounded(float a, float b, float c, float direction) {
+    const long double exact = static_cast<long double>(a) * b + c;
+    const auto nearest = float(exact);
+    return (exact - nearest) * direction > 0 ? __builtin_nextafterf(nearest, direction) : nearest;
+}
+
 GB_INLINE float fma_round_down(float a, float b, float c) {
-    return float(__builtin_floor(double(a) * b) + c);
+    return fma_rounded(a, b, c, -1e30F);
 }
 
 GB_INLINE float fma_round_up(float a, float b, float c) {
-    return float(__builtin_ceil(double(a) * b) + c);
+    return fma_rounded(a, b, c, 1e30F);
 }
 
 GB_INLINE unsigned exact_half(float value) {

@@ -104,7 +104,7 @@ gpublur_filter make_filter(int kind, double radius, int edge) {
 static double random_radius(dice *d) {
     /* Both sides of every radius at which a method or a kernel changes. */
     static const double switches[] = {0.3, 1, 2, 2.4, 2.5, 4, 4.7, 5.49, 5.5, 5.99, 6, 8, 9, 10.99, 11, 11.99, 12, 16,
-                                      17, 22, 24, 39, 40, 44, 128, 512, 513, 1025, 1450, 1451, 10000};
+                                      17, 22, 24, 39, 40, 44, 128, 191, 192, 512, 1025, 1450, 1451, 10000};
     const int how = roll(d, 4);
     return how < 2 ? PICK(d, switches) : how == 2 ? 1 + roll(d, 20) : roll(d, 3000) / 100.0;
 }

@@ -45,7 +45,7 @@ GB_INLINE void scale_block(uint8_t *out, const int32_t *sums, float scale) {
     vint levels[4];
     UNROLL
     for (int v = 0; v < 4; v++)
-        levels[v] = truncate_to_int(fused(to_float(((const vint *)sums)[v]), splat(scale), splat(0.5F)));
+        levels[v] = truncate_to_int(fused(to_float(((const vint *)sums)[v]), splat(scale), splat(GB_HALF)));
     store_u8(out, levels);
 }
 

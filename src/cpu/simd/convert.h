@@ -82,7 +82,7 @@ GB_INLINE vfloat unweight(const gb_encoding *encoding, vfloat value, lane_roles 
     const vint unchanged = are_opaque(encoding, alpha) | ~roles.is_colour;
     if (all_set(unchanged))
         return value;
-    const vint visible = fused(alpha, splat(encoding->scale), splat(0.5F)) >= 1;
+    const vint visible = fused(alpha, splat(encoding->scale), splat(GB_HALF)) >= 1;
     return choose(unchanged, value, value * choose(visible, encoding->full / alpha, splat(0)));
 }
 
@@ -108,7 +108,7 @@ GB_INLINE void encode_block(uint8_t *block, const float *values, const gb_encodi
             continue;
         }
         /* In this order a NaN passes the minimum; like all that is negative, it is then stored as 0. */
-        value = minimum(splat(encoding->max), fused(value, splat(encoding->scale), splat(0.5F)));
+        value = minimum(splat(encoding->max), fused(value, splat(encoding->scale), splat(GB_HALF)));
         if (!plain && encoding->overlay) {
             const vint keep = are_opaque(encoding, permute_in_fours(working, roles.alpha_order));
             value = choose(keep, load_samples(block, v, type), value);

@@ -7,128 +7,114 @@
 /* Two FMA units with a latency of four cycles need eight independent sums. */
 enum { CHAINS = 8 };
 
-/* Without centring the centre is 0, which the compiler knows that it can subtract for free, but not add. */
-#define UNCENTRE(total, centre, centred) ((centred) ? (total) + (centre) : (total) - (centre))
+/* gb_snap on vectors. */
+GB_INLINE vfloat snap_vector(vfloat sum, vfloat middle, float snap) {
+    const vfloat distance = (vfloat)((vint)(sum - middle) & INT32_MAX), size = (vfloat)((vint)middle & INT32_MAX);
+    return choose(distance < size * snap, middle, sum);
+}
 
-GB_INLINE void sum_rows_at(float *out, const gb_row_sum *sum, ptrdiff_t at, int vectors, bool centred) {
-    vfloat total[CHAINS], centre[CHAINS];
+GB_INLINE pixel_f32 snap_pixel(pixel_f32 sum, pixel_f32 middle, float snap) {
+    const pixel_f32 distance = (pixel_f32)((pixel_i32)(sum - middle) & INT32_MAX), size = (pixel_f32)((pixel_i32)middle & INT32_MAX);
+    const pixel_i32 near = distance < size * snap;
+    return (pixel_f32)(((pixel_i32)middle & near) | ((pixel_i32)sum & ~near));
+}
+
+GB_INLINE void sum_rows_at(float *out, const gb_row_sum *sum, ptrdiff_t at) {
+    vfloat total[CHAINS];
     UNROLL
-    for (int v = 0; v < vectors; v++) {
+    for (int v = 0; v < CHAINS; v++)
         total[v] = splat(0);
-        centre[v] = splat(0);
-        if (centred)
-            centre[v] = ((const vfloat *)(sum->centre + at))[v];
-    }
     for (int tap = 0; tap < sum->taps; tap++) {
         const vfloat weight = splat(sum->weights[tap]), *row = (const vfloat *)(sum->rows[tap] + at);
         UNROLL
-        for (int v = 0; v < vectors; v++)
-            total[v] = fused(weight, row[v] - centre[v], total[v]);
+        for (int v = 0; v < CHAINS; v++)
+            total[v] = fused(weight, row[v], total[v]);
     }
-    UNROLL
-    for (int v = 0; v < vectors; v++)
-        ((vfloat *)(out + at))[v] = UNCENTRE(total[v], centre[v], centred);
-}
-
-/* Interpolation has so few taps that keeping them in registers is worth a loop of its own. */
-static void sum_four_rows(float *out, const gb_row_sum *sum, int count) {
-    const float *rows[4];
-    vfloat weights[4];
-    UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        rows[tap] = sum->rows[tap];
-        weights[tap] = splat(sum->weights[tap]);
-    }
-#pragma GCC unroll 2
-    for (ptrdiff_t i = 0; i < count; i += LANES) {
-        vfloat total = splat(0);
+    if (sum->snap > 0) {
         UNROLL
-        for (int tap = 0; tap < 4; tap++)
-            total = fused(weights[tap], *(const vfloat *)(rows[tap] + i), total);
-        *(vfloat *)(out + i) = total;
+        for (int v = 0; v < CHAINS; v++)
+            total[v] = snap_vector(total[v], ((const vfloat *)(sum->middle + at))[v], sum->snap);
     }
+    UNROLL
+    for (int v = 0; v < CHAINS; v++)
+        ((vfloat *)(out + at))[v] = total[v];
 }
 
 static void sum_rows(float *out, const gb_row_sum *sum, int count) {
-    const gb_row_sum copy = *sum;
-    /* Centred sums hold twice the registers, and AVX2 has only sixteen. */
-    const int centred_chains = LANES == 8 ? 6 : CHAINS;
-    if (copy.centre)
-        for (int i = 0; i < count; i += centred_chains * LANES)
-            sum_rows_at(out, &copy, i, centred_chains, true);
-    else if (copy.taps == 4)
-        sum_four_rows(out, &copy, count);
-    else
-        for (int i = 0; i < count; i += CHAINS * LANES)
-            sum_rows_at(out, &copy, i, CHAINS, false);
+    const gb_row_sum copy = *sum; /* which the stores cannot change */
+    for (int i = 0; i < count; i += CHAINS * LANES)
+        sum_rows_at(out, &copy, i);
 }
 
 /* Along a row, taps are a pixel apart and the step between outputs is not 1. So here the lanes are the
  * channels of one pixel, as in ops_running_sums.h. */
 
-/* `count` outputs that share their weights, each `stride` samples on from the one before. */
-GB_INLINE void sum_pixels_together(float *out, const float *in, const float *weights, int taps, ptrdiff_t channels,
-                                   ptrdiff_t stride, int count, bool centred) {
-    pixel_f32 total[CHAINS], centre[CHAINS];
+/* `count` outputs that share their weights. Only a single output can have zeros among them. */
+GB_INLINE void sum_pixels_together(float *out, const float *in, const gb_axis *axis, const float *weights, ptrdiff_t channels,
+                                   ptrdiff_t stride, int count) {
+    const float *middle = in + axis->taps / 2 * channels;
+    pixel_f32 total[CHAINS];
     UNROLL
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         total[i] = (pixel_f32){0};
-        centre[i] = centred ? *(const pixel_f32 *)(in + i * stride + taps / 2 * channels) : (pixel_f32){0};
-    }
-    for (int tap = 0; tap < taps; tap++, in += channels) {
+    for (int tap = 0; tap < axis->taps; tap++, in += channels) {
         if (count == 1 && weights[tap] == 0)
             continue;
         UNROLL
         for (int i = 0; i < count; i++)
-            total[i] = fused_pixel(weights[tap], *(const pixel_f32 *)(in + i * stride) - centre[i], total[i]);
+            total[i] = fused_pixel(weights[tap], *(const pixel_f32 *)(in + i * stride), total[i]);
+    }
+    if (axis->snap > 0) {
+        UNROLL
+        for (int i = 0; i < count; i++)
+            total[i] = snap_pixel(total[i], *(const pixel_f32 *)(middle + i * stride), axis->snap);
     }
     UNROLL
     for (int i = 0; i < count; i++)
-        *(pixel_f32 *)(out + i * channels) = UNCENTRE(total[i], centre[i], centred);
+        *(pixel_f32 *)(out + i * channels) = total[i];
 }
 
-GB_INLINE void interpolate_pixels(float *out, const float *in, gb_axis axis, gb_span outputs, ptrdiff_t channels,
-                                  bool centred) {
-    const int phases = 1 << axis.phase_bits;
-    for (int x = outputs.first; x < outputs.end; in += channels) {
-        const pixel_f32 centre = centred ? *(const pixel_f32 *)(in + 2 * channels) : (pixel_f32){0};
-        pixel_f32 cells[4];
+/* Some phases of one cell. */
+GB_INLINE void interpolate_cell(float *out, const float *in, const float *weights, int count, ptrdiff_t channels, float snap) {
+    pixel_f32 cells[4];
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        cells[tap] = *(const pixel_f32 *)(in + tap * channels);
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < count; i++) {
+        pixel_f32 total = {0};
         UNROLL
         for (int tap = 0; tap < 4; tap++)
-            cells[tap] = *(const pixel_f32 *)(in + tap * channels) - centre;
-        const float *weights = axis.weights + (ptrdiff_t)(x & (phases - 1)) * 4;
-        for (const int end = gb_min((x | (phases - 1)) + 1, outputs.end); x < end; x++, weights += 4) {
-            pixel_f32 total = {0};
-            UNROLL
-            for (int tap = 0; tap < 4; tap++)
-                total = fused_pixel(weights[tap], cells[tap], total);
-            *(pixel_f32 *)out = UNCENTRE(total, centre, centred);
-            out += channels;
-        }
+            total = fused_pixel(weights[4 * i + tap], cells[tap], total);
+        if (snap > 0)
+            total = snap_pixel(total, cells[2], snap);
+        *(pixel_f32 *)(out + i * channels) = total;
     }
 }
 
-GB_INLINE void sum_pixels_as(float *out, const float *in, gb_axis axis, gb_span outputs, ptrdiff_t channels,
-                             bool centred) {
-    const ptrdiff_t stride = axis.step * channels;
-    const int together = centred ? CHAINS / 2 : CHAINS;
-    int x = outputs.first;
-    if (axis.border == 0) /* decimation, which has no zero weights */
-        for (; x + together <= outputs.end; x += together, out += together * channels, in += together * stride)
-            sum_pixels_together(out, in, axis.weights, axis.taps, channels, stride, together, centred);
-    for (; x < outputs.end; x++, out += channels, in += stride)
-        sum_pixels_together(out, in, gb_axis_weights(&axis, x), axis.taps, channels, stride, 1, centred);
+/* Tiles begin on a cell, and the padding takes what the last cell gives beyond them. */
+GB_INLINE void interpolate_pixels(float *out, const float *in, const float *weights, int phases, int count, ptrdiff_t channels, float snap) {
+    for (; count > 0; count -= phases, in += channels, out += phases * channels)
+        interpolate_cell(out, in, weights, phases <= 8 ? phases : gb_min(phases, count), channels, snap);
 }
 
-static void sum_pixels(float *out, const float *in, const gb_axis *axis, gb_span outputs, int channels) {
-    if (axis->phase_bits > 0 && axis->centred)
-        interpolate_pixels(out, in, *axis, outputs, channels, true);
-    else if (axis->phase_bits > 0)
-        interpolate_pixels(out, in, *axis, outputs, channels, false);
-    else if (axis->centred)
-        sum_pixels_as(out, in, *axis, outputs, channels, true);
-    else
-        sum_pixels_as(out, in, *axis, outputs, channels, false);
+static void sum_pixels(float *out, const float *in, const gb_axis *given, gb_span outputs, int channels) {
+    const gb_axis axis = *given;
+    const int phases = 1 << axis.phase_bits, count = gb_span_size(outputs);
+    if (phases == 4 && axis.snap == 0) {
+        interpolate_pixels(out, in, axis.weights, 4, count, channels, 0);
+    } else if (phases > 1 && axis.snap == 0) {
+        interpolate_pixels(out, in, axis.weights, phases, count, channels, 0);
+    } else if (phases > 1) {
+        interpolate_pixels(out, in, axis.weights, phases, count, channels, axis.snap);
+    } else {
+        const ptrdiff_t stride = (ptrdiff_t)axis.step * channels;
+        ptrdiff_t i = 0;
+        for (; axis.border == 0 && i + CHAINS <= count; i += CHAINS)
+            sum_pixels_together(out + i * channels, in + i * stride, &axis, axis.weights, channels, stride, CHAINS);
+        for (; i < count; i++)
+            sum_pixels_together(out + i * channels, in + i * stride, &axis, gb_axis_weights(&axis, outputs.first + (int)i), channels, stride, 1);
+    }
 }
 
 #endif
