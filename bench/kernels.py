@@ -145,7 +145,9 @@ def main() -> int:
     if args.no_peers:
         machine.peers = {}
     print(machine.hardware)
-    rows = run(machine, [case for case in sweep() if re.search(args.only, str(case))], Context(library, "cpu"))
+    rows = run(
+        machine, [case for case in sweep() if re.search(args.only, str(case))], Context(library, "cpu")
+    )
     results = {key: getattr(machine, key) for key in ("hardware", "width", "height", "versions")}
     results["cases"] = rows
     results["missed"] = list(targets.missed_on_gpu(rows) if args.gpu else targets.missed_on_cpu(rows))

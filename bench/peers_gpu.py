@@ -59,7 +59,9 @@ def call_npp(name: str, source: Array, target: Array, *arguments: Any) -> Array:
 def npp_separable(case: Case, source: Array, target: Array) -> Call:
     reach = math.ceil(case.radius if case.filter == "box" else 3 * case.radius)
     distance = cupy.arange(-reach, reach + 1)
-    taps = cupy.ones(distance.size) if case.filter == "box" else cupy.exp(-0.5 * (distance / case.radius) ** 2)
+    taps = (
+        cupy.ones(distance.size) if case.filter == "box" else cupy.exp(-0.5 * (distance / case.radius) ** 2)
+    )
     taps = (taps / taps.sum()).astype("float32")
     between = cupy.empty_like(source)
     suffix = "Border" if source.dtype.kind == "f" else "Border32f"

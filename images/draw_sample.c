@@ -16,7 +16,8 @@ typedef struct colour {
 
 static colour mix(colour from, colour to, double share) {
     share = fmin(fmax(share, 0), 1);
-    return (colour){from.r + (to.r - from.r) * share, from.g + (to.g - from.g) * share, from.b + (to.b - from.b) * share};
+    return (colour){from.r + (to.r - from.r) * share, from.g + (to.g - from.g) * share,
+                    from.b + (to.b - from.b) * share};
 }
 
 /* From 0 to 1, and always the same for the same numbers. */
@@ -35,8 +36,10 @@ static colour sky(double x, double y, double pixel) {
     colour c = mix((colour){14, 20, 66}, (colour){150, 58, 124}, y / 0.45);
     c = mix(c, (colour){255, 170, 90}, (y - 0.38) / 0.26);
     const int column = (int)(x * 16), row = (int)(y * 16);
-    const double star = hypot(x - (column + 0.2 + 0.6 * scatter(column, row)) / 16, y - (row + 0.2 + 0.6 * scatter(row, column + 99)) / 16);
-    c = mix(c, (colour){255, 255, 255}, fmin(coverage(0.003 * scatter(column + 7, row) - star, pixel), 1 - y / 0.45));
+    const double star = hypot(x - (column + 0.2 + 0.6 * scatter(column, row)) / 16,
+                              y - (row + 0.2 + 0.6 * scatter(row, column + 99)) / 16);
+    c = mix(c, (colour){255, 255, 255},
+            fmin(coverage(0.003 * scatter(column + 7, row) - star, pixel), 1 - y / 0.45));
     return mix(c, (colour){255, 240, 200}, coverage(0.1 - hypot(x - 1.08, y - 0.47), pixel));
 }
 
@@ -46,7 +49,8 @@ static colour land(double x, double y, double pixel) {
     for (int i = 0; i < 3; i++) {
         double top = 0.44 + 0.075 * i;
         for (int octave = 1; octave <= 27; octave *= 3)
-            top += (0.11 - 0.025 * i) / octave * fabs(remainder(x * octave * (1.3 + 0.4 * i) + 0.83 * i + 0.6, 2));
+            top += (0.11 - 0.025 * i) / octave *
+                   fabs(remainder(x * octave * (1.3 + 0.4 * i) + 0.83 * i + 0.6, 2));
         c = mix(c, ridges[i], coverage(y - top, pixel));
     }
     return c;
@@ -55,7 +59,8 @@ static colour land(double x, double y, double pixel) {
 static colour with_lanterns(colour c, double x, double y, double pixel) {
     static const colour paper[] = {{255, 84, 70}, {255, 205, 60}, {70, 225, 200}, {255, 130, 190}};
     const double spacing = 0.145, centre = (floor(x / spacing) + 0.5) * spacing;
-    const double cord = 0.27 - 0.36 * (x - 0.7) * (x - 0.7), hook = 0.27 - 0.36 * (centre - 0.7) * (centre - 0.7);
+    const double cord = 0.27 - 0.36 * (x - 0.7) * (x - 0.7),
+                 hook = 0.27 - 0.36 * (centre - 0.7) * (centre - 0.7);
     c = mix(c, (colour){8, 8, 24}, coverage(0.002 - fabs(y - cord), pixel));
     const double distance = hypot((x - centre) * 1.15, y - hook - 0.04);
     const colour lit = mix((colour){255, 252, 230}, paper[(int)(x / spacing) % 4], distance / 0.026);
@@ -70,7 +75,8 @@ static colour scene(double x, double y, double pixel) {
 }
 
 int main(int argc, char **argv) {
-    const long width = argc == 3 ? strtol(argv[1], NULL, 10) : 0, height = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
+    const long width = argc == 3 ? strtol(argv[1], NULL, 10) : 0,
+               height = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
     if (width < 1 || height < 1) {
         fputs("usage: draw_sample WIDTH HEIGHT > sample.ppm\n", stderr);
         return EXIT_FAILURE;
@@ -78,8 +84,10 @@ int main(int argc, char **argv) {
     printf("P6\n%ld %ld\n255\n", width, height);
     for (long y = 0; y < height; y++) {
         for (long x = 0; x < width; x++) {
-            const colour c = scene(((double)x + 0.5) / (double)width * SCENE_WIDTH, ((double)y + 0.5) / (double)height, 1.0 / (double)height);
-            const unsigned char rgb[] = {(unsigned char)lround(c.r), (unsigned char)lround(c.g), (unsigned char)lround(c.b)};
+            const colour c = scene(((double)x + 0.5) / (double)width * SCENE_WIDTH,
+                                   ((double)y + 0.5) / (double)height, 1.0 / (double)height);
+            const unsigned char rgb[] = {(unsigned char)lround(c.r), (unsigned char)lround(c.g),
+                                         (unsigned char)lround(c.b)};
             fwrite(rgb, 1, sizeof rgb, stdout);
         }
     }

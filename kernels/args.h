@@ -7,10 +7,14 @@
 #include "plan/pixel.h"
 #include "plan/window.h"
 
-enum { GB_WARP = 32 };
+enum {
+    GB_WARP = 32
+};
 
 /* Most kernels give each thread this many neighbouring pixels, which is a whole number of words. */
-enum { GB_QUAD = 4 };
+enum {
+    GB_QUAD = 4
+};
 
 typedef struct gb_surface {
     gb_window window;
@@ -19,9 +23,9 @@ typedef struct gb_surface {
     int alignment; /* every row begins at a multiple of this power of two, 16 at most */
 } gb_surface;
 
-/* Block b makes `width` columns from b % across * width, and `height` rows from b / across * height. */
+/* A block makes one tile. */
 typedef struct gb_tiling {
-    int across, width, height;
+    int across, down, width, height;
 } gb_tiling;
 
 /* In shared memory a pixel takes a power of two of 4-byte values, so that it moves as one vector. */
@@ -32,13 +36,24 @@ typedef struct gb_tiling {
 
 /* ---- resample.cu, decimate.cu, interpolate.cu ---- */
 
-enum { GB_GROUP = 8, GB_GROUP_BATCH = 4, GB_RESAMPLE_THREADS = 256 };
-enum { GB_DECIMATE_THREADS = 128, GB_INTERPOLATE_THREADS = 128, GB_DECIMATE_MAX_CELL = 64 };
+enum {
+    GB_GROUP = 8,
+    GB_GROUP_BATCH = 4,
+    GB_RESAMPLE_THREADS = 256,
+    GB_STAGED_TAPS = 128
+};
+enum {
+    GB_DECIMATE_THREADS = 128,
+    GB_INTERPOLATE_THREADS = 128
+};
 
-#define GB_RESAMPLE_SHARED(channels) (GB_GROUP * (GB_RESAMPLE_THREADS + 1) * GB_PIXEL_SLOTS(channels) * 4)
+#define GB_RESAMPLE_SHARED(channels)                                                                         \
+    (GB_GROUP * 4 * (2 * GB_STAGED_TAPS + (GB_RESAMPLE_THREADS + 1) * GB_PIXEL_SLOTS(channels)))
+#define GB_INTERPOLATE_SHARED(pixel_bytes)                                                                   \
+    (2 * GB_MAX_CELL * 16 + GB_INTERPOLATE_THREADS / GB_WARP * GB_STAGING_BYTES(pixel_bytes))
 #define GB_DECIMATE_PITCH (GB_DECIMATE_THREADS + GB_DECIMATE_THREADS / 8)
 #define GB_DECIMATE_SHARED(channels)                                                                         \
-    (5 * GB_DECIMATE_MAX_CELL * 16 + 2 * GB_QUAD * GB_DECIMATE_PITCH * GB_PIXEL_SLOTS(channels) * 4)
+    (5 * GB_MAX_CELL * 16 + 2 * GB_QUAD * GB_DECIMATE_PITCH * GB_PIXEL_SLOTS(channels) * 4)
 
 typedef struct gb_banded_args {
     gb_surface source, target;
@@ -52,7 +67,10 @@ typedef struct gb_banded_args {
 
 /* ---- tensor.cu ---- */
 
-enum { GB_TENSOR_STAGES = 3, GB_TENSOR_ROWS = 16 };
+enum {
+    GB_TENSOR_STAGES = 3,
+    GB_TENSOR_ROWS = 16
+};
 
 /* The widest kernels need more registers than two blocks of eight warps leave them. */
 #define GB_TENSOR_WARPS(channels, steps) ((steps) >= 4 && (channels) != 3 ? 4 : 8)
@@ -60,14 +78,16 @@ enum { GB_TENSOR_STAGES = 3, GB_TENSOR_ROWS = 16 };
 /* With few channels a warp takes several tiles of 16 pixels, to have as much to do. */
 #define GB_TENSOR_TILES(channels) ((channels) <= 2 ? 4 / (channels) : 1)
 #define GB_TENSOR_STRIP(channels, steps) (GB_TENSOR_WARPS(channels, steps) * 16 * GB_TENSOR_TILES(channels))
-#define GB_TENSOR_ROW_BYTES(channels, steps) ((GB_TENSOR_STRIP(channels, steps) + 2 * GB_TENSOR_REACH(steps)) * (channels))
+#define GB_TENSOR_ROW_BYTES(channels, steps)                                                                 \
+    ((GB_TENSOR_STRIP(channels, steps) + 2 * GB_TENSOR_REACH(steps)) * (channels))
 /* Room for any misalignment, and a pitch at which a warp's eight rows fall into different banks. */
 #define GB_TENSOR_PITCH(channels, steps)                                                                     \
     ((channels) == 4 ? (GB_TENSOR_ROW_BYTES(4, steps) + 20 + 63) / 128 * 128 + 64                            \
                      : (GB_TENSOR_ROW_BYTES(channels, steps) + 20 + 15) / 32 * 32 + 16)
 #define GB_TENSOR_OUT_PITCH(channels, steps) (GB_TENSOR_STRIP(channels, steps) * (channels) + 16)
 #define GB_TENSOR_SHARED(channels, steps)                                                                    \
-    (GB_TENSOR_ROWS * (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels, steps)))
+    (GB_TENSOR_ROWS *                                                                                        \
+     (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels, steps)))
 
 typedef struct gb_tensor_args {
     gb_surface source, target;
@@ -78,11 +98,17 @@ typedef struct gb_tensor_args {
 
 /* ---- box_columns.cu, box_rows.cu, byte_box.cu, row_blocks.cu ---- */
 
-enum { GB_BOX_THREADS = 128, GB_BYTE_BOX_MAX_THREADS = 512, GB_BYTE_BOX_COLUMNS = 2 * GB_QUAD, GB_ROW_BLOCK = 32 };
+enum {
+    GB_BOX_THREADS = 128,
+    GB_BYTE_BOX_MAX_THREADS = 512,
+    GB_BYTE_BOX_COLUMNS = 2 * GB_QUAD,
+    GB_ROW_BLOCK = 32
+};
 
 #define GB_BYTE_BOX_HALO(radius) (((radius) + GB_QUAD) / GB_QUAD * GB_QUAD)
 #define GB_BYTE_BOX_SHARED(channels, threads)                                                                \
-    ((GB_BYTE_BOX_COLUMNS * ((threads) + 1) + GB_WARP) * GB_PIXEL_SLOTS(channels) * 4 + (threads) / GB_WARP * GB_STAGING_BYTES(channels))
+    ((GB_BYTE_BOX_COLUMNS * ((threads) + 1) + GB_WARP) * GB_PIXEL_SLOTS(channels) * 4 +                      \
+     (threads) / GB_WARP * GB_STAGING_BYTES(channels))
 
 typedef struct gb_box_args {
     gb_surface source, target;

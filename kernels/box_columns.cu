@@ -4,11 +4,13 @@
 
 constexpr int BATCH = 4;
 
-template <class F, int N> GB_INLINE void fetch_rows(ColumnPiece<F, N> &piece, const gb_box_args &args, int x, int y) {
+template <class F, int N>
+GB_INLINE void fetch_rows(ColumnPiece<F, N> &piece, const gb_box_args &args, int x, int y) {
     piece.fetch(args.source, x, y, args.y.size, args.y.edge);
 }
 
-template <class F> GB_INLINE BoxSum first_window(const gb_box_args &args, int x, int y) {
+template <class F>
+GB_INLINE BoxSum first_window(const gb_box_args &args, int x, int y) {
     BoxSum window = {};
     NO_UNROLL
     for (int which = 0; which < GB_WINDOW_RUNS; which++) {
@@ -27,7 +29,8 @@ template <class F> GB_INLINE BoxSum first_window(const gb_box_args &args, int x,
     return window;
 }
 
-template <class F> GB_INLINE void slide_down(const gb_box_args &args, int x, gb_span rows) {
+template <class F>
+GB_INLINE void slide_down(const gb_box_args &args, int x, gb_span rows) {
     const int radius = args.y.radius;
     BoxSum window = first_window<F>(args, x, rows.first);
     ColumnPiece<F, 1> above;
@@ -62,5 +65,6 @@ KERNEL(gb_box_args, GB_BOX_THREADS, CAREFUL ? 3 : 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int x = tile.columns.first + thread_index();
     if (x < tile.columns.end)
-        with_format<false>(args.source.encoding, [&](auto format) { slide_down<decltype(format)>(args, x, tile.rows); });
+        with_format<false>(args.source.encoding,
+                           [&](auto format) { slide_down<decltype(format)>(args, x, tile.rows); });
 }

@@ -25,7 +25,8 @@ GB_INLINE BoxSum prefix_sum(BoxSum sum) {
 }
 
 /* N pixels of the extended row, `step` apart. */
-template <int N> GB_INLINE void load_row(Pixel (&pixels)[N], const byte *row, const gb_box &box, int position, int step) {
+template <int N>
+GB_INLINE void load_row(Pixel (&pixels)[N], const byte *row, const gb_box &box, int position, int step) {
     StoredPixel<GB_F32> stored[N] = {};
     if (position >= 0 && position + (N - 1) * step < box.size) {
         UNROLL
@@ -49,7 +50,8 @@ GB_INLINE BoxSum first_window(const byte *row, const gb_box &box, int x) {
     for (int which = 0; which < GB_WINDOW_RUNS; which++) {
         const gb_run run = gb_window_run(gb_box_window(&box, x), box.size, box.edge, which);
         NO_UNROLL
-        for (int position = run.span.first + lane_index(); position < run.span.end; position += GB_QUAD * GB_WARP) {
+        for (int position = run.span.first + lane_index(); position < run.span.end;
+             position += GB_QUAD * GB_WARP) {
             Pixel pixels[GB_QUAD];
             load_row(pixels, row, box, position, GB_WARP);
             UNROLL
@@ -87,7 +89,8 @@ GB_INLINE void slide(Pixel (&results)[GB_QUAD], BoxSum &window, const byte *row,
 }
 
 /* The warp's quads begin at column x. */
-template <class F> GB_INLINE void store_results(const gb_surface &target, int x, int end, int y, Pixel (&results)[GB_QUAD]) {
+template <class F>
+GB_INLINE void store_results(const gb_surface &target, int x, int end, int y, Pixel (&results)[GB_QUAD]) {
     const gb_encoding encoding = F::known(target.encoding);
     if (!encoding.overlay) {
         QuadWriter<F::TYPE> writer(target, x, end, y, shared_memory());

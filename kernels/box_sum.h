@@ -42,7 +42,8 @@ GB_INLINE Pixel box_result(const gb_box &box, BoxSum window, const Pixel &before
     Pixel result = {};
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        result[c] = CAREFUL && window.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000) : float(window.sum[c] * box.gain);
+        result[c] =
+            CAREFUL && window.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000) : float(window.sum[c] * box.gain);
     return result;
 }
 

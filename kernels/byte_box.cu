@@ -1,13 +1,14 @@
 /* GB_METHOD_BYTE_BOX in one pass and in 32-bit integers. Built for each CHANNELS.
  *
- * A thread slides a vertical window down two quads of columns. For each row the block takes the prefix sums of
- * its columns, into shared memory, and an output is the difference of two of them. Prefix sums may wrap
+ * A thread slides a vertical window down two quads of columns. For each row the block takes the prefix sums
+ * of its columns, into shared memory, and an output is the difference of two of them. Prefix sums may wrap
  * around: their differences are still right. */
 #include "quads.h"
 
 typedef Vector<unsigned, SLOTS> Sums;
 
-constexpr int COLUMNS = GB_BYTE_BOX_COLUMNS, QUADS = COLUMNS / GB_QUAD, MAX_WARPS = GB_BYTE_BOX_MAX_THREADS / GB_WARP;
+constexpr int COLUMNS = GB_BYTE_BOX_COLUMNS, QUADS = COLUMNS / GB_QUAD,
+              MAX_WARPS = GB_BYTE_BOX_MAX_THREADS / GB_WARP;
 
 /* Four columns of the extended image. They all come from one quad of the real image, which is
  * summed as it lies and put in order afterwards. */
@@ -35,13 +36,15 @@ GB_INLINE Columns find_columns(const gb_box_args &args, int first) {
     return columns;
 }
 
-template <int TYPE> GB_INLINE unsigned unpack_integer(const Vector<unsigned, CHANNELS << TYPE> &words, int index) {
+template <int TYPE>
+GB_INLINE unsigned unpack_integer(const Vector<unsigned, CHANNELS << TYPE> &words, int index) {
     return TYPE == GB_U8 ? pick_bytes(words[index / 4], 0, 0x4440 + index % 4)
                          : pick_bytes(words[index / 2], 0, index % 2 ? 0x4432 : 0x4410);
 }
 
 template <int TYPE>
-GB_INLINE void add_rows(Sums (&sums)[GB_QUAD], const gb_window &window, gb_span rows, const Columns &columns, unsigned times) {
+GB_INLINE void add_rows(Sums (&sums)[GB_QUAD], const gb_window &window, gb_span rows, const Columns &columns,
+                        unsigned times) {
     constexpr int WORDS = CHANNELS << TYPE, BATCH = TYPE == GB_U8 ? 8 : 4;
     NO_UNROLL
     for (int y = rows.first; y < rows.end; y += BATCH) {
@@ -50,13 +53,14 @@ GB_INLINE void add_rows(Sums (&sums)[GB_QUAD], const gb_window &window, gb_span 
         for (int k = 0; k < BATCH; k++)
             batch[k].fetch(nearest_row(window, y + k) + columns.loaded * WORDS, columns.aligned);
         /* Eight bytes, or four sums of 32, fit in 16 bits: so the batch is added two samples to a word. */
-        Vector<unsigned, 2 * CHANNELS> pairs = {};
+        Vector<unsigned, 2 *CHANNELS> pairs = {};
         UNROLL
         for (int k = 0; k < BATCH; k++) {
             const auto words = batch[k].words();
             UNROLL
             for (int i = 0; y + k < rows.end && i < 2 * CHANNELS; i++)
-                pairs[i] += TYPE == GB_U8 ? pick_bytes(words[i / 2], 0, i % 2 ? 0x4342 : 0x4140) : words[i % WORDS];
+                pairs[i] +=
+                    TYPE == GB_U8 ? pick_bytes(words[i / 2], 0, i % 2 ? 0x4342 : 0x4140) : words[i % WORDS];
         }
         UNROLL
         for (int i = 0; i < QUAD_SAMPLES; i++)
@@ -64,14 +68,16 @@ GB_INLINE void add_rows(Sums (&sums)[GB_QUAD], const gb_window &window, gb_span 
     }
 }
 
-GB_INLINE void add_span(Sums (&sums)[GB_QUAD], const gb_box_args &args, gb_span rows, const Columns &columns, unsigned times) {
+GB_INLINE void add_span(Sums (&sums)[GB_QUAD], const gb_box_args &args, gb_span rows, const Columns &columns,
+                        unsigned times) {
     gb_span blocks = {gb_max(gb_ceil_div(rows.first, GB_ROW_BLOCK), args.row_blocks.rows.first),
                       gb_min(rows.end / GB_ROW_BLOCK, args.row_blocks.rows.end)};
     const bool any = blocks.first < blocks.end;
     add_rows<GB_U16>(sums, args.row_blocks, blocks, columns, times);
     NO_UNROLL
     for (int side = 0; side < 1 + any; side++) {
-        const gb_span rest = {side ? blocks.end * GB_ROW_BLOCK : rows.first, any && !side ? blocks.first * GB_ROW_BLOCK : rows.end};
+        const gb_span rest = {side ? blocks.end * GB_ROW_BLOCK : rows.first,
+                              any && !side ? blocks.first * GB_ROW_BLOCK : rows.end};
         add_rows<GB_U8>(sums, args.source.window, rest, columns, times);
     }
 }
@@ -120,7 +126,11 @@ GB_INLINE void put_in_order(Sums *ordered, const Sums (&sums)[GB_QUAD], int orde
     UNROLL
     for (int i = 0; i < QUAD_SAMPLES; i++) {
         const int place = order >> 4 * (i / CHANNELS) & 15, c = i % CHANNELS;
-        ordered[i / CHANNELS][c] = place == 0 ? sums[0][c] : place == 1 ? sums[1][c] : place == 2 ? sums[2][c] : place == 3 ? sums[3][c] : 0;
+        ordered[i / CHANNELS][c] = place == 0   ? sums[0][c]
+                                   : place == 1 ? sums[1][c]
+                                   : place == 2 ? sums[2][c]
+                                   : place == 3 ? sums[3][c]
+                                                : 0;
     }
     keep_branch();
 }
@@ -184,10 +194,12 @@ GB_INLINE unsigned store_windows(const gb_box_args &args, Writer &writer, int co
     float samples[QUAD_SAMPLES];
     UNROLL
     for (int i = 0; i < GB_QUAD; i++) {
-        const Sums through = prefixes[slot_of(middle + i + radius)], before = prefixes[slot_of(middle + i - radius - 1)];
+        const Sums through = prefixes[slot_of(middle + i + radius)],
+                   before = prefixes[slot_of(middle + i - radius - 1)];
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            samples[i * CHANNELS + c] = __builtin_fmaf(float(int(through[c] - before[c])), args.target.encoding.scale, GB_HALF);
+            samples[i * CHANNELS + c] =
+                __builtin_fmaf(float(int(through[c] - before[c])), args.target.encoding.scale, GB_HALF);
         const unsigned alpha = through[CHANNELS - 1] - before[CHANNELS - 1];
         least_alpha = alpha < least_alpha ? alpha : least_alpha;
     }
@@ -201,7 +213,8 @@ GB_INLINE void slide_down(Sums (&sums)[QUADS][GB_QUAD], const RowAhead &entering
         const auto in = entering.quads[q].words(), out = leaving.quads[q].words();
         UNROLL
         for (int i = 0; i < QUAD_SAMPLES; i++)
-            sums[q][i / CHANNELS][i % CHANNELS] += unpack_integer<GB_U8>(in, i) - unpack_integer<GB_U8>(out, i);
+            sums[q][i / CHANNELS][i % CHANNELS] +=
+                unpack_integer<GB_U8>(in, i) - unpack_integer<GB_U8>(out, i);
     }
 }
 
@@ -213,12 +226,14 @@ KERNEL(gb_box_args, GB_BYTE_BOX_MAX_THREADS, 1) {
     Sums sums[QUADS][GB_QUAD] = {};
     UNROLL
     for (int q = 0; q < QUADS; q++) {
-        columns[q] = find_columns(args, tile.columns.first - GB_BYTE_BOX_HALO(args.x.radius) + COLUMNS * thread_index() + GB_QUAD * q);
+        columns[q] = find_columns(args, tile.columns.first - GB_BYTE_BOX_HALO(args.x.radius) +
+                                            COLUMNS * thread_index() + GB_QUAD * q);
         start_window(sums[q], args, tile.rows.first, columns[q]);
     }
 
     /* Each warp stores two runs of quads. Lanes past the tile repeat its last quad. */
-    const int first = tile.columns.first + warp_index() * Writer::WARP_PIXELS, second = first + block_threads() * GB_QUAD;
+    const int first = tile.columns.first + warp_index() * Writer::WARP_PIXELS,
+              second = first + block_threads() * GB_QUAD;
     Writer writers[QUADS] = {{args.target, first, tile.columns.end, tile.rows.first, staging},
                              {args.target, second, tile.columns.end, tile.rows.first, staging}};
     const int last_quad = (gb_span_size(tile.columns) - 1) / GB_QUAD;
@@ -229,6 +244,8 @@ KERNEL(gb_box_args, GB_BYTE_BOX_MAX_THREADS, 1) {
         RowAhead entering, leaving;
         entering.fetch(args, y + args.y.radius + 1, columns);
         leaving.fetch(args, y - args.y.radius, columns);
+        prefetch_to_l2(nearest_row(args.source.window, y + args.y.radius + 2) + columns[0].loaded * CHANNELS);
+        prefetch_to_l2(nearest_row(args.source.window, y - args.y.radius + 1) + columns[0].loaded * CHANNELS);
         Sums own[COLUMNS];
         UNROLL
         for (int q = 0; q < QUADS; q++)
@@ -237,7 +254,10 @@ KERNEL(gb_box_args, GB_BYTE_BOX_MAX_THREADS, 1) {
         UNROLL
         for (int q = 0; q < QUADS; q++)
             if (writers[q].pixels > 0)
-                translucent |= store_windows(args, writers[q], GB_QUAD * gb_min(q * block_threads() + thread_index(), last_quad), prefixes) < opaque;
+                translucent |=
+                    store_windows(args, writers[q],
+                                  GB_QUAD * gb_min(q * block_threads() + thread_index(), last_quad),
+                                  prefixes) < opaque;
         slide_down(sums, entering, leaving);
     }
     if (CHANNELS % 2 == 0 && args.translucent && translucent)

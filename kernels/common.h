@@ -11,7 +11,8 @@ typedef unsigned char byte;
 constexpr int SLOTS = GB_PIXEL_SLOTS(CHANNELS);
 
 /* Aligned as far as its size allows, so that it is loaded and stored in the widest pieces. */
-template <class T, int N> struct alignas((sizeof(T) * N) % 16 == 0 ? 16 : (sizeof(T) * N) & -(sizeof(T) * N)) Vector {
+template <class T, int N>
+struct alignas((sizeof(T) * N) % 16 == 0 ? 16 : (sizeof(T) * N) & -(sizeof(T) * N)) Vector {
     T item[N];
 
     GB_MEMBER T &operator[](int i) {
@@ -25,7 +26,8 @@ template <class T, int N> struct alignas((sizeof(T) * N) % 16 == 0 ? 16 : (sizeo
 
 typedef Vector<float, SLOTS> Pixel;
 
-template <class To, class From> GB_INLINE To bit_cast(From from) {
+template <class To, class From>
+GB_INLINE To bit_cast(From from) {
     To to;
     __builtin_memcpy(&to, &from, sizeof to);
     return to;
@@ -43,7 +45,8 @@ GB_INLINE unsigned floor_bits(float value, float scale = 1) {
 
 /* The same, rounded to odd as plan/fixed_point.h has it. */
 GB_INLINE unsigned odd_bits(float value, float scale) {
-    return bit_cast<unsigned>(fma_round_up(value, scale / 2, fma_round_down(value, scale / 2, INTEGER_FLOATS)));
+    return bit_cast<unsigned>(
+        fma_round_up(value, scale / 2, fma_round_down(value, scale / 2, INTEGER_FLOATS)));
 }
 
 GB_INLINE unsigned pack_low_shorts(unsigned a, unsigned b) {
@@ -71,10 +74,15 @@ struct Tile {
     gb_span columns, rows;
 };
 
+/* The tiles at the left and right edges are the slowest, so they start first. The rest go row by row. */
 GB_INLINE Tile block_tile(const gb_tiling &tiling, const gb_surface &target) {
-    const int x = block_index() % tiling.across * tiling.width;
-    const int y = target.window.rows.first + block_index() / tiling.across * tiling.height;
-    return {{x, gb_min(x + tiling.width, target.width)}, {y, gb_min(y + tiling.height, target.window.rows.end)}};
+    const int edges = gb_min(tiling.across, 2), inner = block_index() - edges * tiling.down;
+    const int column =
+        inner < 0 ? block_index() % edges * (tiling.across - 1) : 1 + inner % (tiling.across - 2);
+    const int row = inner < 0 ? block_index() / edges : inner / (tiling.across - 2);
+    const int x = column * tiling.width, y = target.window.rows.first + row * tiling.height;
+    return {{x, gb_min(x + tiling.width, target.width)},
+            {y, gb_min(y + tiling.height, target.window.rows.end)}};
 }
 
 /* Kernels read ahead, and in whole batches. A row that is not in the window is one whose values do not

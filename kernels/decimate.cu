@@ -5,7 +5,7 @@
  * sums. Whenever one is complete the block puts it into shared memory, and decimates along that row. */
 #include "quads.h"
 
-constexpr int THREADS = GB_DECIMATE_THREADS, CELLS = 4;
+constexpr int THREADS = GB_DECIMATE_THREADS, CELLS = GB_SPLINE_CELLS;
 constexpr int WORDS = CHANNELS << SAMPLE_TYPE;
 constexpr int BATCH = WORDS > 4 ? 2 : WORDS > 2 ? 4 : 8; /* rows */
 constexpr bool SNAPS = SAMPLE_TYPE == GB_F32;
@@ -13,8 +13,8 @@ constexpr bool SNAPS = SAMPLE_TYPE == GB_F32;
 typedef Vector<float, 4> Weights;
 
 struct Shared {
-    Weights down[CELLS * GB_DECIMATE_MAX_CELL]; /* for each row of four cells, its weight in the four sums */
-    Weights across[GB_DECIMATE_MAX_CELL]; /* the taps in order */
+    Weights down[CELLS * GB_MAX_CELL]; /* for each row of four cells, its weight in the four sums */
+    Weights across[GB_MAX_CELL];       /* the taps in order */
     Pixel rows[2][GB_QUAD][GB_DECIMATE_PITCH];
 };
 static_assert(sizeof(Shared) == GB_DECIMATE_SHARED(CHANNELS), "the host reserves this much");
@@ -44,7 +44,8 @@ GB_INLINE void load_weights(Shared &shared, const gb_banded_args &args) {
 }
 
 /* The sums of a source column in a finished row. `origin` is the source column of the block's first quad. */
-GB_INLINE Pixel column_sum(const Pixel (&row)[GB_QUAD][GB_DECIMATE_PITCH], int column, int origin, int width) {
+GB_INLINE Pixel column_sum(const Pixel (&row)[GB_QUAD][GB_DECIMATE_PITCH], int column, int origin,
+                           int width) {
     const int quad = (column - origin) >> 2;
     return row[gb_clamp(column, 0, width - 1) - loaded_column(origin + GB_QUAD * quad, width)][slot_of(quad)];
 }
@@ -60,7 +61,8 @@ GB_INLINE Pixel decimate_cell(const Shared &shared, int buffer, const gb_axis &x
     } else if (x.step == 2) {
         UNROLL
         for (int tap = 0; tap < 2 * CELLS; tap++)
-            add_weighted(sum, taps[tap], row[((offset + (tap & 2)) & 2) + (tap & 1)][slot_of((offset + (tap & 6)) >> 2)]);
+            add_weighted(sum, taps[tap],
+                         row[((offset + (tap & 2)) & 2) + (tap & 1)][slot_of((offset + (tap & 6)) >> 2)]);
     } else {
         NO_UNROLL
         for (int i = 0; i < x.step; i += 4) {
@@ -81,12 +83,14 @@ GB_INLINE Pixel decimate_cell(const Shared &shared, int buffer, const gb_axis &x
 GB_INLINE void decimate_row(const Shared &shared, const gb_banded_args &args, gb_span cells, int y) {
     NO_UNROLL
     for (int cell = cells.first + thread_index(); cell < cells.end; cell += THREADS)
-        StoredPixel<GB_F32>::store(pixel_address<WorkingFormat>(args.target, cell, y),
-                                   decimate_cell(shared, y & 1, args.x, gb_axis_first(&args.x, cells.first), cell), true);
+        StoredPixel<GB_F32>::store(
+            pixel_address<WorkingFormat>(args.target, cell, y),
+            decimate_cell(shared, y & 1, args.x, gb_axis_first(&args.x, cells.first), cell), true);
 }
 
 /* A thread's four columns. */
-template <class F> struct Columns {
+template <class F>
+struct Columns {
     const gb_surface &source;
     int offset;
     bool aligned;
@@ -121,7 +125,8 @@ template <class F> struct Columns {
 
 /* Puts the finished sum into shared memory as coarse row y, and clears it. */
 template <class F>
-GB_INLINE void hand_over(Shared &shared, Pixel (&sums)[CELLS][GB_QUAD], int finished, const Columns<F> &columns, const gb_axis &axis, int y) {
+GB_INLINE void hand_over(Shared &shared, Pixel (&sums)[CELLS][GB_QUAD], int finished,
+                         const Columns<F> &columns, const gb_axis &axis, int y) {
     Pixel *const slot = &shared.rows[y & 1][0][slot_of(thread_index())];
     UNROLL
     for (int s = 0; s < CELLS; s++) {
@@ -143,10 +148,13 @@ GB_INLINE void hand_over(Shared &shared, Pixel (&sums)[CELLS][GB_QUAD], int fini
     }
 }
 
-template <class F> GB_INLINE void walk_down(Shared &shared, const gb_banded_args &args) {
+template <class F>
+GB_INLINE void walk_down(Shared &shared, const gb_banded_args &args) {
     const Tile tile = block_tile(args.tiling, args.target);
-    const int column = loaded_column(gb_axis_first(&args.x, tile.columns.first) + GB_QUAD * thread_index(), args.source.width);
-    const Columns<F> columns = {args.source, column * WORDS, args.source.alignment == 16 && column % GB_QUAD == 0};
+    const int column = loaded_column(gb_axis_first(&args.x, tile.columns.first) + GB_QUAD * thread_index(),
+                                     args.source.width);
+    const Columns<F> columns = {args.source, column * WORDS,
+                                args.source.alignment == 16 && column % GB_QUAD == 0};
     const gb_span reads = gb_axis_reads(&args.y, tile.rows);
     LooseWords<WORDS> ahead[BATCH];
     columns.fetch_batch(ahead, reads.first);

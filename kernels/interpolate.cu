@@ -5,15 +5,30 @@
  * interpolated along their length. */
 #include "quads.h"
 
-constexpr int CELLS = 4;
+constexpr int CELLS = GB_SPLINE_CELLS;
 
 typedef Vector<float, CELLS> Weights;
 
-GB_INLINE const Weights *weights_of(const gb_axis &axis, int output) {
-    return reinterpret_cast<const Weights *>(axis.weights) + (output & ((1 << axis.phase_bits) - 1));
+/* Global loads return in order, so weights from there would wait behind the cells that are fetched ahead. */
+struct Shared {
+    Weights across[GB_MAX_CELL], down[GB_MAX_CELL];
+};
+
+GB_INLINE Shared &shared() {
+    return *reinterpret_cast<Shared *>(shared_memory());
 }
 
-GB_INLINE Pixel blend(const Weights &weights, const Pixel &a, const Pixel &b, const Pixel &c, const Pixel &d, float snap) {
+GB_INLINE void stage_weights(Weights *staged, const gb_axis &axis) {
+    if (axis.taps == CELLS && thread_index() < 1 << axis.phase_bits)
+        staged[thread_index()] = reinterpret_cast<const Weights *>(axis.weights)[thread_index()];
+}
+
+GB_INLINE int phase_of(const gb_axis &axis, int output) {
+    return output & ((1 << axis.phase_bits) - 1);
+}
+
+GB_INLINE Pixel blend(const Weights weights, const Pixel &a, const Pixel &b, const Pixel &c, const Pixel &d,
+                      float snap) {
     Pixel sum = {};
     add_weighted(sum, weights[0], a);
     add_weighted(sum, weights[1], b);
@@ -38,7 +53,8 @@ struct Cells {
             if (i == CELLS && args.x.phase_bits != 1)
                 break;
             StoredPixel<GB_F32> stored;
-            stored.fetch(row + (inside ? first + i : gb_min(first + i, last)) * WorkingFormat::PIXEL_BYTES, true);
+            stored.fetch(row + (inside ? first + i : gb_min(first + i, last)) * WorkingFormat::PIXEL_BYTES,
+                         true);
             cell[i] = stored.decode(WorkingFormat::known(args.source.encoding));
         }
     }
@@ -51,12 +67,14 @@ struct Cells {
         } else if (axis.phase_bits == 1) {
             UNROLL
             for (int i = 0; i < GB_QUAD; i++)
-                quad[i] = blend(weights_of(axis, 0)[i % 2], cell[i / 2], cell[i / 2 + 1], cell[i / 2 + 2], cell[i / 2 + 3], axis.snap);
+                quad[i] = blend(shared().across[i % 2], cell[i / 2], cell[i / 2 + 1], cell[i / 2 + 2],
+                                cell[i / 2 + 3], axis.snap);
             keep_branch();
         } else {
             UNROLL
             for (int i = 0; i < GB_QUAD; i++)
-                quad[i] = blend(weights_of(axis, x)[i], cell[0], cell[1], cell[2], cell[3], axis.snap);
+                quad[i] = blend(shared().across[phase_of(axis, x) + i], cell[0], cell[1], cell[2], cell[3],
+                                axis.snap);
             keep_branch();
         }
     }
@@ -73,13 +91,15 @@ GB_INLINE Writer::Words round_to_bytes(const Pixel (&quad)[GB_QUAD]) {
         unsigned bits[4];
         UNROLL
         for (int k = 0; k < 4; k++)
-            bits[k] = bit_cast<unsigned>(fma_round_down(quad[(4 * i + k) / CHANNELS][(4 * i + k) % CHANNELS], 1, 32768.5F));
+            bits[k] = bit_cast<unsigned>(
+                fma_round_down(quad[(4 * i + k) / CHANNELS][(4 * i + k) % CHANNELS], 1, 32768.5F));
         words[i] = pack_low_shorts(pick_bytes(bits[0], bits[1], 0x51), pick_bytes(bits[2], bits[3], 0x51));
     }
     return words;
 }
 
-template <class F> GB_INLINE Writer::Words encode(Pixel (&quad)[GB_QUAD], const gb_encoding &given, bool means_of_bytes) {
+template <class F>
+GB_INLINE Writer::Words encode(Pixel (&quad)[GB_QUAD], const gb_encoding &given, bool means_of_bytes) {
     const gb_encoding encoding = F::known(given);
     if (F::TYPE == GB_U8 && !F::CURVED && means_of_bytes) {
         float least_alpha = quad[0][CHANNELS - 1], most_alpha = least_alpha;
@@ -94,7 +114,8 @@ template <class F> GB_INLINE Writer::Words encode(Pixel (&quad)[GB_QUAD], const 
     return Writer::encode(quad, encoding);
 }
 
-template <class F> GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer writer) {
+template <class F>
+GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer writer) {
     const gb_encoding &encoding = args.target.encoding;
     const bool means_of_bytes = encoding.full == 255 && encoding.max == 255;
     const long stride = args.target.window.stride;
@@ -116,7 +137,7 @@ template <class F> GB_INLINE void walk_down(const gb_banded_args &args, gb_span 
             y++;
             continue;
         }
-        const Weights *weights = weights_of(args.y, y);
+        const Weights *weights = shared().down + phase_of(args.y, y);
         NO_UNROLL
         for (const int end = gb_min((y | ((1 << args.y.phase_bits) - 1)) + 1, rows.end); y < end; y++) {
             const Weights own = *weights++;
@@ -132,7 +153,10 @@ template <class F> GB_INLINE void walk_down(const gb_banded_args &args, gb_span 
 KERNEL(gb_banded_args, GB_INTERPOLATE_THREADS, CHANNELS == 4 ? 3 : 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int x = tile.columns.first + warp_index() * Writer::WARP_PIXELS;
-    const Writer writer(args.target, x, tile.columns.end, tile.rows.first, shared_memory());
+    const Writer writer(args.target, x, tile.columns.end, tile.rows.first, shared_memory() + sizeof(Shared));
+    stage_weights(shared().across, args.x);
+    stage_weights(shared().down, args.y);
+    sync_block();
     if (writer.pixels > 0)
         with_format_of_type<SAMPLE_TYPE, true>(args.target.encoding, [&](auto format) {
             walk_down<decltype(format)>(args, tile.rows, x + GB_QUAD * lane_index(), writer);

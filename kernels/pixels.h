@@ -6,9 +6,11 @@
 
 /* What is known of an encoding at compile time. A kernel branches on it once, outside its loops, since a
  * branch between two loads keeps the second from starting before the first has arrived. */
-template <int TYPE_, bool CURVED_, bool WEIGHTED_> struct Format {
+template <int TYPE_, bool CURVED_, bool WEIGHTED_>
+struct Format {
     static constexpr int TYPE = TYPE_, PIXEL_BYTES = CHANNELS << TYPE;
-    static constexpr bool CURVED = CURVED_, WEIGHTED = WEIGHTED_ && CHANNELS % 2 == 0; /* CURVED: perhaps weighted */
+    static constexpr bool CURVED = CURVED_,
+                          WEIGHTED = WEIGHTED_ && CHANNELS % 2 == 0; /* CURVED: perhaps weighted */
 
     /* The same encoding, with what is known spelled out for the compiler. */
     GB_INLINE gb_encoding known(gb_encoding encoding) {
@@ -25,7 +27,8 @@ template <int TYPE_, bool CURVED_, bool WEIGHTED_> struct Format {
 typedef Format<GB_F32, false, false> WorkingFormat;
 
 /* Calls action(a Format). Float input never has a curve. */
-template <int TYPE, bool MAY_CURVE, class Action> GB_INLINE void with_format_of_type(const gb_encoding &encoding, Action action) {
+template <int TYPE, bool MAY_CURVE, class Action>
+GB_INLINE void with_format_of_type(const gb_encoding &encoding, Action action) {
     if (MAY_CURVE && encoding.curve)
         action(Format<TYPE, MAY_CURVE, true>{});
     else if (CHANNELS % 2 == 0 && encoding.weighted)
@@ -34,7 +37,8 @@ template <int TYPE, bool MAY_CURVE, class Action> GB_INLINE void with_format_of_
         action(Format<TYPE, false, false>{});
 }
 
-template <bool IS_OUTPUT, class Action> GB_INLINE void with_format(const gb_encoding &encoding, Action action) {
+template <bool IS_OUTPUT, class Action>
+GB_INLINE void with_format(const gb_encoding &encoding, Action action) {
     if (encoding.type == GB_U8)
         with_format_of_type<GB_U8, true>(encoding, action);
     else if (encoding.type == GB_U16)
@@ -44,16 +48,19 @@ template <bool IS_OUTPUT, class Action> GB_INLINE void with_format(const gb_enco
 }
 
 /* Sample `index` of some words. */
-template <int TYPE> GB_INLINE float unpack_sample(const unsigned *words, int index) {
+template <int TYPE>
+GB_INLINE float unpack_sample(const unsigned *words, int index) {
     if (TYPE == GB_F32)
         return bit_cast<float>(words[index]);
-    const unsigned bits = TYPE == GB_U8 ? pick_bytes(words[index / 4], INTEGER_FLOAT_BITS, 0x7440 + index % 4)
-                                        : pick_bytes(words[index / 2], INTEGER_FLOAT_BITS, index % 2 ? 0x7432 : 0x7410);
+    const unsigned bits = TYPE == GB_U8
+                              ? pick_bytes(words[index / 4], INTEGER_FLOAT_BITS, 0x7440 + index % 4)
+                              : pick_bytes(words[index / 2], INTEGER_FLOAT_BITS, index % 2 ? 0x7432 : 0x7410);
     return bit_cast<float>(bits) - INTEGER_FLOATS;
 }
 
 /* Word `index` of some samples, which come from gb_encode_pixel. */
-template <int TYPE> GB_INLINE unsigned pack_word(const float *samples, int index) {
+template <int TYPE>
+GB_INLINE unsigned pack_word(const float *samples, int index) {
     const float *s = samples + index * (4 >> TYPE);
     if (TYPE == GB_F32)
         return bit_cast<unsigned>(s[0]);
@@ -62,18 +69,22 @@ template <int TYPE> GB_INLINE unsigned pack_word(const float *samples, int index
     return pack_low_bytes(floor_bits(s[0]), floor_bits(s[1]), floor_bits(s[2]), floor_bits(s[3]));
 }
 
-template <int TYPE> struct Sample {
+template <int TYPE>
+struct Sample {
     typedef unsigned Type;
 };
-template <> struct Sample<GB_U8> {
+template <>
+struct Sample<GB_U8> {
     typedef byte Type;
 };
-template <> struct Sample<GB_U16> {
+template <>
+struct Sample<GB_U16> {
     typedef unsigned short Type;
 };
 
 /* A pixel as it comes from memory: one vector of words where its size allows, else a word for each sample. */
-template <int TYPE> struct StoredPixel {
+template <int TYPE>
+struct StoredPixel {
     static constexpr int BYTES = CHANNELS << TYPE, PER_WORD = CHANNELS != 3 && BYTES >= 4 ? 4 >> TYPE : 1;
     static constexpr bool WHOLE = CHANNELS != 3 && BYTES >= 4;
     typedef Vector<unsigned, CHANNELS / PER_WORD> Words;
@@ -88,7 +99,8 @@ template <int TYPE> struct StoredPixel {
         words = Words{};
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            words[c / PER_WORD] |= unsigned(reinterpret_cast<const Type *>(address)[c]) << c % PER_WORD * (8 << TYPE);
+            words[c / PER_WORD] |= unsigned(reinterpret_cast<const Type *>(address)[c])
+                                   << c % PER_WORD * (8 << TYPE);
     }
 
     GB_MEMBER Pixel decode(const gb_encoding &encoding) const {
@@ -112,13 +124,15 @@ template <int TYPE> struct StoredPixel {
         }
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            reinterpret_cast<Type *>(address)[c] = Type(TYPE == GB_F32 ? bit_cast<unsigned>(samples[c]) : floor_bits(samples[c]));
+            reinterpret_cast<Type *>(address)[c] =
+                Type(TYPE == GB_F32 ? bit_cast<unsigned>(samples[c]) : floor_bits(samples[c]));
     }
 };
 
 /* The edge rule is long and seldom needed, and the driver has to compile every copy. So the loop is not
  * unrolled, and shifts its results along, since registers cannot be indexed. */
-template <int N> GB_INLINE Vector<int, N> edge_sources(int first, int step, int size, int edge) {
+template <int N>
+GB_INLINE Vector<int, N> edge_sources(int first, int step, int size, int edge) {
     Vector<int, N> sources = {};
     NO_UNROLL
     for (int n = 0; n < N; n++) {
@@ -132,14 +146,16 @@ template <int N> GB_INLINE Vector<int, N> edge_sources(int first, int step, int 
 
 /* N pixels of one column of the extended source. Fetching and decoding are separate, so that other work
  * can go between them. */
-template <class F, int N> struct ColumnPiece {
+template <class F, int N>
+struct ColumnPiece {
     StoredPixel<F::TYPE> stored[N];
 
     /* From row y on, `step` rows apart. */
     GB_MEMBER void fetch(const gb_surface &source, int x, int y, int height, int edge, int step = 1) {
         const long offset = long(x) * F::PIXEL_BYTES;
         const bool aligned = source.alignment >= F::PIXEL_BYTES;
-        if (y >= source.window.rows.first && y + (N - 1) * step < source.window.rows.end && (aligned || !stored[0].WHOLE)) {
+        if (y >= source.window.rows.first && y + (N - 1) * step < source.window.rows.end &&
+            (aligned || !stored[0].WHOLE)) {
             const byte *address = gb_window_row(&source.window, y) + offset;
             UNROLL
             for (int i = 0; i < N; i++, address += source.window.stride * step)
@@ -163,7 +179,8 @@ template <class F, int N> struct ColumnPiece {
     }
 };
 
-template <class F> GB_INLINE void store_pixel(const gb_surface &target, byte *address, Pixel pixel) {
+template <class F>
+GB_INLINE void store_pixel(const gb_surface &target, byte *address, Pixel pixel) {
     const gb_encoding encoding = F::known(target.encoding);
     if (encoding.overlay && gb_is_opaque(&encoding, pixel[CHANNELS - 1]))
         return;
@@ -171,7 +188,8 @@ template <class F> GB_INLINE void store_pixel(const gb_surface &target, byte *ad
     StoredPixel<F::TYPE>::store(address, pixel, target.alignment >= F::PIXEL_BYTES);
 }
 
-template <class F> GB_INLINE byte *pixel_address(const gb_surface &surface, int x, int y) {
+template <class F>
+GB_INLINE byte *pixel_address(const gb_surface &surface, int x, int y) {
     return gb_window_row(&surface.window, y) + long(x) * F::PIXEL_BYTES;
 }
 

@@ -69,7 +69,9 @@ GB_INLINE unsigned shuffle(unsigned value, int lane) {
 /* Adds the value of the lane `distance` before, if there is one. The whole warp takes part. */
 GB_INLINE unsigned add_earlier_lane(unsigned value, int distance) {
     asm volatile("{.reg .pred there; .reg .u32 other; shfl.sync.up.b32 other|there, %0, %1, 0, 0xffffffff;\n"
-                 " @there add.u32 %0, %0, other;}" : "+r"(value) : "r"(distance));
+                 " @there add.u32 %0, %0, other;}"
+                 : "+r"(value)
+                 : "r"(distance));
     return value;
 }
 
@@ -87,9 +89,14 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return shifted;
 }
 
+GB_INLINE void prefetch_to_l2(const void *global) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
+}
+
 /* One 16-byte store. Left to itself, clang splits one that copies from shared memory. */
 GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
-    asm volatile("st.global.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(global), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]));
+    asm volatile("st.global.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(global), "r"(words[0]), "r"(words[1]),
+                 "r"(words[2]), "r"(words[3]));
 }
 
 GB_INLINE float fma_round_down(float a, float b, float c) {
@@ -116,7 +123,8 @@ GB_INLINE unsigned pack_halves(float low, float high) {
  * t = lane % 4, a lane holds the pairs a(g, 2t), a(g + 8, 2t), a(g, 2t + 8), a(g + 8, 2t + 8), the pairs
  * b(2t, g), b(2t + 8, g), and sum(g, 2t), sum(g, 2t + 1), sum(g + 8, 2t), sum(g + 8, 2t + 1). */
 GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
-    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
         : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
         : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
 }
@@ -132,7 +140,8 @@ GB_INLINE void end_copy_group() {
     asm volatile("cp.async.commit_group;" ::: "memory");
 }
 
-template <int STILL_PENDING> GB_INLINE void wait_for_copy_groups() {
+template <int STILL_PENDING>
+GB_INLINE void wait_for_copy_groups() {
     asm volatile("cp.async.wait_group %0;" ::"n"(STILL_PENDING) : "memory");
 }
 

@@ -7,7 +7,8 @@
 constexpr int QUAD_SAMPLES = GB_QUAD * CHANNELS;
 
 /* N words from any address. Fetching and using them are separate, so that many fetches can be in flight. */
-template <int N> struct LooseWords {
+template <int N>
+struct LooseWords {
     unsigned covering[N + 1]; /* the aligned words that hold them */
     unsigned shift;
 
@@ -41,12 +42,14 @@ template <int N> struct LooseWords {
 
 /* LANES threads copy bytes from aligned shared memory to any address, as aligned 16-byte stores and the odd
  * bytes at both ends. Narrower or misaligned stores would each cost the L2 cache a whole sector. */
-template <int LANES, int MOST_BYTES> struct Flush {
+template <int LANES, int MOST_BYTES>
+struct Flush {
     int head, body_end, count;
 
     /* Also serves any other target that is a multiple of 16 bytes away. */
     GB_MEMBER Flush(const byte *target, int bytes)
-        : head(gb_min(-low_address_bits(target, 16) & 15, bytes)), body_end(head + ((bytes - head) & ~15)), count(bytes) {
+        : head(gb_min(-low_address_bits(target, 16) & 15, bytes)), body_end(head + ((bytes - head) & ~15)),
+          count(bytes) {
     }
 
     GB_MEMBER void run(byte *target, const byte *staged) const {
@@ -90,7 +93,8 @@ template <int LANES, int MOST_BYTES> struct Flush {
 };
 
 /* Stores a warp's quads, each lane's after the lane before, in one row after another. */
-template <int TYPE> struct QuadWriter {
+template <int TYPE>
+struct QuadWriter {
     static constexpr int PIXEL_BYTES = CHANNELS << TYPE, WARP_PIXELS = GB_WARP * GB_QUAD;
     typedef Vector<unsigned, PIXEL_BYTES> Words;
     byte *row, *staging;
@@ -100,8 +104,10 @@ template <int TYPE> struct QuadWriter {
     /* `staging` is GB_STAGING_BYTES of shared memory for each warp of the block. */
     GB_MEMBER QuadWriter(const gb_surface &target, int x, int end, int y, byte *block_staging)
         : row(gb_window_row(&target.window, y) + long(x) * PIXEL_BYTES),
-          staging(block_staging + warp_index() * GB_STAGING_BYTES(PIXEL_BYTES)), pixels(gb_min(end - x, WARP_PIXELS)),
-          direct(sizeof(Words) == alignof(Words) && target.alignment >= int(sizeof(Words)) && pixels % GB_QUAD == 0) {
+          staging(block_staging + warp_index() * GB_STAGING_BYTES(PIXEL_BYTES)),
+          pixels(gb_min(end - x, WARP_PIXELS)),
+          direct(sizeof(Words) == alignof(Words) && target.alignment >= int(sizeof(Words)) &&
+                 pixels % GB_QUAD == 0) {
     }
 
     /* The whole warp takes part. */

@@ -10,13 +10,14 @@ KERNEL(gb_box_args, GB_BOX_THREADS, 4) {
     const byte *source = gb_window_row(&args.source.window, tile.rows.first * GB_ROW_BLOCK) + x * CHANNELS;
 
     constexpr int BATCH = 8;
-    Vector<unsigned, 2 * CHANNELS> sums = {}; /* two to a word: they stay far below 2^16 */
+    Vector<unsigned, 2 *CHANNELS> sums = {}; /* two to a word: they stay far below 2^16 */
     NO_UNROLL
     for (int row = 0; row < GB_ROW_BLOCK; row += BATCH) {
         LooseWords<CHANNELS> rows[BATCH];
         UNROLL
         for (int i = 0; i < BATCH; i++)
-            rows[i].fetch(source + (row + i) * args.source.window.stride, args.source.alignment == 16 && x % GB_QUAD == 0);
+            rows[i].fetch(source + (row + i) * args.source.window.stride,
+                          args.source.alignment == 16 && x % GB_QUAD == 0);
         UNROLL
         for (int i = 0; i < BATCH; i++) {
             const auto words = rows[i].words();
@@ -26,7 +27,8 @@ KERNEL(gb_box_args, GB_BOX_THREADS, 4) {
         }
     }
 
-    auto *target = reinterpret_cast<unsigned short *>(gb_window_row(&args.target.window, tile.rows.first)) + x * CHANNELS;
+    auto *target = reinterpret_cast<unsigned short *>(gb_window_row(&args.target.window, tile.rows.first)) +
+                   x * CHANNELS;
     if (x % GB_QUAD == 0) {
         *reinterpret_cast<Vector<unsigned, 2 * CHANNELS> *>(target) = sums;
         return;

@@ -9,7 +9,8 @@
 
 #include "plan/fixed_point.h"
 
-constexpr int THREADS = GB_TENSOR_WARPS(CHANNELS, STEPS) * GB_WARP, ROWS = GB_TENSOR_ROWS, STAGES = GB_TENSOR_STAGES;
+constexpr int THREADS = GB_TENSOR_WARPS(CHANNELS, STEPS) * GB_WARP, ROWS = GB_TENSOR_ROWS,
+              STAGES = GB_TENSOR_STAGES;
 constexpr int REACH = GB_TENSOR_REACH(STEPS), TILES = GB_TENSOR_TILES(CHANNELS);
 constexpr int ROW_BYTES = GB_TENSOR_ROW_BYTES(CHANNELS, STEPS), PITCH = GB_TENSOR_PITCH(CHANNELS, STEPS);
 constexpr int OUT_PITCH = GB_TENSOR_OUT_PITCH(CHANNELS, STEPS);
@@ -37,7 +38,8 @@ GB_INLINE int own_row() {
 /* Fills `bytes` of a staged row whose first column is `origin` one pixel at a time, edges and all. */
 GB_INLINE void fetch_ragged(byte *staged, const byte *row, gb_span bytes, int origin, const gb_axis &x) {
     NO_UNROLL
-    for (int i = bytes.first / CHANNELS + thread_index() % THREADS_PER_ROW; i * CHANNELS < bytes.end; i += THREADS_PER_ROW) {
+    for (int i = bytes.first / CHANNELS + thread_index() % THREADS_PER_ROW; i * CHANNELS < bytes.end;
+         i += THREADS_PER_ROW) {
         const int source = row ? gb_edge_source(origin + i, x.source_size, x.edge) : GB_OUTSIDE;
         byte pixel[CHANNELS];
         UNROLL
@@ -62,7 +64,8 @@ struct Fetcher {
         row = source_row;
         start = (low_address_bits(row, 16) + origin) & 15;
         whole = {((gb_max(-origin, -start) + start + 15) & ~15) - start,
-                 ((gb_min(args.source.width * CHANNELS - origin, needed(columns) + 15) + start) & ~15) - start};
+                 ((gb_min(args.source.width * CHANNELS - origin, needed(columns) + 15) + start) & ~15) -
+                     start};
         if (!row || whole.end < whole.first)
             whole = {0, 0};
     }
@@ -71,7 +74,8 @@ struct Fetcher {
         return (gb_span_size(columns) + 2 * REACH) * CHANNELS;
     }
 
-    /* Going down 16 rows leaves a row's alignment as it was. So within the window only the address changes. */
+    /* Going down 16 rows leaves a row's alignment as it was. So within the window only the address changes.
+     */
     GB_MEMBER void move_to(int top, bool first_time, const gb_tensor_args &args, gb_span columns) {
         const gb_window &window = args.source.window;
         if (!first_time && top - ROWS >= window.rows.first && top + ROWS <= window.rows.end) {
@@ -96,7 +100,8 @@ struct Fetcher {
         NO_UNROLL
         for (int side = whole.first > 0 ? 0 : 1; side < (whole.end < needed(columns) ? 2 : 1); side++)
             fetch_ragged(shared.in[stage][own_row()] + start, row,
-                         side == 0 ? gb_span{0, whole.first} : gb_span{whole.end, needed(columns)}, origin, x);
+                         side == 0 ? gb_span{0, whole.first} : gb_span{whole.end, needed(columns)}, origin,
+                         x);
     }
 };
 
@@ -147,11 +152,13 @@ GB_INLINE unsigned channel_pair(const Vector<unsigned, CHANNELS> &quad, int pixe
     return pick_bytes(both, 0, c & 1 ? 0x4341 : 0x4240);
 }
 
-GB_INLINE void load_quads(Vector<unsigned, CHANNELS> (&quads)[STEPS], const byte *row, int offset, bool aligned) {
+GB_INLINE void load_quads(Vector<unsigned, CHANNELS> (&quads)[STEPS], const byte *row, int offset,
+                          bool aligned) {
     if (aligned) {
         UNROLL
         for (int s = 0; s < STEPS; s++)
-            quads[s] = *reinterpret_cast<const Vector<unsigned, CHANNELS> *>(row + offset + 16 * CHANNELS * s);
+            quads[s] =
+                *reinterpret_cast<const Vector<unsigned, CHANNELS> *>(row + offset + 16 * CHANNELS * s);
         return;
     }
     UNROLL
@@ -177,18 +184,22 @@ GB_INLINE void filter_across(Ring &ring, float (&least_alpha)[2], const Shared &
     for (int half = 0; half < 2; half++) {
         const int row = 8 * half + lane_index() / 4;
         Vector<unsigned, CHANNELS> quads[STEPS];
-        load_quads(quads, shared.in[stage][row], shared.start[stage][row] + (column + 4 * (lane_index() % 4)) * CHANNELS, aligned);
+        load_quads(quads, shared.in[stage][row],
+                   shared.start[stage][row] + (column + 4 * (lane_index() % 4)) * CHANNELS, aligned);
         UNROLL
         for (int c = 0; c < CHANNELS; c++) {
             float sum[4] = {};
             UNROLL
             for (int s = 0; s < STEPS; s++)
-                matrix_multiply_add(sum, bands.across[s], channel_pair(quads[s], 0, c), channel_pair(quads[s], 2, c));
+                matrix_multiply_add(sum, bands.across[s], channel_pair(quads[s], 0, c),
+                                    channel_pair(quads[s], 2, c));
             UNROLL
             for (int i = 0; i < 2; i++) {
-                ring[c][STEPS - 1][2 * half + i] = pack_low_shorts(row_result(sum[2 * i]), row_result(sum[2 * i + 1]));
+                ring[c][STEPS - 1][2 * half + i] =
+                    pack_low_shorts(row_result(sum[2 * i]), row_result(sum[2 * i + 1]));
                 if (CHANNELS % 2 == 0 && c == CHANNELS - 1)
-                    least_alpha[i] = __builtin_fminf(least_alpha[i], __builtin_fminf(sum[2 * i], sum[2 * i + 1]));
+                    least_alpha[i] =
+                        __builtin_fminf(least_alpha[i], __builtin_fminf(sum[2 * i], sum[2 * i + 1]));
             }
         }
     }
@@ -218,10 +229,12 @@ GB_INLINE void stage_pixel_pair(byte *address, const unsigned (&levels)[2 * CHAN
     }
     UNROLL
     for (int i = 0; i < CHANNELS; i++)
-        reinterpret_cast<unsigned short *>(address)[i] = (unsigned short)pick_bytes(levels[2 * i], levels[2 * i + 1], 0x40);
+        reinterpret_cast<unsigned short *>(address)[i] =
+            (unsigned short)pick_bytes(levels[2 * i], levels[2 * i + 1], 0x40);
 }
 
-GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int column, const Bands &bands, float box_scale) {
+GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int column, const Bands &bands,
+                           float box_scale) {
     UNROLL
     for (int half = 0; half < 2; half++) {
         unsigned levels[2][2 * CHANNELS];
@@ -238,12 +251,15 @@ GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int c
             }
             UNROLL
             for (int i = 0; i < 4; i++)
-                levels[i % 2][i / 2 * CHANNELS + c] = BOX ? floor_bits(__builtin_fmaf(sum[i], box_scale / UNIT, GB_HALF))
-                                                          : floor_bits(sum[i], 1 / UNIT / (1 << GB_SECOND_SHIFT));
+                levels[i % 2][i / 2 * CHANNELS + c] =
+                    BOX ? floor_bits(__builtin_fmaf(sum[i], box_scale / UNIT, GB_HALF))
+                        : floor_bits(sum[i], 1 / UNIT / (1 << GB_SECOND_SHIFT));
         }
         UNROLL
         for (int i = 0; i < 2; i++)
-            stage_pixel_pair(out[8 * half + 2 * (lane_index() % 4) + i] + (column + 2 * (lane_index() / 4)) * CHANNELS, levels[i]);
+            stage_pixel_pair(out[8 * half + 2 * (lane_index() % 4) + i] +
+                                 (column + 2 * (lane_index() / 4)) * CHANNELS,
+                             levels[i]);
     }
 }
 
@@ -253,7 +269,8 @@ GB_INLINE int tile_column(int index) {
     return (warp_index() * TILES + index) * 16;
 }
 
-GB_INLINE void report_translucency(const gb_tensor_args &args, gb_span columns, const float (&least_alpha)[TILES][2]) {
+GB_INLINE void report_translucency(const gb_tensor_args &args, gb_span columns,
+                                   const float (&least_alpha)[TILES][2]) {
     const float opaque = UNIT * 255 * float(BOX ? args.x.taps : GB_WEIGHT_ONE);
     UNROLL
     for (int i = 0; i < 2 * TILES; i++) {
@@ -275,7 +292,8 @@ KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
         least_alpha[i / 2][i % 2] = 1;
 
     Fetcher fetcher = {};
-    byte *target = gb_window_row(&args.target.window, tile.rows.first + own_row()) + tile.columns.first * CHANNELS;
+    byte *target =
+        gb_window_row(&args.target.window, tile.rows.first + own_row()) + tile.columns.first * CHANNELS;
     const Flush<THREADS_PER_ROW, OUT_PITCH - 16> flush(target, gb_span_size(tile.columns) * CHANNELS);
     const int last_flush = STEPS + (gb_span_size(tile.rows) - own_row() + ROWS - 1) / ROWS - 1;
 
@@ -299,9 +317,11 @@ KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
             continue;
         UNROLL
         for (int i = 0; i < TILES; i++) {
-            filter_across(rings[i], least_alpha[i], shared, filling, tile_column(i), bands, args.source.alignment == 16);
+            filter_across(rings[i], least_alpha[i], shared, filling, tile_column(i), bands,
+                          args.source.alignment == 16);
             if (round >= STEPS - 1)
-                filter_down(shared.out[round & 1], rings[i], tile_column(i), bands, args.target.encoding.scale);
+                filter_down(shared.out[round & 1], rings[i], tile_column(i), bands,
+                            args.target.encoding.scale);
         }
     }
     if (CHANNELS % 2 == 0 && args.translucent)

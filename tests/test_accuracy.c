@@ -9,7 +9,8 @@ typedef struct errors {
 } errors;
 
 static errors measure(const test_case *t, const double *truth) {
-    const int width = (int)t->input.width, channels = (int)t->input.channels, count = width * (int)t->input.height * channels;
+    const int width = (int)t->input.width, channels = (int)t->input.channels,
+              count = width * (int)t->input.height * channels;
     const double full = full_scale(&t->output);
     const bool coarse = t->output.type != GPUBLUR_F32 && full <= 4095;
     errors found = {0};
@@ -52,7 +53,8 @@ static void rounding_has_no_bias(void **state) {
     static const double radii[] = {0.7, 2, 5, 8, 20};
     gpublur_context *context = new_context(GPUBLUR_BACKEND_CPU, 2, 0, 0);
     dice d = dice_for(0);
-    test_case t = {.input = new_image(240, 240, 3, GPUBLUR_U8, 0), .output = new_image(240, 240, 3, GPUBLUR_U8, 0)};
+    test_case t = {.input = new_image(240, 240, 3, GPUBLUR_U8, 0),
+                   .output = new_image(240, 240, 3, GPUBLUR_U8, 0)};
     fill_with_noise(&t.input, &d);
     for (int i = 0; i < 4 * COUNT(radii); i++) {
         t.filter = make_filter(i % 2, radii[i / 4], GPUBLUR_EDGE_CLAMP);
@@ -65,6 +67,7 @@ static void rounding_has_no_bias(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_are_within_the_bound), cmocka_unit_test(rounding_has_no_bias)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_are_within_the_bound),
+                                       cmocka_unit_test(rounding_has_no_bias)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,8 @@ static double *trace_back(const gb_axis *axis, double *on_outputs) {
     double *on_sources = allocate((size_t)axis->source_size * sizeof *on_sources);
     for (int output = 0; output < axis->size; output++) {
         for (int tap = 0; on_outputs[output] != 0 && tap < axis->taps; tap++) {
-            const int source = gb_edge_source(gb_axis_first(axis, output) + tap, axis->source_size, axis->edge);
+            const int source =
+                gb_edge_source(gb_axis_first(axis, output) + tap, axis->source_size, axis->edge);
             if (source != GB_OUTSIDE)
                 on_sources[source] += on_outputs[output] * gb_axis_weights(axis, output)[tap];
         }
@@ -25,7 +26,8 @@ static double *trace_back(const gb_axis *axis, double *on_outputs) {
 /* As a share of full scale. */
 static double worst_error_at(const gb_plan *plan, int output) {
     const int size = plan->request.width;
-    double *weights = allocate((size_t)size * sizeof *weights), *truth = allocate((size_t)size * sizeof *truth);
+    double *weights = allocate((size_t)size * sizeof *weights),
+           *truth = allocate((size_t)size * sizeof *truth);
     weights[output] = 1;
     for (int i = plan->stage_count - 1; i >= 0; i--)
         weights = trace_back(&plan->stages[i].x, weights);
@@ -43,8 +45,17 @@ static double worst_error_at(const gb_plan *plan, int output) {
 /* In levels, before the last rounding: at both edges, and at each phase of the grid in the middle. */
 static double worst_error(double sigma, int size, int edge, int max) {
     const int type = max == UINT8_MAX ? GB_U8 : GB_U16;
-    const gb_request request = {.radius_x = sigma, .radius_y = sigma, .passes = 1, .edge = edge, .width = size, .height = 1,
-                                .channels = 1, .input_type = type, .input_max = max, .output_type = type, .output_max = max};
+    const gb_request request = {.radius_x = sigma,
+                                .radius_y = sigma,
+                                .passes = 1,
+                                .edge = edge,
+                                .width = size,
+                                .height = 1,
+                                .channels = 1,
+                                .input_type = type,
+                                .input_max = max,
+                                .output_type = type,
+                                .output_max = max};
     gb_plan *plan = gb_plan_create(&request, &(gb_error){0});
     double worst = 0;
     for (int i = 0; i < 6; i++) {
@@ -59,7 +70,8 @@ static double worst_error(double sigma, int size, int edge, int max) {
 }
 
 static void sweep(int max, double allowed) {
-    static const double switches[] = {5.49, 5.5, 5.99, 6, 10.99, 11, 11.99, 12, 22, 24, 44, 191, 192, 1024, 1025, 10000};
+    static const double switches[] = {5.49, 5.5, 5.99, 6,   10.99, 11,   11.99, 12,
+                                      22,   24,  44,   191, 192,   1024, 1025,  10000};
     double largest = 0;
     for (int i = 0; i < 130 + COUNT(switches); i++) {
         const double sigma = i < COUNT(switches) ? switches[i] : 0.1 * pow(1.06, i - COUNT(switches));

@@ -25,12 +25,14 @@ static gpublur_filter random_filter(dice *d) {
     return filter;
 }
 
-static void assert_unchanged(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input) {
+static void assert_unchanged(gpublur_context *context, const gpublur_filter *filter,
+                             const gpublur_image *input) {
     gpublur_image output = new_image_like(input);
     apply(context, filter, input, &output);
     if (memcmp(input->pixels, output.pixels, image_bytes(input)) != 0)
-        fail_msg("%ux%ux%u of type %d changed: kind %d, radius %g, %u passes, edge %d, flags %u", input->width, input->height,
-                 input->channels, input->type, filter->kind, filter->radius, filter->passes, filter->edge, filter->flags);
+        fail_msg("%ux%ux%u of type %d changed: kind %d, radius %g, %u passes, edge %d, flags %u",
+                 input->width, input->height, input->channels, input->type, filter->kind, filter->radius,
+                 filter->passes, filter->edge, filter->flags);
     free_image(&output);
 }
 
@@ -42,7 +44,9 @@ static void flat_images_stay_flat(void **state) {
         gpublur_image image = new_image(width, height, channels, roll(&d, 3), 0);
         double pixel[4];
         for (int c = 0; c < 4; c++)
-            pixel[c] = image.type == GPUBLUR_F32 ? erand48(d.state) * 100 : roll(&d, 4) ? 1 + roll(&d, (int)full_scale(&image)) : 1;
+            pixel[c] = image.type == GPUBLUR_F32 ? erand48(d.state) * 100
+                       : roll(&d, 4)             ? 1 + roll(&d, (int)full_scale(&image))
+                                                 : 1;
         /* A float colour that is multiplied by alpha and divided again can move by its last bit. */
         if (image.type == GPUBLUR_F32 && image.alpha)
             pixel[channels - 1] = roll(&d, 2) ? 1 : 0.25;
@@ -89,7 +93,8 @@ static void red_beside_transparency_stays_red(void **state) {
             const int x = i / 3 % 150, y = i / 3 / 150;
             const double expected = i % 3 == 0 && get_sample(&output, x, y, 3) != 0 ? full : 0;
             if (get_sample(&output, x, y, i % 3) != expected)
-                fail_msg("case %d: channel %d at %d,%d is %g", number, i % 3, x, y, get_sample(&output, x, y, i % 3));
+                fail_msg("case %d: channel %d at %d,%d is %g", number, i % 3, x, y,
+                         get_sample(&output, x, y, i % 3));
         }
         free_image(&input);
         free_image(&output);
@@ -98,7 +103,10 @@ static void red_beside_transparency_stays_red(void **state) {
 
 static void a_nan_spoils_only_its_reach(void **state) {
     static const double radii[] = {1, 2.5, 6, 9.5, 12, 20};
-    enum { SIDE = 300, MIDDLE = 150 };
+    enum {
+        SIDE = 300,
+        MIDDLE = 150
+    };
     gpublur_image input = new_image(SIDE, SIDE, 1, GPUBLUR_F32, 0), output = new_image_like(&input);
     fill_image(&input, (double[]){-1e30});
     for (int i = 0; i < 4 * COUNT(radii); i++) {

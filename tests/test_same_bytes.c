@@ -7,7 +7,11 @@
 #include "cuda/device.h"
 #include "support/images.h"
 
-typedef enum route { WHOLE, STREAM, DEVICE_MEMORY } route;
+typedef enum route {
+    WHOLE,
+    STREAM,
+    DEVICE_MEMORY
+} route;
 
 typedef struct way {
     const char *name;
@@ -33,7 +37,9 @@ static const way CUDA_WAYS[] = {
     {"a stream", STREAM, 1, 0, 0},
 };
 
-enum { WAYS = COUNT(CPU_WAYS) };
+enum {
+    WAYS = COUNT(CPU_WAYS)
+};
 
 static struct {
     int backend, cases, longest_side;
@@ -59,7 +65,8 @@ static gpublur_image on_device(const gpublur_image *image, gb_device_buffer *buf
     return copy;
 }
 
-static void apply_in_device_memory(gpublur_context *context, const test_case *t, const gpublur_image *output) {
+static void apply_in_device_memory(gpublur_context *context, const test_case *t,
+                                   const gpublur_image *output) {
     gb_device_buffer buffers[2] = {{0}};
     assert_true(gb_device_enter(&run.device, &run.error));
     const gpublur_image from = on_device(&t->input, &buffers[0], t->input.height % 4 == 1);
@@ -95,11 +102,13 @@ static void check_every_way(const test_case *t) {
             apply(run.contexts[i], &t->filter, &t->input, &output);
         else if (run.ways[i].route == DEVICE_MEMORY)
             apply_in_device_memory(run.contexts[i], t, &output);
-        else if (apply_as_stream(run.contexts[i], &t->filter, &t->input, &output, 1 + (int)t->input.width % 90))
+        else if (apply_as_stream(run.contexts[i], &t->filter, &t->input, &output,
+                                 1 + (int)t->input.width % 90))
             fail_msg("%s, with %s: %s", t->description, run.ways[i].name, gpublur_error(run.contexts[i]));
         const ptrdiff_t at = first_difference(&t->output, &output), stride = (ptrdiff_t)output.stride;
         if (at >= 0)
-            fail_msg("%s, with %s: differs in row %td, sample %td", t->description, run.ways[i].name, at / stride, at % stride >> output.type);
+            fail_msg("%s, with %s: differs in row %td, sample %td", t->description, run.ways[i].name,
+                     at / stride, at % stride >> output.type);
         free_image(&output);
     }
 }
@@ -124,7 +133,8 @@ static void random_jobs_give_the_same_bytes(void **state) {
 static int set_up(void **state) {
     run.plain = new_context(GPUBLUR_BACKEND_CPU, 1, GPUBLUR_DISABLE_SIMD, 0);
     for (int i = 0; i < WAYS; i++)
-        run.contexts[i] = new_context(run.backend, run.ways[i].threads, run.ways[i].disable, run.ways[i].band_rows);
+        run.contexts[i] =
+            new_context(run.backend, run.ways[i].threads, run.ways[i].disable, run.ways[i].band_rows);
     gpublur_report report = GPUBLUR_REPORT_INIT;
     gpublur_get_report(run.contexts[1], &report);
     print_message("on %s\n", run.backend == GPUBLUR_BACKEND_CUDA ? run.device.name : report.cpu_name);

@@ -90,6 +90,6 @@ bool gb_context_allows(gpublur_context *context, size_t bytes) {
     const uint64_t limit = context->options.max_memory;
     if (limit == 0 || bytes <= limit)
         return true;
-    return gb_fail(&context->error, GPUBLUR_ERROR_LIMIT, "the filter needs %zu MB of memory, which is over the limit",
-                   (bytes >> 20) + 1);
+    return gb_fail(&context->error, GPUBLUR_ERROR_LIMIT,
+                   "the filter needs %zu MB of memory, which is over the limit", (bytes >> 20) + 1);
 }

@@ -5,7 +5,8 @@
 #include "base/clock.h"
 
 bool gb_dispatcher_init(gb_dispatcher *dispatcher, const gpublur_options *options) {
-    *dispatcher = (gb_dispatcher){.options = *options, .cpu = gb_cpu_create((int)options->threads, options->disable)};
+    *dispatcher =
+        (gb_dispatcher){.options = *options, .cpu = gb_cpu_create((int)options->threads, options->disable)};
     return dispatcher->cpu != NULL;
 }
 
@@ -27,7 +28,8 @@ bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error) {
 
 /* What one stage of some work reads and writes, counted as a share of the stage's whole image. */
 static double megabytes(const gb_stage *stage, int rows) {
-    const double whole = (double)gb_source_row_bytes(stage) * stage->source_height + (double)gb_target_row_bytes(stage) * stage->height;
+    const double whole = (double)gb_source_row_bytes(stage) * stage->source_height +
+                         (double)gb_target_row_bytes(stage) * stage->height;
     return whole * rows / stage->height / 1e6;
 }
 
@@ -44,7 +46,8 @@ bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error 
         dispatcher->plan = gb_plan_retain(plan);
         dispatcher->pace = (gb_pace){0};
     }
-    const gb_work everything = {.plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
+    const gb_work everything = {
+        .plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
     dispatcher->remaining_megabytes = work_megabytes(&everything);
     dispatcher->timing = (gb_timing){0};
     dispatcher->cpu_rows = dispatcher->gpu_rows = 0;
@@ -73,7 +76,8 @@ static bool run(gb_dispatcher *dispatcher, const gb_work *work, bool on_gpu, gb_
         rate->megabytes += done;
     }
     if (work->stages.end == work->plan->stage_count)
-        *(on_gpu ? &dispatcher->gpu_rows : &dispatcher->cpu_rows) += (uint64_t)gb_span_size(work->target.rows);
+        *(on_gpu ? &dispatcher->gpu_rows : &dispatcher->cpu_rows) +=
+            (uint64_t)gb_span_size(work->target.rows);
     return true;
 }
 
@@ -102,7 +106,8 @@ bool gb_dispatch(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error
         return gb_fail(error, GPUBLUR_ERROR_INVALID, "the CPU backend cannot reach device memory");
     if (dispatcher->on_device || backend == GPUBLUR_BACKEND_CUDA)
         return gb_dispatcher_start_gpu(dispatcher, error) && run(dispatcher, work, true, error);
-    return backend == GPUBLUR_BACKEND_CPU ? run(dispatcher, work, false, error) : run_wherever_faster(dispatcher, work, error);
+    return backend == GPUBLUR_BACKEND_CPU ? run(dispatcher, work, false, error)
+                                          : run_wherever_faster(dispatcher, work, error);
 }
 
 static const char *explain(gb_dispatcher *dispatcher) {
@@ -111,12 +116,14 @@ static const char *explain(gb_dispatcher *dispatcher) {
     if (dispatcher->on_device)
         return "the pixels are in device memory";
     if (dispatcher->gpu_failure.status) {
-        snprintf(dispatcher->reason, sizeof dispatcher->reason, "the CPU took over from the GPU: %s", dispatcher->gpu_failure.text);
+        snprintf(dispatcher->reason, sizeof dispatcher->reason, "the CPU took over from the GPU: %s",
+                 dispatcher->gpu_failure.text);
         return dispatcher->reason;
     }
     if (dispatcher->gpu_rows > 0)
-        return gb_pace_favours_gpu(&dispatcher->pace) ? "the CPU began, and the GPU was faster once it was ready"
-                                                      : "the GPU was tried, and its copies took longer than the CPU's filtering";
+        return gb_pace_favours_gpu(&dispatcher->pace)
+                   ? "the CPU began, and the GPU was faster once it was ready"
+                   : "the GPU was tried, and its copies took longer than the CPU's filtering";
     if (dispatcher->starter.running)
         return "the CPU finished before the GPU was ready";
     return dispatcher->gpu ? "the GPU's copies would take longer than the CPU's filtering"

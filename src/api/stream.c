@@ -40,7 +40,9 @@ static int image_band_rows(const gpublur_stream *stream) {
     const gpublur_options *options = &stream->context->options;
     if (options->band_rows > 0)
         return (int)gb_min_size(options->band_rows, GPUBLUR_MAX_SIDE);
-    const size_t bytes = options->backend == GPUBLUR_BACKEND_CUDA ? GPU_BAND_BYTES : CPU_BAND_BYTES * gb_min_size(options->threads, 8);
+    const size_t bytes = options->backend == GPUBLUR_BACKEND_CUDA
+                             ? GPU_BAND_BYTES
+                             : CPU_BAND_BYTES * gb_min_size(options->threads, 8);
     return gb_round_up((int)(bytes / gb_source_row_bytes(&stream->plan->stages[0])) + 1, 16);
 }
 
@@ -60,7 +62,7 @@ static int stage_band_rows(const gpublur_stream *stream, const gb_stage *stage) 
 /* The most source rows that a band needs, wherever it begins. */
 static int rows_needed(const gb_stage *stage, int band) {
     const gb_span reads = gb_stage_reads(stage, (gb_span){0, band});
-    const bool wraps = (gb_stage_is_box(stage) ? stage->box_y.edge : stage->y.edge) == GB_WRAP;
+    const bool wraps = gb_stage_edge(stage, true) == GB_WRAP;
     return wraps ? stage->source_height : gb_span_size(reads) + 1;
 }
 
@@ -70,8 +72,10 @@ static void choose_sizes(gpublur_stream *stream) {
         const gb_stage *stage = &stream->plan->stages[i];
         stream->band[i] = stage_band_rows(stream, stage);
         const int capacity = rows_needed(stage, stream->band[i]) + (i > 0 ? stream->band[i - 1] : 0);
-        stream->windows[i] = (row_window){.capacity = gb_min(capacity, stage->source_height), .row_bytes = gb_source_row_bytes(stage)};
-        stream->windows[i + 1] = (row_window){.capacity = stream->band[i], .row_bytes = gb_target_row_bytes(stage)};
+        stream->windows[i] = (row_window){.capacity = gb_min(capacity, stage->source_height),
+                                          .row_bytes = gb_source_row_bytes(stage)};
+        stream->windows[i + 1] =
+            (row_window){.capacity = stream->band[i], .row_bytes = gb_target_row_bytes(stage)};
     }
 }
 
@@ -87,7 +91,8 @@ static size_t lay_out(gpublur_stream *stream, gb_arena arena) {
 static size_t scratch_bytes(const gpublur_stream *stream) {
     size_t most = 0;
     for (int i = 0; i <= last_stage(stream); i++) {
-        const gb_work work = {.plan = stream->plan, .stages = {i, i + 1}, .target.rows = {0, stream->band[i]}};
+        const gb_work work = {
+            .plan = stream->plan, .stages = {i, i + 1}, .target.rows = {0, stream->band[i]}};
         most = gb_max_size(most, gb_cpu_scratch_bytes(stream->context->dispatcher.cpu, &work));
     }
     return most;
@@ -144,12 +149,16 @@ static gb_span ready_band(const gpublur_stream *stream, int index) {
     const gb_stage *stage = &stream->plan->stages[index];
     const int first = rows_made(stream, index);
     const gb_span band = {first, gb_min(first + stream->band[index], stage->height)};
-    const bool ready = gb_span_size(band) > 0 && gb_stage_source_rows(stage, band).end <= stream->windows[index].held.rows.end;
+    const bool ready = gb_span_size(band) > 0 &&
+                       gb_stage_source_rows(stage, band).end <= stream->windows[index].held.rows.end;
     return ready ? band : (gb_span){first, first};
 }
 
 static bool make_band(gpublur_stream *stream, int index, gb_window target) {
-    const gb_work work = {stream->plan, {index, index + 1}, stream->windows[index].held, target,
+    const gb_work work = {stream->plan,
+                          {index, index + 1},
+                          stream->windows[index].held,
+                          target,
                           stream->pinned ? GB_PINNED_MEMORY : GB_HOST_MEMORY};
     if (!gb_dispatch(&stream->context->dispatcher, &work, &stream->context->error))
         return false;
@@ -177,7 +186,8 @@ static bool deliver_band(gpublur_stream *stream, gb_span band, const gb_window *
 }
 
 static bool is_worth_delivering(const gpublur_stream *stream, gb_span band, const gb_window *wanted) {
-    const int least = gb_max(least_band_rows(&stream->plan->stages[last_stage(stream)]), gb_span_size(band) / 8);
+    const int least =
+        gb_max(least_band_rows(&stream->plan->stages[last_stage(stream)]), gb_span_size(band) / 8);
     return band.end <= wanted->rows.end || wanted->rows.end - band.first >= least;
 }
 
@@ -199,7 +209,8 @@ static bool advance(gpublur_stream *stream, const gb_window *wanted) {
 
 /* ---- The public functions ---- */
 
-static bool start(gpublur_stream *stream, const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output) {
+static bool start(gpublur_stream *stream, const gpublur_filter *filter, const gpublur_image *input,
+                  const gpublur_image *output) {
     gpublur_context *context = stream->context;
     if (!gb_read_job(&stream->job, filter, input, output, &context->error))
         return false;
@@ -210,8 +221,9 @@ static bool start(gpublur_stream *stream, const gpublur_filter *filter, const gp
            gb_dispatcher_begin_job(&context->dispatcher, stream->plan, &context->error);
 }
 
-gpublur_status gpublur_stream_open(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input,
-                                   const gpublur_image *output, gpublur_stream **stream) {
+gpublur_status gpublur_stream_open(gpublur_context *context, const gpublur_filter *filter,
+                                   const gpublur_image *input, const gpublur_image *output,
+                                   gpublur_stream **stream) {
     if (!context || !stream)
         return GPUBLUR_ERROR_INVALID;
     gb_error_clear(&context->error);
@@ -233,7 +245,8 @@ static gb_span next_rows(const gpublur_stream *stream, int first, uint32_t count
     return (gb_span){first, first + (int)gb_min_size(count, (size_t)(stream->plan->request.height - first))};
 }
 
-gpublur_status gpublur_stream_push(gpublur_stream *stream, const void *rows, size_t stride, uint32_t count, uint32_t *taken) {
+gpublur_status gpublur_stream_push(gpublur_stream *stream, const void *rows, size_t stride, uint32_t count,
+                                   uint32_t *taken) {
     if (!stream || !taken)
         return GPUBLUR_ERROR_INVALID;
     gb_error *error = &stream->context->error;
@@ -241,7 +254,8 @@ gpublur_status gpublur_stream_push(gpublur_stream *stream, const void *rows, siz
     *taken = 0;
     row_window *window = &stream->windows[0];
     gb_window offered;
-    if (count == 0 || !gb_read_rows(&offered, &stream->job.input, rows, stride, next_rows(stream, window->held.rows.end, count), error))
+    if (count == 0 || !gb_read_rows(&offered, &stream->job.input, rows, stride,
+                                    next_rows(stream, window->held.rows.end, count), error))
         return error->status;
     offered.rows.end = offered.rows.first + make_room(stream, 0, gb_span_size(offered.rows));
     copy_rows(&window->held, &offered, offered.rows, window->row_bytes);
@@ -250,7 +264,8 @@ gpublur_status gpublur_stream_push(gpublur_stream *stream, const void *rows, siz
     return GPUBLUR_OK;
 }
 
-gpublur_status gpublur_stream_pull(gpublur_stream *stream, void *rows, size_t stride, uint32_t count, uint32_t *given) {
+gpublur_status gpublur_stream_pull(gpublur_stream *stream, void *rows, size_t stride, uint32_t count,
+                                   uint32_t *given) {
     if (!stream || !given)
         return GPUBLUR_ERROR_INVALID;
     gb_error *error = &stream->context->error;
@@ -258,7 +273,8 @@ gpublur_status gpublur_stream_pull(gpublur_stream *stream, void *rows, size_t st
     *given = 0;
     const row_window *output = &stream->windows[stream->plan->stage_count];
     gb_window wanted;
-    if (count == 0 || !gb_read_rows(&wanted, &stream->job.output, rows, stride, next_rows(stream, stream->pulled, count), error))
+    if (count == 0 || !gb_read_rows(&wanted, &stream->job.output, rows, stride,
+                                    next_rows(stream, stream->pulled, count), error))
         return error->status;
     do {
         const gb_span waiting = {stream->pulled, gb_min(output->held.rows.end, wanted.rows.end)};

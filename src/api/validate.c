@@ -5,14 +5,18 @@
 #include "base/buffer.h"
 #include "base/thread.h"
 
-_Static_assert((int)GB_U8 == GPUBLUR_U8 && (int)GB_U16 == GPUBLUR_U16 && (int)GB_F32 == GPUBLUR_F32, "one numbering");
+_Static_assert((int)GB_U8 == GPUBLUR_U8 && (int)GB_U16 == GPUBLUR_U16 && (int)GB_F32 == GPUBLUR_F32,
+               "one numbering");
 _Static_assert((int)GB_CLAMP == GPUBLUR_EDGE_CLAMP && (int)GB_REFLECT == GPUBLUR_EDGE_REFLECT &&
                    (int)GB_MIRROR == GPUBLUR_EDGE_MIRROR && (int)GB_WRAP == GPUBLUR_EDGE_WRAP &&
                    (int)GB_ZERO == GPUBLUR_EDGE_ZERO,
                "one numbering");
 
 /* No struct will ever be smaller than the first release's smallest, or larger than a page. */
-enum { SMALLEST_STRUCT = 40, LARGEST_STRUCT = 4096 };
+enum {
+    SMALLEST_STRUCT = 40,
+    LARGEST_STRUCT = 4096
+};
 
 #define invalid(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
 
@@ -21,10 +25,12 @@ bool gb_read_struct(void *own, size_t own_size, const void *given, const char *n
         return invalid(error, "the %s is NULL", name);
     const size_t size = *(const size_t *)given;
     if (size < SMALLEST_STRUCT || size > LARGEST_STRUCT)
-        return invalid(error, "the %s has a struct_size of %zu; start from its GPUBLUR_*_INIT macro", name, size);
+        return invalid(error, "the %s has a struct_size of %zu; start from its GPUBLUR_*_INIT macro", name,
+                       size);
     for (size_t i = own_size; i < size; i++)
         if (((const unsigned char *)given)[i] != 0)
-            return invalid(error, "the %s uses a field that libgpublur " GPUBLUR_VERSION " does not have", name);
+            return invalid(error, "the %s uses a field that libgpublur " GPUBLUR_VERSION " does not have",
+                           name);
     memset(own, 0, own_size);
     memcpy(own, given, gb_min_size(size, own_size));
     return true;
@@ -34,8 +40,8 @@ bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_
     static const gpublur_options defaults = GPUBLUR_OPTIONS_INIT;
     if (!gb_read_struct(options, sizeof *options, given ? given : &defaults, "options struct", error))
         return false;
-    if (options->backend < GPUBLUR_BACKEND_AUTO || options->backend > GPUBLUR_BACKEND_CUDA || options->device < 0 ||
-        options->threads > GPUBLUR_MAX_THREADS)
+    if (options->backend < GPUBLUR_BACKEND_AUTO || options->backend > GPUBLUR_BACKEND_CUDA ||
+        options->device < 0 || options->threads > GPUBLUR_MAX_THREADS)
         return invalid(error, "the backend, device or thread count is out of range");
     if (options->threads == 0)
         options->threads = (uint32_t)gb_usable_cpus();
@@ -43,11 +49,14 @@ bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_
 }
 
 static bool read_image(gpublur_image *image, const gpublur_image *given, const char *name, gb_error *error) {
-    static const uint32_t type_max[] = {[GPUBLUR_U8] = UINT8_MAX, [GPUBLUR_U16] = UINT16_MAX, [GPUBLUR_F32] = 1};
+    static const uint32_t type_max[] = {
+        [GPUBLUR_U8] = UINT8_MAX, [GPUBLUR_U16] = UINT16_MAX, [GPUBLUR_F32] = 1};
     if (!gb_read_struct(image, sizeof *image, given, name, error))
         return false;
-    if (image->width < 1 || image->width > GPUBLUR_MAX_SIDE || image->height < 1 || image->height > GPUBLUR_MAX_SIDE)
-        return invalid(error, "the %s is %ux%u; each side must be 1 to %d", name, image->width, image->height, GPUBLUR_MAX_SIDE);
+    if (image->width < 1 || image->width > GPUBLUR_MAX_SIDE || image->height < 1 ||
+        image->height > GPUBLUR_MAX_SIDE)
+        return invalid(error, "the %s is %ux%u; each side must be 1 to %d", name, image->width, image->height,
+                       GPUBLUR_MAX_SIDE);
     if (image->channels < 1 || image->channels > GB_MAX_CHANNELS)
         return invalid(error, "the %s has %u channels; it must have 1 to 4", name, image->channels);
     if (image->type < GPUBLUR_U8 || image->type > GPUBLUR_F32)
@@ -89,29 +98,30 @@ static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_
     return true;
 }
 
-static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output) {
+static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input,
+                               const gpublur_image *output) {
     /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
     const bool filters = filter->radius > 0 || filter->radius_y > 0;
-    return (gb_request){
-        .radius_x = filter->radius,
-        .radius_y = filter->radius_y,
-        .kind = filter->kind,
-        .passes = (int)filter->passes,
-        .edge = filter->edge,
-        .linear = filters && filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
-        .weighted = filters && input->alpha == GPUBLUR_ALPHA_STRAIGHT && !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
-        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
-        .width = (int)input->width,
-        .height = (int)input->height,
-        .channels = (int)input->channels,
-        .input_type = input->type,
-        .input_max = (int)input->max_value,
-        .output_type = output->type,
-        .output_max = (int)output->max_value};
+    return (gb_request){.radius_x = filter->radius,
+                        .radius_y = filter->radius_y,
+                        .kind = filter->kind,
+                        .passes = (int)filter->passes,
+                        .edge = filter->edge,
+                        .linear = filters && filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
+                        .weighted = filters && input->alpha == GPUBLUR_ALPHA_STRAIGHT &&
+                                    !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
+                        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
+                        .width = (int)input->width,
+                        .height = (int)input->height,
+                        .channels = (int)input->channels,
+                        .input_type = input->type,
+                        .input_max = (int)input->max_value,
+                        .output_type = output->type,
+                        .output_max = (int)output->max_value};
 }
 
-bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output,
-                 gb_error *error) {
+bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
+                 const gpublur_image *output, gb_error *error) {
     gpublur_filter own;
     const gpublur_image *in = &job->input, *out = &job->output;
     if (!read_filter(&own, filter, error) || !read_image(&job->input, input, "input", error) ||
@@ -119,7 +129,8 @@ bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image 
         return false;
     if (in->width != out->width || in->height != out->height || in->channels != out->channels ||
         in->alpha != out->alpha || in->memory != out->memory)
-        return invalid(error, "the input and the output must agree in width, height, channels, alpha and memory");
+        return invalid(error,
+                       "the input and the output must agree in width, height, channels, alpha and memory");
     job->request = make_request(&own, in, out);
     if (job->request.linear && in->alpha == GPUBLUR_ALPHA_PREMULTIPLIED)
         return invalid(error, "linear light needs straight alpha, not premultiplied");
@@ -130,8 +141,8 @@ static size_t row_bytes(const gpublur_image *image) {
     return (size_t)image->width * image->channels << image->type;
 }
 
-bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride, gb_span rows,
-                  gb_error *error) {
+bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride,
+                  gb_span rows, gb_error *error) {
     if (stride == 0)
         stride = row_bytes(format);
     if (!pixels)
@@ -145,11 +156,13 @@ bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pi
 }
 
 /* Two parts of one larger image interleave in memory without sharing a byte. */
-static bool overlap(const gb_window *low, size_t low_row_bytes, const gb_window *high, size_t high_row_bytes) {
+static bool overlap(const gb_window *low, size_t low_row_bytes, const gb_window *high,
+                    size_t high_row_bytes) {
     const size_t distance = (uintptr_t)high->data - (uintptr_t)low->data, stride = (size_t)low->stride;
     if (distance >= stride * (size_t)(low->rows.end - 1) + low_row_bytes)
         return false;
-    return low->stride != high->stride || distance % stride < low_row_bytes || distance % stride + high_row_bytes > stride;
+    return low->stride != high->stride || distance % stride < low_row_bytes ||
+           distance % stride + high_row_bytes > stride;
 }
 
 bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error) {
@@ -158,8 +171,9 @@ bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_
     if (!gb_read_rows(source, in, in->pixels, in->stride, rows, error) ||
         !gb_read_rows(target, out, out->pixels, out->stride, rows, error))
         return false;
-    if ((uintptr_t)source->data <= (uintptr_t)target->data ? overlap(source, row_bytes(in), target, row_bytes(out))
-                                                           : overlap(target, row_bytes(out), source, row_bytes(in)))
+    if ((uintptr_t)source->data <= (uintptr_t)target->data
+            ? overlap(source, row_bytes(in), target, row_bytes(out))
+            : overlap(target, row_bytes(out), source, row_bytes(in)))
         return invalid(error, "the input and the output overlap");
     return true;
 }

@@ -17,12 +17,12 @@ bool gb_read_struct(void *own, size_t own_size, const void *given, const char *n
 bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_error *error);
 
 /* Checks all but the images' pixels and strides. */
-bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output,
-                 gb_error *error);
+bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
+                 const gpublur_image *output, gb_error *error);
 
 /* Some rows of an image that `format` describes, in the caller's memory. */
-bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride, gb_span rows,
-                  gb_error *error);
+bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride,
+                  gb_span rows, gb_error *error);
 
 /* The whole of both images, which must not overlap. */
 bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error);

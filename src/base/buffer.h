@@ -7,7 +7,9 @@
 
 #include "base/error.h"
 
-enum { GB_ALIGNMENT = 64 }; /* a cache line, and the widest vector */
+enum {
+    GB_ALIGNMENT = 64
+}; /* a cache line, and the widest vector */
 
 typedef struct gb_buffer {
     unsigned char *data;

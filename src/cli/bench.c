@@ -8,7 +8,13 @@
 #include "cli/actions.h"
 #include "cli/messages.h"
 
-enum { NOISE_WIDTH = 3840, NOISE_HEIGHT = 2160, MIN_RUNS = 3, MAX_RUNS = 21, BUDGET_MS = 1000 };
+enum {
+    NOISE_WIDTH = 3840,
+    NOISE_HEIGHT = 2160,
+    MIN_RUNS = 3,
+    MAX_RUNS = 21,
+    BUDGET_MS = 1000
+};
 
 typedef struct images {
     gpublur_image format;
@@ -16,18 +22,22 @@ typedef struct images {
     gb_buffer input, outputs[2];
 } images;
 
-static bool reserve_images(images *im, const gb_picture *picture, size_t other_bytes, const gb_command *command, gb_error *error) {
+static bool reserve_images(images *im, const gb_picture *picture, size_t other_bytes,
+                           const gb_command *command, gb_error *error) {
     im->format = gb_describe(picture);
     im->bytes = gb_picture_bytes(picture);
     if (3 * im->bytes + other_bytes > command->job.options.max_memory)
-        return gb_fail(error, GPUBLUR_ERROR_LIMIT, "three copies of it would pass the memory limit; raise --max-memory");
-    return gb_buffer_reserve(&im->input, im->bytes, error) && gb_buffer_reserve(&im->outputs[0], im->bytes, error) &&
+        return gb_fail(error, GPUBLUR_ERROR_LIMIT,
+                       "three copies of it would pass the memory limit; raise --max-memory");
+    return gb_buffer_reserve(&im->input, im->bytes, error) &&
+           gb_buffer_reserve(&im->outputs[0], im->bytes, error) &&
            gb_buffer_reserve(&im->outputs[1], im->bytes, error);
 }
 
 /* Opaque RGBA. Blank pixels would flatter the hardware. */
 static bool make_noise(images *im, const gb_command *command, gb_error *error) {
-    if (!reserve_images(im, &(gb_picture){.width = NOISE_WIDTH, .height = NOISE_HEIGHT, .channels = 4}, 0, command, error))
+    if (!reserve_images(im, &(gb_picture){.width = NOISE_WIDTH, .height = NOISE_HEIGHT, .channels = 4}, 0,
+                        command, error))
         return false;
     unsigned short seed[3] = {1, 2, 3};
     for (size_t i = 0; i < im->bytes; i += 4) {
@@ -60,7 +70,8 @@ static double median(double *values, int count) {
 }
 
 /* Run 0 warms up. */
-static bool time_filter(gb_bench_row *row, gpublur_context *context, const gpublur_filter *filter, const images *im, void *pixels) {
+static bool time_filter(gb_bench_row *row, gpublur_context *context, const gpublur_filter *filter,
+                        const images *im, void *pixels) {
     gpublur_image input = im->format, output = im->format;
     input.pixels = im->input.data;
     output.pixels = pixels;
@@ -77,7 +88,8 @@ static bool time_filter(gb_bench_row *row, gpublur_context *context, const gpubl
         kernel[run] = report.kernel_ms;
         download[run] = report.download_ms;
     }
-    snprintf(row->device, sizeof row->device, "%s", row->backend == GPUBLUR_BACKEND_CPU ? report.cpu_name : report.gpu_name);
+    snprintf(row->device, sizeof row->device, "%s",
+             row->backend == GPUBLUR_BACKEND_CPU ? report.cpu_name : report.gpu_name);
     row->startup_ms = report.startup_ms;
     row->upload_ms = median(upload + 1, run - 1);
     row->kernel_ms = median(kernel + 1, run - 1);
@@ -103,7 +115,8 @@ static void measure(gb_bench_row *row, const gb_command *command, const images *
 /* With no backend named, a missing GPU is a line in the table and no failure. */
 static int compare_backends(const gb_command *command, const images *im, const char *name) {
     const int wanted = command->job.options.backend;
-    gb_bench_result result = {.input = command->job.input.path, .image = im->format, .filter = command->job.filter};
+    gb_bench_result result = {
+        .input = command->job.input.path, .image = im->format, .filter = command->job.filter};
     for (int backend = GPUBLUR_BACKEND_CPU; backend <= GPUBLUR_BACKEND_CUDA; backend++) {
         if (wanted != GPUBLUR_BACKEND_AUTO && wanted != backend)
             continue;

@@ -4,7 +4,8 @@
 #include "cli/bench.h"
 #include "cli/messages.h"
 
-static const char *const TYPE_NAMES[] = {[GPUBLUR_U8] = "8-bit", [GPUBLUR_U16] = "16-bit", [GPUBLUR_F32] = "float"};
+static const char *const TYPE_NAMES[] = {
+    [GPUBLUR_U8] = "8-bit", [GPUBLUR_U16] = "16-bit", [GPUBLUR_F32] = "float"};
 static const char *const CHANNEL_NAMES[] = {NULL, "grey", "grey+alpha", "RGB", "RGBA"};
 
 /* A clock can read 0 for a tiny image, and JSON has no infinity. */
@@ -41,7 +42,8 @@ static void print_table_row(const gb_bench_result *result, const gb_bench_row *r
 void gb_bench_print_table(const gb_bench_result *result) {
     const gpublur_image *image = &result->image;
     printf("%ux%u %s %s%s, %s of radius %g", image->width, image->height, TYPE_NAMES[image->type],
-           CHANNEL_NAMES[image->channels], result->input ? "" : " noise", gb_filter_names[result->filter.kind], result->filter.radius);
+           CHANNEL_NAMES[image->channels], result->input ? "" : " noise",
+           gb_filter_names[result->filter.kind], result->filter.radius);
     if (radius_y(&result->filter) != result->filter.radius)
         printf(" by %g", radius_y(&result->filter));
     puts("\n\n        ------------ milliseconds --------- -- megapixels/s - kernel\n"
@@ -57,8 +59,8 @@ static void print_json_row(const gb_bench_result *result, const gb_bench_row *ro
            row->error.status ? "false,\"reason\":" : "true,\"device\":");
     gb_print_json_string(stdout, row->error.status ? row->error.text : row->device);
     if (!row->error.status) {
-        printf(",\"ms\":{\"startup\":%.4f,\"upload\":%.4f,\"kernel\":%.4f,\"download\":%.4f,\"copy\":%.4f}", row->startup_ms,
-               row->upload_ms, row->kernel_ms, row->download_ms, row->copy_ms);
+        printf(",\"ms\":{\"startup\":%.4f,\"upload\":%.4f,\"kernel\":%.4f,\"download\":%.4f,\"copy\":%.4f}",
+               row->startup_ms, row->upload_ms, row->kernel_ms, row->download_ms, row->copy_ms);
         printf(",\"megapixels_per_second\":{\"kernel\":%.1f,\"overall\":%.1f},\"ratio_to_copy\":%.3f",
                megapixels_per_second(result, row->kernel_ms), megapixels_per_second(result, total_ms(row)),
                per_ms(row->kernel_ms, row->copy_ms));
@@ -73,9 +75,10 @@ void gb_bench_print_json(const gb_bench_result *result) {
         gb_print_json_string(stdout, result->input);
     else
         fputs("null", stdout);
-    printf(",\"width\":%u,\"height\":%u,\"channels\":%u,\"type\":\"%s\",\"filter\":\"%s\",\"radius\":%g,\"radius_y\":%g,\"backends\":[",
-           image->width, image->height, image->channels, TYPE_NAMES[image->type], gb_filter_names[result->filter.kind],
-           result->filter.radius, radius_y(&result->filter));
+    printf(",\"width\":%u,\"height\":%u,\"channels\":%u,\"type\":\"%s\",\"filter\":\"%s\",\"radius\":%g,"
+           "\"radius_y\":%g,\"backends\":[",
+           image->width, image->height, image->channels, TYPE_NAMES[image->type],
+           gb_filter_names[result->filter.kind], result->filter.radius, radius_y(&result->filter));
     for (int i = 0; i < result->row_count; i++) {
         fputs(i > 0 ? "," : "", stdout);
         print_json_row(result, &result->rows[i]);

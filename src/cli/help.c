@@ -5,7 +5,9 @@
 #include "cli/messages.h"
 #include "cuda/modules.h"
 
-enum { HELP_COLUMN = 25 };
+enum {
+    HELP_COLUMN = 25
+};
 
 static const char INTRODUCTION[] =
     "Blur an image, on the CPU or an NVIDIA GPU, with the same pixels from both.\n"
@@ -20,7 +22,8 @@ static const char INTRODUCTION[] =
     "Usage: gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"
     "       gpublur --bench [options] [INPUT]\n";
 
-static const char CLOSING[] = "\nExit status: 0 done, 1 the file failed, 2 wrong usage, 3 backend not available.\n";
+static const char CLOSING[] =
+    "\nExit status: 0 done, 1 the file failed, 2 wrong usage, 3 backend not available.\n";
 
 static void print_option(const gb_option *option) {
     if (option->heading)

@@ -61,7 +61,8 @@ int gb_report_failure(const char *name, const gb_error *error) {
         gb_say("the cuda backend is not available: %s; -b cpu gives the same pixels", error->text);
         return GB_EXIT_NO_BACKEND;
     }
-    gb_say("%s: %s%s", name, error->text, error->status == GPUBLUR_ERROR_DEVICE ? "; -b cpu gives the same pixels" : "");
+    gb_say("%s: %s%s", name, error->text,
+           error->status == GPUBLUR_ERROR_DEVICE ? "; -b cpu gives the same pixels" : "");
     return GB_EXIT_FAILED;
 }
 

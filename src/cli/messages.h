@@ -6,7 +6,12 @@
 
 #include "base/error.h"
 
-enum { GB_EXIT_OK = 0, GB_EXIT_FAILED = 1, GB_EXIT_USAGE = 2, GB_EXIT_NO_BACKEND = 3 };
+enum {
+    GB_EXIT_OK = 0,
+    GB_EXIT_FAILED = 1,
+    GB_EXIT_USAGE = 2,
+    GB_EXIT_NO_BACKEND = 3
+};
 
 /* One line on standard error, with control characters and stray bytes spelled as \xNN. */
 __attribute__((format(printf, 1, 2))) void gb_say(const char *format, ...);

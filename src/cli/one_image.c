@@ -17,8 +17,8 @@ static void explain_backend(const gpublur_report *report) {
     else if (report->cpu_rows == 0)
         gb_say("ran on cuda (%s): %s", report->gpu_name, report->reason);
     else
-        gb_say("ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", report->cpu_rows, report->cpu_name,
-               report->gpu_rows, report->gpu_name, report->reason);
+        gb_say("ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", report->cpu_rows,
+               report->cpu_name, report->gpu_rows, report->gpu_name, report->reason);
 }
 
 static void print_stats(const char *input, const gb_file_result *result, double total_ms) {
@@ -26,11 +26,12 @@ static void print_stats(const char *input, const gb_file_result *result, double 
     const double *busy = result->busy_ms;
     fputs("{\"input\":", stderr);
     gb_print_json_string(stderr, input);
-    fprintf(stderr, ",\"backend\":\"%s\",\"width\":%d,\"height\":%d,", backend_that_ran(report), result->width, result->height);
-    fprintf(stderr, "\"ms\":{\"decode\":%.3f,\"filter\":%.3f,\"encode\":%.3f,\"write\":%.3f,", busy[GB_READ], busy[GB_FILTER],
-            busy[GB_ENCODE], busy[GB_WRITE]);
-    fprintf(stderr, "\"startup\":%.3f,\"upload\":%.3f,\"kernel\":%.3f,\"download\":%.3f,\"total\":%.3f}}\n", report->startup_ms,
-            report->upload_ms, report->kernel_ms, report->download_ms, total_ms);
+    fprintf(stderr, ",\"backend\":\"%s\",\"width\":%d,\"height\":%d,", backend_that_ran(report),
+            result->width, result->height);
+    fprintf(stderr, "\"ms\":{\"decode\":%.3f,\"filter\":%.3f,\"encode\":%.3f,\"write\":%.3f,", busy[GB_READ],
+            busy[GB_FILTER], busy[GB_ENCODE], busy[GB_WRITE]);
+    fprintf(stderr, "\"startup\":%.3f,\"upload\":%.3f,\"kernel\":%.3f,\"download\":%.3f,\"total\":%.3f}}\n",
+            report->startup_ms, report->upload_ms, report->kernel_ms, report->download_ms, total_ms);
 }
 
 int gb_filter_one_image(const gb_command *command) {
@@ -47,10 +48,13 @@ int gb_filter_one_image(const gb_command *command) {
     if (!done && result.reader_left)
         return GB_EXIT_FAILED;
     if (!done)
-        return gb_report_failure(result.output_at_fault ? gb_output_name(job.output_path) : gb_input_name(job.input.path), &result.error);
+        return gb_report_failure(result.output_at_fault ? gb_output_name(job.output_path)
+                                                        : gb_input_name(job.input.path),
+                                 &result.error);
 
     if (result.losses[0] && !command->quiet)
-        gb_say("%s: warning: %s cannot hold %s", gb_output_name(job.output_path), result.format_name, result.losses);
+        gb_say("%s: warning: %s cannot hold %s", gb_output_name(job.output_path), result.format_name,
+               result.losses);
     if (command->verbose && !command->quiet)
         explain_backend(&result.report);
     if (command->stats)

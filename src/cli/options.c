@@ -104,7 +104,9 @@ const gb_option gb_options[] = {
     {NULL, 0, "linear", NULL, "filter in linear light", set_linear},
     {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", set_alpha},
 
-    {"Files", 0, "format", "NAME", "png, jpeg, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the input)", set_format},
+    {"Files", 0, "format", "NAME",
+     "png, jpeg, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the input)",
+     set_format},
     {NULL, 'q', "quality", "N", "JPEG quality, 1 to 100 (default: as the input, else 90)", set_quality},
     {NULL, 0, "compression", "N", "PNG effort, 0 to 9 (default: 1)", set_compression},
     {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", set_first_frame},

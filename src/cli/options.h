@@ -4,7 +4,12 @@
 
 #include "pipeline/file_job.h"
 
-typedef enum gb_action { GB_ACTION_FILTER, GB_ACTION_BENCH, GB_ACTION_HELP, GB_ACTION_VERSION } gb_action;
+typedef enum gb_action {
+    GB_ACTION_FILTER,
+    GB_ACTION_BENCH,
+    GB_ACTION_HELP,
+    GB_ACTION_VERSION
+} gb_action;
 
 typedef struct gb_command {
     gb_action action;
@@ -22,7 +27,9 @@ typedef struct gb_option {
     bool (*set)(gb_command *command, const char *value, gb_error *error);
 } gb_option;
 
-enum { GB_MAX_OPTIONS = 64 };
+enum {
+    GB_MAX_OPTIONS = 64
+};
 
 /* Ends with an entry that has no name. */
 extern const gb_option gb_options[];

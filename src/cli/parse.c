@@ -10,7 +10,11 @@
 #include "cli/values.h"
 
 /* getopt_long's code for option i, clear of every letter. It gives NAME_CODE for a file name. */
-enum { FIRST_LONG_CODE = 256, NAME_CODE = 1, MAX_NAMES = 2 };
+enum {
+    FIRST_LONG_CODE = 256,
+    NAME_CODE = 1,
+    MAX_NAMES = 2
+};
 
 static const double BENCH_RADIUS = 8;
 
@@ -29,7 +33,8 @@ static void describe_options(parser *p) {
     char *letter = stpcpy(p->letters, "-:");
     for (int i = 0; gb_options[i].name; i++) {
         const gb_option *option = &gb_options[i];
-        p->long_options[i] = (struct option){option->name, option->value_name != NULL, NULL, FIRST_LONG_CODE + i};
+        p->long_options[i] =
+            (struct option){option->name, option->value_name != NULL, NULL, FIRST_LONG_CODE + i};
         if (option->letter)
             *letter++ = option->letter;
         if (option->letter && option->value_name)
@@ -56,7 +61,8 @@ static bool take_option(parser *p, int code, const char *word) {
     const bool refused = code == '?' || code == ':', is_long = word[1] == '-';
     const gb_option *option = option_with_code(refused ? optopt : code);
     if (!option && !is_long)
-        return usage_error("unknown option -%c (a name that begins with a dash goes after --); see --help", optopt);
+        return usage_error("unknown option -%c (a name that begins with a dash goes after --); see --help",
+                           optopt);
     if (!option)
         return usage_error("unknown option %s; see --help", word);
     /* An abbreviation that works today would break when a later option begins the same way. */
@@ -65,7 +71,8 @@ static bool take_option(parser *p, int code, const char *word) {
     if (refused)
         return usage_error("--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
     gb_error error = {0};
-    return option->set(p->command, optarg, &error) || usage_error("--%s '%s': %s", option->name, optarg, error.text);
+    return option->set(p->command, optarg, &error) ||
+           usage_error("--%s '%s': %s", option->name, optarg, error.text);
 }
 
 static bool only_prints(const gb_command *command) {
@@ -108,7 +115,8 @@ static bool choose_format(gb_file_job *job) {
     const char *base = basename(job->output_path), *dot = strrchr(base, '.');
     gb_error error = {0};
     return job->format || !dot || dot == base || gb_parse_format(dot + 1, &job->format, &error) ||
-           usage_error("%s: the extension is not a format that gpublur writes: %s; or give --format", job->output_path, error.text);
+           usage_error("%s: the extension is not a format that gpublur writes: %s; or give --format",
+                       job->output_path, error.text);
 }
 
 static bool complete_filtering(parser *p) {
@@ -118,7 +126,8 @@ static bool complete_filtering(parser *p) {
     if (p->command->json)
         return usage_error("--json is for --bench; --stats gives a run's timings as JSON");
     if (!p->command->has_radius)
-        return usage_error("give the size of the blur with -r, as in: gpublur in.png out.png -r 8; see --help");
+        return usage_error(
+            "give the size of the blur with -r, as in: gpublur in.png out.png -r 8; see --help");
     if (strcmp(job->input.path, "-") == 0 && isatty(STDIN_FILENO))
         return usage_error("name an input file, or pipe an image in; see --help");
     if (strcmp(job->output_path, "-") == 0 && isatty(STDOUT_FILENO))
@@ -144,6 +153,7 @@ bool gb_parse_command(gb_command *command, int argc, char **argv) {
     describe_options(&p);
     if (!read_arguments(&p, argc, argv))
         return false;
-    return only_prints(command) || (read_environment(command) && check_filter(command) &&
-                                    (command->action == GB_ACTION_BENCH ? complete_bench(&p) : complete_filtering(&p)));
+    return only_prints(command) ||
+           (read_environment(command) && check_filter(command) &&
+            (command->action == GB_ACTION_BENCH ? complete_bench(&p) : complete_filtering(&p)));
 }

@@ -4,7 +4,11 @@
 
 #include "base/clock.h"
 
-enum { DELAY_MS = 1000, REDRAW_MS = 100, WIDTH = 30 };
+enum {
+    DELAY_MS = 1000,
+    REDRAW_MS = 100,
+    WIDTH = 30
+};
 
 #define CLEAR_REST_OF_LINE "\x1b[K"
 
@@ -16,7 +20,8 @@ void gb_progress_bar_update(void *listener, double share) {
     fputs("\r[", stderr);
     for (int i = 0; i < WIDTH; i++)
         fputc(i + 1 <= share * WIDTH ? '#' : '.', stderr);
-    fprintf(stderr, "] %3d%%, %.0f s left" CLEAR_REST_OF_LINE, (int)(100 * share), elapsed * (1 - share) / share / 1000);
+    fprintf(stderr, "] %3d%%, %.0f s left" CLEAR_REST_OF_LINE, (int)(100 * share),
+            elapsed * (1 - share) / share / 1000);
     fflush(stderr);
     bar->drawn_ms = now;
     bar->shown = true;

@@ -31,7 +31,8 @@ bool gb_parse_radius(const char *text, double *radius, gb_error *error) {
     if (end && *end == ',')
         return refuse(error, "write a fraction with a point, as in 2.5");
     if (end && tolower((unsigned char)*end) == 'x')
-        return refuse(error, "give one number; for ImageMagick's RADIUSxSIGMA that is the sigma, as in -r 8 for 0x8");
+        return refuse(
+            error, "give one number; for ImageMagick's RADIUSxSIGMA that is the sigma, as in -r 8 for 0x8");
     if (text[0] == '-' && end_of_decimal(text + 1))
         return refuse(error, "a radius cannot be negative");
     if (!end || *skip_exponent(end))
@@ -71,7 +72,11 @@ bool gb_parse_choice(const char *text, const char *const *choices, int32_t *inde
             return true;
         }
         const size_t used = strlen(list);
-        snprintf(list + used, sizeof list - used, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+        snprintf(list + used, sizeof list - used, "%s%s",
+                 i == 0           ? ""
+                 : choices[i + 1] ? ", "
+                                  : " or ",
+                 choices[i]);
     }
     return refuse(error, "it must be %s", list);
 }

@@ -99,7 +99,8 @@ extern const gb_format gb_formats[];
 /* By name or by extension, in any letter case. NULL if there is none. */
 const gb_format *gb_format_named(const char *name);
 
-/* The height of a band that is worth handing to a thread and still fits in its cache: a multiple of `step`. */
+/* The height of a band that is worth handing to a thread and still fits in its cache: a multiple of `step`.
+ */
 int gb_band_rows(const gb_picture *picture, int step);
 
 static inline bool gb_band_is_last(const gb_writer *writer, const gb_band *band) {

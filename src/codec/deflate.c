@@ -8,7 +8,11 @@
 #include <isa-l/igzip_lib.h>
 #endif
 
-enum { FASTEST_LEVEL = 1, RAW_WINDOW_BITS = -15, MEMORY_LEVEL = 8 };
+enum {
+    FASTEST_LEVEL = 1,
+    RAW_WINDOW_BITS = -15,
+    MEMORY_LEVEL = 8
+};
 
 size_t gb_deflate_bound(size_t size) {
     return size + size / 8 + 1024;

@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-enum { ORIENTATION_TAG = 0x112, ENTRY_BYTES = 12, ENTRY_VALUE = 8 };
+enum {
+    ORIENTATION_TAG = 0x112,
+    ENTRY_BYTES = 12,
+    ENTRY_VALUE = 8
+};
 
 /* 0 beyond the end. */
 static size_t number_at(gb_bytes exif, size_t offset, size_t size) {
@@ -24,9 +28,25 @@ int gb_exif_orientation(gb_bytes exif) {
 
 void gb_exif_write_orientation(unsigned char exif[GB_EXIF_ORIENTATION_BYTES], int orientation) {
     const unsigned char data[GB_EXIF_ORIENTATION_BYTES] = {
-        'M', 'M', 0, 42, 0, 0, 0, 8, /* big-endian, with the directory next */
-        0, 1,                        /* of one entry: */
-        ORIENTATION_TAG >> 8, ORIENTATION_TAG & 0xff, 0, 3, 0, 0, 0, 1, /* one short, */
-        0, (unsigned char)orientation};                                 /* and no directory after it */
+        'M',
+        'M',
+        0,
+        42,
+        0,
+        0,
+        0,
+        8, /* big-endian, with the directory next */
+        0,
+        1, /* of one entry: */
+        ORIENTATION_TAG >> 8,
+        ORIENTATION_TAG & 0xff,
+        0,
+        3,
+        0,
+        0,
+        0,
+        1, /* one short, */
+        0,
+        (unsigned char)orientation}; /* and no directory after it */
     memcpy(exif, data, sizeof data);
 }

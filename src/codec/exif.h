@@ -4,7 +4,9 @@
 
 #include "codec/picture.h"
 
-enum { GB_EXIF_ORIENTATION_BYTES = 26 };
+enum {
+    GB_EXIF_ORIENTATION_BYTES = 26
+};
 
 /* What precedes the data in a JPEG's APP1 segment. */
 #define GB_EXIF_JPEG_PREFIX "Exif\0"

@@ -5,7 +5,10 @@
 #include "base/numbers.h"
 #include "codec/codec.h"
 
-enum { HEAD_BYTES = 8, BAND_BYTES = 1 << 20 };
+enum {
+    HEAD_BYTES = 8,
+    BAND_BYTES = 1 << 20
+};
 
 static const gb_decoder *const DECODERS[] = {&gb_png_decoder, &gb_jpeg_decoder, &gb_netpbm_decoder};
 
@@ -42,7 +45,8 @@ const gb_format *gb_format_named(const char *name) {
 }
 
 bool gb_reader_open(gb_reader *reader, gb_input *input, bool first_frame_only) {
-    *reader = (gb_reader){.input = input, .first_frame_only = first_frame_only, .picture.orientation = GB_UPRIGHT};
+    *reader =
+        (gb_reader){.input = input, .first_frame_only = first_frame_only, .picture.orientation = GB_UPRIGHT};
     const size_t available = gb_input_peek(input, HEAD_BYTES);
     if (available == 0)
         return gb_fail_file(input->error, "the file is empty");

@@ -22,7 +22,8 @@ static bool is_harmless(j_common_ptr info) {
     const int code = info->err->msg_code;
     if (code == JWRN_EXTRANEOUS_DATA)
         return info->is_decompressor && ((j_decompress_ptr)info)->input_scan_number == 0;
-    return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
+    return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+           code == JWRN_BOGUS_ICC;
 }
 
 static void on_message(j_common_ptr info, int level) {

@@ -7,8 +7,14 @@
 #include "codec/exif.h"
 #include "codec/jpeg_errors.h"
 
-/* Encoders write about ten scans. Each costs a pass over the image, so thousands would be a way to hang us. */
-enum { MAX_SCANS = 200, EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2, ROWS_PER_CALL = 16 };
+/* Encoders write about ten scans. Each costs a pass over the image, so thousands would be a way to hang us.
+ */
+enum {
+    MAX_SCANS = 200,
+    EXIF_MARKER = JPEG_APP0 + 1,
+    ICC_MARKER = JPEG_APP0 + 2,
+    ROWS_PER_CALL = 16
+};
 
 typedef struct jpeg_file {
     struct jpeg_decompress_struct info; /* first, so that callbacks can find the rest */
@@ -52,7 +58,8 @@ static void skip(j_decompress_ptr info, long count) {
 static void limit_scans(j_common_ptr info) {
     jpeg_file *file = (jpeg_file *)info;
     if (file->info.input_scan_number > MAX_SCANS) {
-        gb_error_set(file->input->error, GPUBLUR_ERROR_INVALID, "it has more than %d scans; rewrite it with jpegtran first", MAX_SCANS);
+        gb_error_set(file->input->error, GPUBLUR_ERROR_INVALID,
+                     "it has more than %d scans; rewrite it with jpegtran first", MAX_SCANS);
         gb_jpeg_escape(info);
     }
 }
@@ -60,7 +67,8 @@ static void limit_scans(j_common_ptr info) {
 static int find_orientation(const struct jpeg_decompress_struct *info) {
     const size_t prefix = sizeof GB_EXIF_JPEG_PREFIX;
     for (jpeg_saved_marker_ptr marker = info->marker_list; marker; marker = marker->next)
-        if (marker->marker == EXIF_MARKER && marker->data_length > prefix && memcmp(marker->data, GB_EXIF_JPEG_PREFIX, prefix) == 0)
+        if (marker->marker == EXIF_MARKER && marker->data_length > prefix &&
+            memcmp(marker->data, GB_EXIF_JPEG_PREFIX, prefix) == 0)
             return gb_exif_orientation((gb_bytes){marker->data + prefix, marker->data_length - prefix});
     return GB_UPRIGHT;
 }
@@ -86,7 +94,8 @@ static gb_jpeg_style find_style(const struct jpeg_decompress_struct *info) {
 static size_t coefficient_bytes(struct jpeg_decompress_struct *info) {
     size_t bytes = 0;
     for (int c = 0; jpeg_has_multiple_scans(info) && c < info->num_components; c++)
-        bytes += (size_t)info->comp_info[c].width_in_blocks * info->comp_info[c].height_in_blocks * sizeof(JBLOCK);
+        bytes +=
+            (size_t)info->comp_info[c].width_in_blocks * info->comp_info[c].height_in_blocks * sizeof(JBLOCK);
     return bytes;
 }
 
@@ -120,7 +129,8 @@ static bool open_file(gb_reader *reader) {
         return false;
     file->input = reader->input;
     file->info.err = gb_jpeg_errors_init(&file->errors, reader->input->error, "cannot decode this JPEG");
-    file->source = (struct jpeg_source_mgr){NULL, 0, do_nothing, refill, skip, jpeg_resync_to_restart, do_nothing};
+    file->source =
+        (struct jpeg_source_mgr){NULL, 0, do_nothing, refill, skip, jpeg_resync_to_restart, do_nothing};
     file->progress.progress_monitor = limit_scans;
     if (setjmp(file->errors.escape))
         return false;

@@ -8,8 +8,18 @@
 #include "codec/exif.h"
 #include "codec/jpeg_errors.h"
 
-enum { DEFAULT_QUALITY = 90, FULL_CHROMA_FROM_QUALITY = 90, MAX_INTERVAL = 65535, MAX_ICC_BYTES = 255 * 65519 };
-enum { START_OF_FRAME = 0xc0, START_OF_EXTENDED_FRAME = 0xc1, START_OF_SCAN = 0xda, MARKER_BYTES = 2 };
+enum {
+    DEFAULT_QUALITY = 90,
+    FULL_CHROMA_FROM_QUALITY = 90,
+    MAX_INTERVAL = 65535,
+    MAX_ICC_BYTES = 255 * 65519
+};
+enum {
+    START_OF_FRAME = 0xc0,
+    START_OF_EXTENDED_FRAME = 0xc1,
+    START_OF_SCAN = 0xda,
+    MARKER_BYTES = 2
+};
 
 typedef struct compressor {
     struct jpeg_compress_struct info; /* first, so that callbacks can find the rest */
@@ -33,7 +43,8 @@ static bool keeps_sampling(const gb_jpeg_style *style) {
 static int sampling(const gb_writer *writer, int component, int axis) {
     if (keeps_sampling(&writer->picture.jpeg))
         return writer->picture.jpeg.sampling[component][axis];
-    return component == 0 && writer->picture.channels == 3 && quality(writer) < FULL_CHROMA_FROM_QUALITY ? 2 : 1;
+    return component == 0 && writer->picture.channels == 3 && quality(writer) < FULL_CHROMA_FROM_QUALITY ? 2
+                                                                                                         : 1;
 }
 
 /* The side of a coding unit, in pixels. */
@@ -51,11 +62,14 @@ static int units_across(const gb_writer *writer) {
 static bool open_file(gb_writer *writer) {
     const gb_picture *picture = &writer->picture;
     if (picture->width > JPEG_MAX_DIMENSION || picture->height > JPEG_MAX_DIMENSION)
-        return gb_fail_file(writer->output->error, "JPEG holds at most %ld pixels a side; write PNG instead", JPEG_MAX_DIMENSION);
+        return gb_fail_file(writer->output->error, "JPEG holds at most %ld pixels a side; write PNG instead",
+                            JPEG_MAX_DIMENSION);
     if (picture->icc_profile.size > MAX_ICC_BYTES)
-        return gb_fail_file(writer->output->error, "the colour profile is too large for JPEG; write PNG instead");
+        return gb_fail_file(writer->output->error,
+                            "the colour profile is too large for JPEG; write PNG instead");
     const int unit_height = unit_side(writer, 1);
-    writer->band_rows = gb_min(gb_band_rows(picture, unit_height), MAX_INTERVAL / units_across(writer) * unit_height);
+    writer->band_rows =
+        gb_min(gb_band_rows(picture, unit_height), MAX_INTERVAL / units_across(writer) * unit_height);
     return true;
 }
 
@@ -113,7 +127,8 @@ static void compress_band(compressor *c, const gb_writer *writer, const gb_band 
     jpeg_set_defaults(info);
     set_tables(info, writer);
     if (writer->band_rows < writer->picture.height)
-        info->restart_interval = (unsigned)(units_across(writer) * (writer->band_rows / unit_side(writer, 1)));
+        info->restart_interval =
+            (unsigned)(units_across(writer) * (writer->band_rows / unit_side(writer, 1)));
     jpeg_start_compress(info, TRUE);
     if (band->first == 0)
         write_metadata(info, &writer->picture);
@@ -146,8 +161,9 @@ static size_t patch_header(unsigned char *file, int height) {
 static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     if (!gb_buffer_reserve(&band->storage, band->stride * (size_t)band->count / 8 + 1024, error))
         return false;
-    compressor c = {.storage = &band->storage,
-                    .destination = {band->storage.data, band->storage.size, do_nothing, grow_storage, do_nothing}};
+    compressor c = {
+        .storage = &band->storage,
+        .destination = {band->storage.data, band->storage.size, do_nothing, grow_storage, do_nothing}};
     c.info.err = gb_jpeg_errors_init(&c.errors, error, "cannot encode JPEG");
     const bool compressed = try_to_compress(&c, writer, band);
     jpeg_destroy_compress(&c.info);
@@ -155,7 +171,8 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
         return false;
 
     unsigned char *file = band->storage.data;
-    const size_t size = band->storage.size - c.destination.free_in_buffer, scan = patch_header(file, writer->picture.height);
+    const size_t size = band->storage.size - c.destination.free_in_buffer,
+                 scan = patch_header(file, writer->picture.height);
     if (!gb_band_is_last(writer, band)) /* the end of the image becomes a restart */
         file[size - 1] = (unsigned char)(JPEG_RST0 + band->first / writer->band_rows % 8);
     band->encoded = band->first == 0 ? (gb_bytes){file, size} : (gb_bytes){file + scan, size - scan};

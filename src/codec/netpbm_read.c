@@ -6,7 +6,9 @@
 #include "codec/byte_order.h"
 #include "codec/codec.h"
 
-enum { MAX_WORD = 40 };
+enum {
+    MAX_WORD = 40
+};
 
 typedef struct netpbm {
     char kind; /* the character after the P */
@@ -76,7 +78,8 @@ static bool read_tuple_type(gb_input *input) {
     char word[MAX_WORD];
     if (!read_word(input, word))
         return false;
-    return strncmp(word, "CMYK", 4) != 0 || gb_fail_file(input->error, "CMYK is not supported; convert it to RGB first");
+    return strncmp(word, "CMYK", 4) != 0 ||
+           gb_fail_file(input->error, "CMYK is not supported; convert it to RGB first");
 }
 
 static bool read_pam_field(gb_reader *reader, const char *name) {
@@ -100,7 +103,8 @@ static bool read_pam_header(gb_reader *reader) {
     for (char name[MAX_WORD]; read_word(reader->input, name);) {
         if (strcmp(name, "ENDHDR") == 0)
             return (picture->width && picture->height && picture->channels && picture->max_value) ||
-                   gb_fail_file(reader->input->error, "the PAM header lacks one of WIDTH, HEIGHT, DEPTH and MAXVAL");
+                   gb_fail_file(reader->input->error,
+                                "the PAM header lacks one of WIDTH, HEIGHT, DEPTH and MAXVAL");
         if (!read_pam_field(reader, name))
             break;
     }
@@ -133,7 +137,8 @@ static bool open_file(gb_reader *reader) {
         return read_pam_header(reader);
     reader->format_name = "pnm";
     reader->picture.channels = strchr("36F", state->kind) ? 3 : 1;
-    if (!read_side(input, "the width", &reader->picture.width) || !read_side(input, "the height", &reader->picture.height))
+    if (!read_side(input, "the width", &reader->picture.width) ||
+        !read_side(input, "the height", &reader->picture.height))
         return false;
     if (strchr("Ff", state->kind))
         return read_pfm_scale(reader, state);
@@ -145,7 +150,8 @@ static bool read_plain_bits(gb_input *input, unsigned char *samples, size_t coun
     for (size_t i = 0; i < count; i++) {
         const int c = next_visible(input);
         if (c != '0' && c != '1')
-            return c < 0 ? gb_input_fail_truncated(input) : gb_fail_file(input->error, "damaged PBM file: a pixel is neither 0 nor 1");
+            return c < 0 ? gb_input_fail_truncated(input)
+                         : gb_fail_file(input->error, "damaged PBM file: a pixel is neither 0 nor 1");
         samples[i] = c == '0' ? UINT8_MAX : 0;
     }
     return true;
@@ -185,18 +191,23 @@ static bool read_raw_samples(gb_reader *reader, void *samples, size_t count) {
         return true;
     bool too_large = false;
     for (size_t i = 0; i < count; i++)
-        too_large |= (picture->type == GPUBLUR_U8 ? ((uint8_t *)samples)[i] : ((uint16_t *)samples)[i]) > picture->max_value;
-    return !too_large || gb_fail_file(reader->input->error, "damaged Netpbm file: a sample is above the maxval of %u", picture->max_value);
+        too_large |= (picture->type == GPUBLUR_U8 ? ((uint8_t *)samples)[i] : ((uint16_t *)samples)[i]) >
+                     picture->max_value;
+    return !too_large ||
+           gb_fail_file(reader->input->error, "damaged Netpbm file: a sample is above the maxval of %u",
+                        picture->max_value);
 }
 
 static bool read_floats(gb_reader *reader, netpbm *state, void *rows, int count) {
     const gb_picture *picture = &reader->picture;
-    const size_t size = gb_picture_bytes(picture), row_samples = gb_picture_row_bytes(picture) / sizeof(float);
-    if (state->rows_given == 0 &&
-        !(gb_buffer_reserve(&state->image, size, reader->input->error) && gb_input_read(reader->input, state->image.data, size)))
+    const size_t size = gb_picture_bytes(picture),
+                 row_samples = gb_picture_row_bytes(picture) / sizeof(float);
+    if (state->rows_given == 0 && !(gb_buffer_reserve(&state->image, size, reader->input->error) &&
+                                    gb_input_read(reader->input, state->image.data, size)))
         return false;
     for (uint32_t *out = rows; count > 0; count--) {
-        const uint32_t *in = (const uint32_t *)state->image.data + (size_t)(picture->height - ++state->rows_given) * row_samples;
+        const uint32_t *in = (const uint32_t *)state->image.data +
+                             (size_t)(picture->height - ++state->rows_given) * row_samples;
         for (size_t i = 0; i < row_samples; i++)
             *out++ = state->little_endian ? le32toh(in[i]) : be32toh(in[i]);
     }
@@ -205,7 +216,8 @@ static bool read_floats(gb_reader *reader, netpbm *state, void *rows, int count)
 
 static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
     netpbm *state = reader->state;
-    const size_t width = (size_t)reader->picture.width, samples = width * (size_t)reader->picture.channels * (size_t)count;
+    const size_t width = (size_t)reader->picture.width,
+                 samples = width * (size_t)reader->picture.channels * (size_t)count;
     switch (state->kind) {
     case '1':
         return read_plain_bits(reader->input, rows, samples);
@@ -230,9 +242,12 @@ static bool finish(gb_reader *reader) {
         return true;
     const int c = next_visible(input);
     if (c == 'P')
-        return gb_fail_file(input->error, "it holds more than one image; --first-frame filters the first alone");
+        return gb_fail_file(input->error,
+                            "it holds more than one image; --first-frame filters the first alone");
     if (c >= 0)
-        return gb_fail_file(input->error, "it has more data than its header says, so the header is wrong or has CR LF line ends");
+        return gb_fail_file(
+            input->error,
+            "it has more data than its header says, so the header is wrong or has CR LF line ends");
     return !input->error->status;
 }
 

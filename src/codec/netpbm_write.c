@@ -5,7 +5,11 @@
 #include "codec/codec.h"
 
 /* "65535" and a separator. Lines of plain files are to stay within 70 characters. */
-enum { PLAIN_SAMPLE_BYTES = 6, PLAIN_SAMPLES_PER_LINE = 11, HEADER_BYTES = 128 };
+enum {
+    PLAIN_SAMPLE_BYTES = 6,
+    PLAIN_SAMPLES_PER_LINE = 11,
+    HEADER_BYTES = 128
+};
 
 static bool open_file(gb_writer *writer) {
     writer->band_rows = gb_band_rows(&writer->picture, 1);
@@ -32,8 +36,10 @@ static size_t put_plain_samples(unsigned char *out, const void *row, const gb_wr
     const size_t count = row_samples(&writer->picture);
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        const unsigned sample = writer->picture.type == GPUBLUR_U8 ? ((const uint8_t *)row)[i] : ((const uint16_t *)row)[i];
-        size += (size_t)snprintf((char *)out + size, PLAIN_SAMPLE_BYTES, "%u", writer->format->bilevel ? is_black((uint8_t)sample) : sample);
+        const unsigned sample =
+            writer->picture.type == GPUBLUR_U8 ? ((const uint8_t *)row)[i] : ((const uint16_t *)row)[i];
+        size += (size_t)snprintf((char *)out + size, PLAIN_SAMPLE_BYTES, "%u",
+                                 writer->format->bilevel ? is_black((uint8_t)sample) : sample);
         out[size++] = i + 1 == count || (i + 1) % PLAIN_SAMPLES_PER_LINE == 0 ? '\n' : ' ';
     }
     return size;
@@ -46,7 +52,8 @@ static bool encode_as_text_or_bits(const gb_writer *writer, gb_band *band, gb_er
     unsigned char *out = band->storage.data;
     for (int y = 0; y < band->count; y++) {
         const unsigned char *row = band->rows + (size_t)y * band->stride;
-        out += writer->format->plain_text ? put_plain_samples(out, row, writer) : put_packed_bits(out, row, samples);
+        out += writer->format->plain_text ? put_plain_samples(out, row, writer)
+                                          : put_packed_bits(out, row, samples);
     }
     band->encoded = (gb_bytes){band->storage.data, (size_t)(out - band->storage.data)};
     return true;
@@ -70,7 +77,8 @@ static int maxval(const gb_picture *picture) {
 }
 
 static bool write_after(gb_writer *writer, const char *header, gb_bytes body) {
-    return gb_output_write(writer->output, header, strlen(header)) && gb_output_write(writer->output, body.data, body.size);
+    return gb_output_write(writer->output, header, strlen(header)) &&
+           gb_output_write(writer->output, body.data, body.size);
 }
 
 static bool write_netpbm(gb_writer *writer, const gb_band *band) {
@@ -78,8 +86,12 @@ static bool write_netpbm(gb_writer *writer, const gb_band *band) {
     const gb_format *format = writer->format;
     char header[HEADER_BYTES] = "";
     if (band->first == 0) {
-        const int kind = (format->bilevel ? 1 : picture->channels == 1 ? 2 : 3) + (format->plain_text ? 0 : 3);
-        const int length = snprintf(header, sizeof header, "P%d\n%d %d\n", kind, picture->width, picture->height);
+        const int kind = (format->bilevel          ? 1
+                          : picture->channels == 1 ? 2
+                                                   : 3) +
+                         (format->plain_text ? 0 : 3);
+        const int length =
+            snprintf(header, sizeof header, "P%d\n%d %d\n", kind, picture->width, picture->height);
         if (!format->bilevel)
             snprintf(header + length, sizeof header - (size_t)length, "%d\n", maxval(picture));
     }
@@ -91,8 +103,9 @@ static bool write_pam(gb_writer *writer, const gb_band *band) {
     const gb_picture *picture = &writer->picture;
     char header[HEADER_BYTES] = "";
     if (band->first == 0)
-        snprintf(header, sizeof header, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n", picture->width,
-                 picture->height, picture->channels, maxval(picture), tuple_types[picture->channels - 1]);
+        snprintf(header, sizeof header, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
+                 picture->width, picture->height, picture->channels, maxval(picture),
+                 tuple_types[picture->channels - 1]);
     return write_after(writer, header, band->encoded);
 }
 
@@ -109,12 +122,13 @@ static bool write_pfm(gb_writer *writer, const gb_band *band) {
     if (!gb_buffer_reserve(image, gb_picture_bytes(picture), writer->output->error))
         return false;
     for (int y = 0; y < band->count; y++)
-        memcpy(image->data + (size_t)(picture->height - 1 - band->first - y) * row_bytes, band->encoded.data + (size_t)y * row_bytes, row_bytes);
+        memcpy(image->data + (size_t)(picture->height - 1 - band->first - y) * row_bytes,
+               band->encoded.data + (size_t)y * row_bytes, row_bytes);
     if (!gb_band_is_last(writer, band))
         return true;
     char header[HEADER_BYTES];
-    snprintf(header, sizeof header, "P%c\n%d %d\n%s\n", picture->channels == 1 ? 'f' : 'F', picture->width, picture->height,
-             BYTE_ORDER == LITTLE_ENDIAN ? "-1.0" : "1.0");
+    snprintf(header, sizeof header, "P%c\n%d %d\n%s\n", picture->channels == 1 ? 'f' : 'F', picture->width,
+             picture->height, BYTE_ORDER == LITTLE_ENDIAN ? "-1.0" : "1.0");
     return write_after(writer, header, (gb_bytes){image->data, image->size});
 }
 

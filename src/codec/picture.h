@@ -27,7 +27,10 @@ typedef struct gb_png_chunk {
     gb_bytes content;
 } gb_png_chunk;
 
-enum { GB_MAX_PNG_CHUNKS = 5, GB_UPRIGHT = 1 };
+enum {
+    GB_MAX_PNG_CHUNKS = 5,
+    GB_UPRIGHT = 1
+};
 
 /* The bytes that this points to belong to the reader. */
 typedef struct gb_picture {

@@ -9,7 +9,9 @@
 #include "codec/png_filters.h"
 
 /* ISA-L copies its last 32 KB of output aside after every call, so a call should give much more than that. */
-enum { INFLATE_BYTES = 1 << 18 };
+enum {
+    INFLATE_BYTES = 1 << 18
+};
 
 typedef struct chunk {
     unsigned char name[4];
@@ -99,7 +101,8 @@ static bool inflate_into(gb_png_fast *png, unsigned char *out, size_t size) {
     for (;;) {
         const int result = isal_inflate(inflater);
         if (result != ISAL_DECOMP_OK)
-            return fail_damaged(png, result == ISAL_INCORRECT_CHECKSUM ? "the image data's checksum is wrong" : "the image data cannot be inflated");
+            return fail_damaged(png, result == ISAL_INCORRECT_CHECKSUM ? "the image data's checksum is wrong"
+                                                                       : "the image data cannot be inflated");
         if (inflater->avail_out == 0 || stream_has_ended(png))
             return true;
         if (inflater->avail_in == 0 && !feed_inflater(png))
@@ -150,7 +153,8 @@ bool gb_png_fast_finish(gb_png_fast *png) {
 static size_t lay_out(gb_png_fast *png, gb_arena arena) {
     png->above = gb_arena_take(&arena, png->shape.bytes + GB_PNG_ROW_PADDING);
     png->row = gb_arena_take(&arena, png->shape.bytes + GB_PNG_ROW_PADDING);
-    png->filtered = gb_arena_take(&arena, (png->shape.bytes + 1) * (size_t)png->batch_rows + GB_PNG_ROW_PADDING);
+    png->filtered =
+        gb_arena_take(&arena, (png->shape.bytes + 1) * (size_t)png->batch_rows + GB_PNG_ROW_PADDING);
     return arena.used;
 }
 

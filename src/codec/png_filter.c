@@ -25,11 +25,13 @@ static void filter_with_sub(uint8_t *restrict out, const uint8_t *row, gb_png_ro
         out[i] = (uint8_t)(row[i] - row[i - shape.pixel_bytes]);
 }
 
-static void filter_with_paeth(uint8_t *restrict out, const uint8_t *row, const uint8_t *above, gb_png_row_shape shape) {
+static void filter_with_paeth(uint8_t *restrict out, const uint8_t *row, const uint8_t *above,
+                              gb_png_row_shape shape) {
     for (size_t i = 0; i < shape.pixel_bytes; i++)
         out[i] = (uint8_t)(row[i] - above[i]);
     for (size_t i = shape.pixel_bytes; i < shape.bytes; i++)
-        out[i] = (uint8_t)(row[i] - paeth(row[i - shape.pixel_bytes], above[i], above[i - shape.pixel_bytes]));
+        out[i] =
+            (uint8_t)(row[i] - paeth(row[i - shape.pixel_bytes], above[i], above[i - shape.pixel_bytes]));
 }
 
 void gb_png_filter_row(uint8_t *filtered, const uint8_t *row, const uint8_t *above, gb_png_row_shape shape) {

@@ -8,7 +8,11 @@
 
 /* libpng is told to hand these over as they are: the ones that are carried to the output, then two more. */
 static const char KEPT_CHUNKS[][5] = {"gAMA", "cHRM", "sRGB", "cICP", "pHYs", "eXIf", "acTL"};
-enum { EXIF_CHUNK = GB_MAX_PNG_CHUNKS, ANIMATION_CHUNK, KEPT_CHUNK_COUNT };
+enum {
+    EXIF_CHUNK = GB_MAX_PNG_CHUNKS,
+    ANIMATION_CHUNK,
+    KEPT_CHUNK_COUNT
+};
 
 typedef struct png_file {
     png_structp png;
@@ -78,21 +82,25 @@ static bool read_header(gb_reader *reader, png_file *file) {
     png_read_info(png, file->info);
     const gb_bytes animation = find_chunk(file, ANIMATION_CHUNK);
     if (animation.size >= 4 && gb_get_be32(animation.data) > 1 && !reader->first_frame_only)
-        return gb_fail_file(file->input->error, "it is animated; --first-frame filters its first frame alone");
+        return gb_fail_file(file->input->error,
+                            "it is animated; --first-frame filters its first frame alone");
 
     const int colour_type = png_get_color_type(png, file->info), depth = png_get_bit_depth(png, file->info);
     const bool keyed = png_get_valid(png, file->info, PNG_INFO_tRNS);
     gb_picture *picture = &reader->picture;
     picture->width = (int)png_get_image_width(png, file->info);
     picture->height = (int)png_get_image_height(png, file->info);
-    picture->channels = (colour_type & PNG_COLOR_MASK_COLOR ? 3 : 1) + (colour_type & PNG_COLOR_MASK_ALPHA || keyed);
+    picture->channels =
+        (colour_type & PNG_COLOR_MASK_COLOR ? 3 : 1) + (colour_type & PNG_COLOR_MASK_ALPHA || keyed);
     picture->type = depth == 16 ? GPUBLUR_U16 : GPUBLUR_U8;
     find_metadata(picture, file);
 
     file->interlaced = png_get_interlace_type(png, file->info) != PNG_INTERLACE_NONE;
-    file->plain = GB_HAVE_ISAL && depth >= 8 && colour_type != PNG_COLOR_TYPE_PALETTE && !keyed && !file->interlaced;
+    file->plain =
+        GB_HAVE_ISAL && depth >= 8 && colour_type != PNG_COLOR_TYPE_PALETTE && !keyed && !file->interlaced;
     reader->format_name = "png";
-    reader->memory_needed = 3 * gb_picture_row_bytes(picture) + (file->interlaced ? gb_picture_bytes(picture) : 0);
+    reader->memory_needed =
+        3 * gb_picture_row_bytes(picture) + (file->interlaced ? gb_picture_bytes(picture) : 0);
     return true;
 }
 

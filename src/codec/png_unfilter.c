@@ -14,7 +14,8 @@ typedef uint64_t wide_words __attribute__((vector_size(16)));
 GB_INLINE lanes load(const uint8_t *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return (lanes)__builtin_shufflevector((wide_bytes)(wide_words){word, 0}, (wide_bytes){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return (lanes)__builtin_shufflevector((wide_bytes)(wide_words){word, 0}, (wide_bytes){0}, 0, 16, 1, 17, 2,
+                                          18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
 
 GB_INLINE void store(uint8_t *bytes, lanes values) {
@@ -69,7 +70,8 @@ static void undo_paeth(uint8_t *row, const uint8_t *in, const uint8_t *above, gb
     }
 }
 
-bool gb_png_unfilter_row(uint8_t *row, const uint8_t *filtered, const uint8_t *above, gb_png_row_shape shape) {
+bool gb_png_unfilter_row(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
+                         gb_png_row_shape shape) {
     switch (filtered[0]) {
     case GB_PNG_NONE:
         memcpy(row, filtered + 1, shape.bytes);

@@ -9,7 +9,11 @@
 #include "codec/png_filters.h"
 
 /* A chunk is its length, its name, the content, and a CRC of the name and the content. */
-enum { FIELD_BYTES = 4, CHUNK_HEAD = 2 * FIELD_BYTES, CHUNK_FRAME = 3 * FIELD_BYTES };
+enum {
+    FIELD_BYTES = 4,
+    CHUNK_HEAD = 2 * FIELD_BYTES,
+    CHUNK_FRAME = 3 * FIELD_BYTES
+};
 
 static const unsigned char ZLIB_HEADER[] = {0x78, 0x01};
 
@@ -31,13 +35,15 @@ static size_t filtered_bytes(const gb_writer *writer, const gb_band *band) {
 }
 
 static void filter_band(unsigned char *filtered, const gb_writer *writer, gb_band *band) {
-    const gb_png_row_shape shape = {gb_picture_row_bytes(&writer->picture), gb_picture_pixel_bytes(&writer->picture)};
+    const gb_png_row_shape shape = {gb_picture_row_bytes(&writer->picture),
+                                    gb_picture_pixel_bytes(&writer->picture)};
     for (int y = band->first > 0 ? -1 : 0; y < band->count; y++) {
         unsigned char *row = band->rows + y * (ptrdiff_t)band->stride;
         if (writer->picture.type == GPUBLUR_U16)
             gb_swap_be16(row, shape.bytes / 2);
         if (y >= 0)
-            gb_png_filter_row(filtered + (size_t)y * (shape.bytes + 1), row, band->first + y > 0 ? row - band->stride : NULL, shape);
+            gb_png_filter_row(filtered + (size_t)y * (shape.bytes + 1), row,
+                              band->first + y > 0 ? row - band->stride : NULL, shape);
     }
 }
 
@@ -57,8 +63,11 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
         return false;
     unsigned char *filtered = band->scratch.data + work_bytes, *content = band->storage.data + CHUNK_HEAD;
     filter_band(filtered, writer, band);
-    const gb_deflate_piece piece = {{filtered, size}, gb_band_is_last(writer, band), writer->settings.compression,
-                                    band->scratch.data, content + header};
+    const gb_deflate_piece piece = {{filtered, size},
+                                    gb_band_is_last(writer, band),
+                                    writer->settings.compression,
+                                    band->scratch.data,
+                                    content + header};
     band->checksum = gb_adler32(1, piece.in);
     const size_t deflated = gb_deflate(&piece);
     if (deflated == 0)
@@ -74,7 +83,8 @@ static bool write_chunk(gb_output *output, const char *name, gb_bytes content) {
         return false;
     if (content.size > 0)
         memcpy(chunk.data + CHUNK_HEAD, content.data, content.size);
-    const bool written = gb_output_write(output, chunk.data, frame_chunk(chunk.data, name, content.size).size);
+    const bool written =
+        gb_output_write(output, chunk.data, frame_chunk(chunk.data, name, content.size).size);
     gb_buffer_free(&chunk);
     return written;
 }
@@ -97,7 +107,8 @@ static bool write_metadata(gb_output *output, const gb_picture *picture) {
     const bool has_profile = picture->icc_profile.size > 0;
     if (has_profile && !write_icc_profile(output, picture->icc_profile))
         return false;
-    for (const gb_png_chunk *chunk = picture->png_chunks; chunk < picture->png_chunks + picture->png_chunk_count; chunk++) {
+    for (const gb_png_chunk *chunk = picture->png_chunks;
+         chunk < picture->png_chunks + picture->png_chunk_count; chunk++) {
         const bool conflicts = has_profile && strcmp(chunk->name, "sRGB") == 0;
         if (!conflicts && !write_chunk(output, chunk->name, chunk->content))
             return false;
@@ -109,22 +120,25 @@ static bool write_metadata(gb_output *output, const gb_picture *picture) {
 
 static bool write_header(gb_output *output, const gb_picture *picture) {
     static const unsigned char colour_types[] = {0, 4, 2, 6};
-    unsigned char header[13] = {[8] = (unsigned char)(8 << picture->type), colour_types[picture->channels - 1]};
+    unsigned char header[13] = {[8] = (unsigned char)(8 << picture->type),
+                                colour_types[picture->channels - 1]};
     gb_put_be32(header, (uint32_t)picture->width);
     gb_put_be32(header + FIELD_BYTES, (uint32_t)picture->height);
-    return gb_output_write(output, "\x89PNG\r\n\x1a\n", 8) && write_chunk(output, "IHDR", (gb_bytes){header, sizeof header}) &&
-           write_metadata(output, picture);
+    return gb_output_write(output, "\x89PNG\r\n\x1a\n", 8) &&
+           write_chunk(output, "IHDR", (gb_bytes){header, sizeof header}) && write_metadata(output, picture);
 }
 
 static bool write_trailer(gb_output *output, uint32_t adler) {
     unsigned char checksum[FIELD_BYTES];
     gb_put_be32(checksum, adler);
-    return write_chunk(output, "IDAT", (gb_bytes){checksum, sizeof checksum}) && write_chunk(output, "IEND", (gb_bytes){0});
+    return write_chunk(output, "IDAT", (gb_bytes){checksum, sizeof checksum}) &&
+           write_chunk(output, "IEND", (gb_bytes){0});
 }
 
 static bool write_band(gb_writer *writer, const gb_band *band) {
     png_file *file = writer->state;
-    file->adler = (uint32_t)adler32_combine(file->adler, band->checksum, (z_off_t)filtered_bytes(writer, band));
+    file->adler =
+        (uint32_t)adler32_combine(file->adler, band->checksum, (z_off_t)filtered_bytes(writer, band));
     return (band->first > 0 || write_header(writer->output, &writer->picture)) &&
            gb_output_write(writer->output, band->encoded.data, band->encoded.size) &&
            (!gb_band_is_last(writer, band) || write_trailer(writer->output, file->adler));

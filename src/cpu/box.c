@@ -24,13 +24,14 @@ static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
 
 static void load_row(const walk *w, float *values, int y) {
     const gb_stage *stage = w->tile->stage;
-    const int source = gb_edge_source(y, stage->box_y.size, stage->box_y.edge), pixel = gb_pixel_bytes(&stage->source);
+    const int source = gb_edge_source(y, stage->box_y.size, stage->box_y.edge),
+              pixel = gb_pixel_bytes(&stage->source);
     if (source == GB_OUTSIDE) {
         memset(values, 0, (size_t)w->sums.count * sizeof *values);
         return;
     }
-    gb_prefetch_row(&w->tile->source, y + GB_PREFETCH_ROWS, w->line.columns, pixel);
-    w->tile->ops->decode(values, gb_window_row(&w->tile->source, source) + (ptrdiff_t)w->line.columns.first * pixel,
+    w->tile->ops->decode(values,
+                         gb_window_row(&w->tile->source, source) + (ptrdiff_t)w->line.columns.first * pixel,
                          gb_span_size(w->line.columns), &stage->source);
 }
 
@@ -89,12 +90,12 @@ static uint32_t run(const gb_tile *tile) {
     const int channels = stage->source.channels, width = gb_span_size(tile->columns);
     walk w = lay_out(&(gb_arena){tile->scratch, 0}, stage, width);
     w.tile = tile;
-    w.line = (gb_box_line){&stage->box_x, (unsigned char *)w.means, gb_box_columns(&stage->box_x, tile->columns), channels};
+    w.line = (gb_box_line){&stage->box_x, (unsigned char *)w.means,
+                           gb_box_columns(&stage->box_x, tile->columns), channels};
     w.sums.count = gb_span_size(w.line.columns) * channels;
 
     start_columns(&w, tile->rows.first);
     for (int y = tile->rows.first; y < tile->rows.end; y++) {
-        gb_prefetch_row(&tile->target, y + GB_PREFETCH_ROWS, tile->columns, gb_pixel_bytes(&stage->target));
         slide_columns(&w, y);
         sum_along_row(&w);
         tile->ops->encode(gb_tile_target(tile, y), w.result, width, &stage->target);

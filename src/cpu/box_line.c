@@ -25,7 +25,8 @@ gb_slide gb_box_line_piece(const gb_box_line *line, gb_span positions) {
     static const int32_t zero_pixel[GB_MAX_CHANNELS];
     const gb_piece piece = gb_edge_piece(positions, line->box->size, line->box->edge);
     const ptrdiff_t offset = (ptrdiff_t)(piece.source - line->columns.first) * line->channels * 4;
-    return (gb_slide){.entering = piece.source == GB_OUTSIDE ? (const void *)zero_pixel : line->values + offset,
+    return (gb_slide){.entering =
+                          piece.source == GB_OUTSIDE ? (const void *)zero_pixel : line->values + offset,
                       .entering_step = (ptrdiff_t)piece.direction * line->channels,
                       .pixels = piece.length,
                       .channels = line->channels};

@@ -4,7 +4,9 @@
 #include "cpu/box_line.h"
 
 /* Rows that are added in registers before the sums are touched; few enough for the prefetchers. */
-enum { ROWS_AT_ONCE = 8 };
+enum {
+    ROWS_AT_ONCE = 8
+};
 
 typedef struct walk {
     const gb_tile *tile;
@@ -74,15 +76,16 @@ static uint32_t run(const gb_tile *tile) {
     const int channels = stage->source.channels, radius = stage->box_y.radius;
     walk w = lay_out(&(gb_arena){tile->scratch, 0}, stage, gb_span_size(tile->columns));
     w.tile = tile;
-    w.line = (gb_box_line){&stage->box_x, (unsigned char *)w.sums, gb_box_columns(&stage->box_x, tile->columns), channels};
+    w.line = (gb_box_line){&stage->box_x, (unsigned char *)w.sums,
+                           gb_box_columns(&stage->box_x, tile->columns), channels};
     w.count = gb_span_size(w.line.columns) * channels;
-    w.common = sees_zero_edge(&stage->box_x, tile->columns) || sees_zero_edge(&stage->box_y, tile->rows) ? 0 : UINT32_MAX;
+    w.common = sees_zero_edge(&stage->box_x, tile->columns) || sees_zero_edge(&stage->box_y, tile->rows)
+                   ? 0
+                   : UINT32_MAX;
     memset(w.zeros, 0, (size_t)w.count);
 
     start_columns(&w, tile->rows.first);
     for (int y = tile->rows.first; y < tile->rows.end; y++) {
-        gb_prefetch_row(&tile->source, y + radius + GB_PREFETCH_ROWS, w.line.columns, channels);
-        gb_prefetch_row(&tile->target, y + GB_PREFETCH_ROWS, tile->columns, channels);
         if (y > tile->rows.first)
             w.common &= tile->ops->slide_byte_columns(w.sums, source_row(&w, y + radius),
                                                       source_row(&w, y - radius - 1), w.count);

@@ -10,12 +10,22 @@
 #include "cpu/tile.h"
 
 /* Waking a thread costs about as much as filtering this many samples. */
-enum { MIN_TASK_SAMPLES = 1 << 16 };
+enum {
+    MIN_TASK_SAMPLES = 1 << 16
+};
 
 static const gb_cpu_method *const METHODS[] = {
-    [GB_METHOD_COPY] = &gb_cpu_copy,   [GB_METHOD_FLOAT] = &gb_cpu_float, [GB_METHOD_FLOAT_ROWS_FIRST] = &gb_cpu_float,
-    [GB_METHOD_FIXED] = &gb_cpu_fixed, [GB_METHOD_BOX] = &gb_cpu_box,     [GB_METHOD_BYTE_BOX] = &gb_cpu_byte_box,
+    [GB_METHOD_COPY] = &gb_cpu_copy,
+    [GB_METHOD_FLOAT] = &gb_cpu_float,
+    [GB_METHOD_FLOAT_ROWS_FIRST] = &gb_cpu_float,
+    [GB_METHOD_FIXED] = &gb_cpu_fixed,
+    [GB_METHOD_BOX] = &gb_cpu_box,
+    [GB_METHOD_BYTE_BOX] = &gb_cpu_byte_box,
 };
+
+static const gb_cpu_method *method_of(const gb_stage *stage) {
+    return gb_cpu_box_is_small(stage) ? &gb_cpu_small_box : METHODS[stage->method];
+}
 
 struct gb_cpu {
     gb_cpu_ops ops;
@@ -61,7 +71,7 @@ const char *gb_cpu_name(const gb_cpu *cpu) {
 }
 
 int gb_cpu_start_rows(const gb_stage *stage) {
-    return METHODS[stage->method]->start_rows(stage);
+    return method_of(stage)->start_rows(stage);
 }
 
 /* Several tiles for each thread even out their speeds, but every tile has a start-up cost. */
@@ -80,15 +90,17 @@ static int64_t samples_touched(const gb_stage *stage, gb_span rows) {
 }
 
 static tiling cut_into_tiles(const gb_cpu *cpu, const gb_stage *stage, gb_span rows) {
-    const gb_cpu_method *method = METHODS[stage->method];
+    const gb_cpu_method *method = method_of(stage);
     tiling t = {.whole = {.ops = &cpu->ops, .stage = stage, .rows = rows},
                 .width = gb_min(method->tile_width(stage), stage->width)};
     const int64_t worthwhile = samples_touched(stage, rows) / MIN_TASK_SAMPLES + 1;
     t.across = gb_ceil_div(stage->width, t.width);
-    t.down = tiles_down(stage, gb_span_size(rows), t.across, worthwhile < cpu->threads ? (int)worthwhile : cpu->threads);
+    t.down = tiles_down(stage, gb_span_size(rows), t.across,
+                        worthwhile < cpu->threads ? (int)worthwhile : cpu->threads);
     t.scratch_bytes = method->scratch_bytes(stage, t.width);
     if (stage->overlay)
-        t.scratch_bytes = gb_max_size(t.scratch_bytes, METHODS[stage->overlay->method]->scratch_bytes(stage->overlay, t.width));
+        t.scratch_bytes =
+            gb_max_size(t.scratch_bytes, method_of(stage->overlay)->scratch_bytes(stage->overlay, t.width));
     return t;
 }
 
@@ -103,18 +115,20 @@ static void run_tile(void *job, int task, int worker) {
     const int x = task % t->across * t->width;
     const int64_t rows = gb_span_size(tile.rows), band = task / t->across;
     tile.columns = (gb_span){x, gb_min(x + t->width, tile.stage->width)};
-    tile.rows = (gb_span){tile.rows.first + (int)(rows * band / t->down), tile.rows.first + (int)(rows * (band + 1) / t->down)};
+    tile.rows = (gb_span){tile.rows.first + (int)(rows * band / t->down),
+                          tile.rows.first + (int)(rows * (band + 1) / t->down)};
     if (tile.scratch)
         tile.scratch += (size_t)worker * t->scratch_bytes;
 
-    const uint32_t common_bits = METHODS[tile.stage->method]->run(&tile);
+    const uint32_t common_bits = method_of(tile.stage)->run(&tile);
     if (tile.stage->overlay && !is_opaque(common_bits, tile.stage->source.channels)) {
         tile.stage = tile.stage->overlay;
-        METHODS[tile.stage->method]->run(&tile);
+        method_of(tile.stage)->run(&tile);
     }
 }
 
-static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window source, gb_window target, gb_error *error) {
+static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window source, gb_window target,
+                      gb_error *error) {
     tiling t = cut_into_tiles(cpu, stage, target.rows);
     if (!gb_buffer_reserve(&cpu->tile_scratch, t.scratch_bytes * (size_t)cpu->threads, error))
         return false;

@@ -1,10 +1,10 @@
 /* GB_METHOD_FIXED: each source row is filtered along its length into a ring, and each output row is a
  * sum over the ring. */
-#include <string.h>
-
 #include "cpu/tile.h"
 
-enum { MAX_RING = 2 * GB_FIXED_MAX_REACH + 1 };
+enum {
+    MAX_RING = 2 * GB_FIXED_MAX_REACH + 1
+};
 
 typedef struct buffers {
     unsigned char *stored;
@@ -37,8 +37,7 @@ static buffers lay_out(gb_arena *arena, const gb_stage *stage, int width) {
 }
 
 static int tile_width(const gb_stage *stage) {
-    const int samples = gb_max(12288 / stage->y.taps, 512);
-    return gb_round_up(samples / stage->source.channels - 127, 128);
+    return gb_round_up(1536 / stage->source.channels, 128);
 }
 
 static int start_rows(const gb_stage *stage) {
@@ -70,8 +69,8 @@ static uint32_t run(const gb_tile *tile) {
         common &= tile->ops->widen(b.wide, stored, gb_span_size(columns) * channels);
         tile->ops->fixed_row(b.ring[slot], b.wide + (ptrdiff_t)reach_x * channels, channels, &across, count);
         if (y - reach_y >= tile->rows.first) {
-            gb_prefetch_row(&tile->target, y - reach_y + GB_PREFETCH_ROWS, tile->columns, channels);
-            tile->ops->fixed_column(gb_tile_target(tile, y - reach_y), windows + slot + 1 + reach_y, &down, count);
+            tile->ops->fixed_column(gb_tile_target(tile, y - reach_y), windows + slot + 1 + reach_y, &down,
+                                    count);
         }
         slot = slot + 1 == taps ? 0 : slot + 1;
     }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cpu/tile.h"
-#include "plan/weights.h"
 
 typedef struct walk {
     const gb_tile *tile;
@@ -24,7 +23,7 @@ static gb_row_sum take_sum(gb_arena *arena, const gb_axis *axis) {
     const int taps = axis->taps;
     return (gb_row_sum){.rows = gb_arena_take(arena, (size_t)taps * sizeof(float *)),
                         .weights = gb_arena_take(arena, (size_t)taps * sizeof(float)),
-.snap = axis->snap};
+                        .snap = axis->snap};
 }
 
 static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
@@ -32,7 +31,8 @@ static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
     walk w = {.rows_first = stage->method == GB_METHOD_FLOAT_ROWS_FIRST};
     /* An odd number of cache lines keeps the ring's rows from sharing cache sets. */
     w.ring_stride =
-        gb_align((size_t)(w.rows_first ? width * channels : wide) * sizeof(float) + GB_CPU_PADDING) | GB_ALIGNMENT;
+        gb_align((size_t)(w.rows_first ? width * channels : wide) * sizeof(float) + GB_CPU_PADDING) |
+        GB_ALIGNMENT;
     w.ring = gb_arena_take(arena, w.ring_stride * (size_t)stage->y.taps);
     w.stored = gb_arena_take(arena, (size_t)wide * sizeof(float));
     w.between = gb_take_padded(arena, wide, sizeof(float));
@@ -58,7 +58,8 @@ static gb_span convolved_columns(const gb_axis *x, gb_span columns) {
 
 static const float *source_of(const walk *w, int x) {
     const gb_stage *stage = w->tile->stage;
-    return w->between + (ptrdiff_t)(gb_axis_first(&stage->x, x) - w->source_columns.first) * stage->source.channels;
+    return w->between +
+           (ptrdiff_t)(gb_axis_first(&stage->x, x) - w->source_columns.first) * stage->source.channels;
 }
 
 static void prepare_across(walk *w) {
@@ -78,7 +79,8 @@ static void filter_across(const walk *w, float *out) {
     const gb_tile *tile = w->tile;
     const int channels = tile->stage->source.channels;
     const gb_span convolved = convolved_columns(&tile->stage->x, tile->columns);
-    const gb_span parts[] = {{tile->columns.first, convolved.first}, convolved, {convolved.end, tile->columns.end}};
+    const gb_span parts[] = {
+        {tile->columns.first, convolved.first}, convolved, {convolved.end, tile->columns.end}};
     for (size_t i = 0; i < GB_COUNT(parts); i++) {
         const int count = gb_span_size(parts[i]) * channels;
         if (count > 0 && i == 1)
@@ -96,7 +98,8 @@ static float *ring_row(const walk *w, int slot) {
 static void load_row(const walk *w, int y, float *slot) {
     const gb_tile *tile = w->tile;
     const unsigned char *stored = gb_tile_source(tile, w->source_columns, y, w->stored);
-    tile->ops->decode(w->rows_first ? w->between : slot, stored, gb_span_size(w->source_columns), &tile->stage->source);
+    tile->ops->decode(w->rows_first ? w->between : slot, stored, gb_span_size(w->source_columns),
+                      &tile->stage->source);
     if (w->rows_first)
         filter_across(w, slot);
 }
@@ -127,7 +130,6 @@ static uint32_t run(const gb_tile *tile) {
             load_row(&w, loaded, ring_row(&w, oldest));
             oldest = oldest + 1 == stage->y.taps ? 0 : oldest + 1;
         }
-        gb_prefetch_row(&tile->target, y + GB_PREFETCH_ROWS, tile->columns, gb_pixel_bytes(&stage->target));
         filter_down(&w, y, oldest, w.rows_first ? w.result : w.between);
         if (!w.rows_first)
             filter_across(&w, w.result);

@@ -9,7 +9,14 @@
 #include "plan/plan.h"
 
 /* An array marked "padded" may be read and written this many bytes past its end. */
-enum { GB_CPU_PADDING = 512 };
+enum {
+    GB_CPU_PADDING = 512
+};
+
+/* The largest box whose sum stays in a signed short. */
+enum {
+    GB_MAX_SHORT_AREA = 127
+};
 
 /* One weighted sum of rows, element by element. */
 typedef struct gb_row_sum {
@@ -66,7 +73,8 @@ typedef struct gb_cpu_ops {
 
     /* GB_METHOD_FIXED. The 16-bit arrays are padded; `in` and `rows` point at the middle tap. */
     uint32_t (*widen)(int16_t *out, const uint8_t *in, int count);
-    void (*fixed_row)(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel, int count);
+    void (*fixed_row)(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel,
+                      int count);
     void (*fixed_column)(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel, int count);
 
     /* GB_METHOD_BYTE_BOX. The 32-bit arrays are padded. */
@@ -76,15 +84,26 @@ typedef struct gb_cpu_ops {
     void (*slide_byte_pixels)(int32_t *out, int32_t *sum, const gb_slide *slide);
     void (*scale_to_bytes)(uint8_t *out, const int32_t *sums, float scale, int count);
 
+    /* The same where a window's sum fits in 16 bits. `sums` is padded, and begins with the first window. */
+    uint32_t (*slide_short_columns)(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
+                                    int count);
+    void (*sum_short_columns)(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count);
+
     /* GB_METHOD_BOX. A slide first gives the result for the window as it stands, then moves it on. */
     void (*add_row)(const gb_column_sums *sums, const float *row, int times, const gb_box *box);
-    void (*slide_columns)(float *out, const gb_column_sums *sums, const float *const rows[3], const gb_box *box);
+    void (*slide_columns)(float *out, const gb_column_sums *sums, const float *const rows[3],
+                          const gb_box *box);
     void (*add_pixels)(gb_pixel_sum *sum, const gb_slide *slide, int times, const gb_box *box);
-    void (*slide_pixels)(float *out, gb_pixel_sum *sum, const gb_slide *slide, const gb_box *box, bool careful);
+    void (*slide_pixels)(float *out, gb_pixel_sum *sum, const gb_slide *slide, const gb_box *box,
+                         bool careful);
 } gb_cpu_ops;
 
 /* The rows of slide_columns. */
-enum { GB_LEFT_BEFORE, GB_LEAVING, GB_ENTERING };
+enum {
+    GB_LEFT_BEFORE,
+    GB_LEAVING,
+    GB_ENTERING
+};
 
 /* The best that this CPU has, less the GPUBLUR_DISABLE_* bits in `disable`. */
 gb_cpu_ops gb_cpu_ops_select(uint64_t disable);

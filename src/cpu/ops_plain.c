@@ -82,11 +82,13 @@ static int fixed_weight(const gb_fixed_kernel *kernel, int distance) {
     return kernel->pairs[distance / 2] >> distance % 2 * 16 & 0xffff;
 }
 
-static void fixed_row(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel, int count) {
+static void fixed_row(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel,
+                      int count) {
     for (int i = 0; i < count; i++) {
         int sum = 0;
         for (int distance = 0; distance < 2 * kernel->pair_count; distance++)
-            sum += fixed_weight(kernel, distance) * (in[i - distance * channels] + in[i + distance * channels]);
+            sum +=
+                fixed_weight(kernel, distance) * (in[i - distance * channels] + in[i + distance * channels]);
         out[i] = (int16_t)(sum >> GB_FIRST_SHIFT | (sum % (1 << GB_FIRST_SHIFT) != 0));
     }
 }
@@ -100,7 +102,8 @@ static void fixed_column(uint8_t *out, const int16_t *const *rows, const gb_fixe
     }
 }
 
-static uint32_t add_byte_rows(int32_t *sums, const uint8_t *const *rows, int row_count, int times, int count) {
+static uint32_t add_byte_rows(int32_t *sums, const uint8_t *const *rows, int row_count, int times,
+                              int count) {
     uint32_t common = UINT32_MAX;
     for (int row = 0; row < row_count; row++) {
         for (int i = 0; i < count; i++)
@@ -110,7 +113,8 @@ static uint32_t add_byte_rows(int32_t *sums, const uint8_t *const *rows, int row
     return common;
 }
 
-static uint32_t slide_byte_columns(int32_t *sums, const uint8_t *entering, const uint8_t *leaving, int count) {
+static uint32_t slide_byte_columns(int32_t *sums, const uint8_t *entering, const uint8_t *leaving,
+                                   int count) {
     for (int i = 0; i < count; i++)
         sums[i] += entering[i] - leaving[i];
     return and_of_words(entering, count);
@@ -119,6 +123,22 @@ static uint32_t slide_byte_columns(int32_t *sums, const uint8_t *entering, const
 static void scale_to_bytes(uint8_t *out, const int32_t *sums, float scale, int count) {
     for (int i = 0; i < count; i++)
         out[i] = (uint8_t)fmaf((float)sums[i], scale, GB_HALF);
+}
+
+static uint32_t slide_short_columns(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
+                                    int count) {
+    for (int i = 0; i < count; i++)
+        sums[i] = (uint16_t)(sums[i] + entering[i] - leaving[i]);
+    return and_of_words(entering, count);
+}
+
+static void sum_short_columns(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count) {
+    for (int i = 0; i < count; i++) {
+        int32_t sum = 0;
+        for (int tap = 0; tap <= 2 * stage->box_x.radius; tap++)
+            sum += sums[i + tap * stage->source.channels];
+        scale_to_bytes(out + i, &sum, stage->target.scale, 1);
+    }
 }
 
 const gb_cpu_ops gb_cpu_ops_plain = {
@@ -135,6 +155,8 @@ const gb_cpu_ops gb_cpu_ops_plain = {
     .add_byte_pixels = add_byte_pixels,
     .slide_byte_pixels = slide_byte_pixels,
     .scale_to_bytes = scale_to_bytes,
+    .slide_short_columns = slide_short_columns,
+    .sum_short_columns = sum_short_columns,
     .add_row = add_row,
     .slide_columns = slide_columns,
     .add_pixels = add_pixels,

@@ -35,8 +35,8 @@ GB_INLINE void slide_byte_pixels_by(int32_t *out, int32_t *sum, const gb_slide *
 #pragma GCC unroll 8
     for (ptrdiff_t i = 0; i < pixels; i++) {
         *(pixel_u32 *)(out + i * channels) = total;
-        pixel_u32 change =
-            *(const pixel_u32 *)(entering + i * entering_step) - *(const pixel_u32 *)(leaving + i * leaving_step);
+        pixel_u32 change = *(const pixel_u32 *)(entering + i * entering_step) -
+                           *(const pixel_u32 *)(leaving + i * leaving_step);
         total += change;
     }
     *(pixel_u32 *)sum = total;
@@ -78,7 +78,8 @@ GB_INLINE void slide_columns_as(float *restrict out, const gb_column_sums *sums,
     const int count = sums->count;
     for (int i = 0; i < count; i++) {
         const double next = finite_term(&box, entering[i], careful);
-        const double window = fractional ? sum[i] + box.fraction * (finite_term(&box, before[i], careful) + next) : sum[i];
+        const double window =
+            fractional ? sum[i] + box.fraction * (finite_term(&box, before[i], careful) + next) : sum[i];
         float result = (float)(window * box.gain);
         sum[i] += next - finite_term(&box, leaving[i], careful);
         if (careful) {
@@ -90,7 +91,8 @@ GB_INLINE void slide_columns_as(float *restrict out, const gb_column_sums *sums,
     }
 }
 
-static void slide_columns(float *out, const gb_column_sums *sums, const float *const rows[3], const gb_box *box) {
+static void slide_columns(float *out, const gb_column_sums *sums, const float *const rows[3],
+                          const gb_box *box) {
     if (sums->spoiled && box->fraction > 0)
         slide_columns_as(out, sums, rows, *box, true, true);
     else if (sums->spoiled)
@@ -102,7 +104,8 @@ static void slide_columns(float *out, const gb_column_sums *sums, const float *c
 }
 
 /* The terms of one pixel, with 0 for, and -1 in `spoiled` at, each that is not finite. */
-GB_INLINE void load_terms(pixel_f64 *terms, pixel_i32 *spoiled, const float *pixel, float settle, bool careful) {
+GB_INLINE void load_terms(pixel_f64 *terms, pixel_i32 *spoiled, const float *pixel, float settle,
+                          bool careful) {
     pixel_f32 values = *(const pixel_f32 *)pixel;
     *spoiled = (pixel_i32){0};
     if (careful) {
@@ -119,7 +122,8 @@ static void add_pixels(gb_pixel_sum *sum, const gb_slide *slide, int times, cons
     pixel_f64 total = {0}, terms = {0};
     pixel_i32 total_spoiled = {0}, spoiled = {0};
     for (int i = 0; i < slide->pixels; i++) {
-        load_terms(&terms, &spoiled, (const float *)slide->entering + i * slide->entering_step, box->settle, true);
+        load_terms(&terms, &spoiled, (const float *)slide->entering + i * slide->entering_step, box->settle,
+                   true);
         total += terms;
         total_spoiled -= spoiled;
     }
@@ -133,7 +137,8 @@ GB_INLINE void slide_pixels_as(float *out, gb_pixel_sum *sum, gb_slide slide, gb
                                bool fractional) {
     const float *entering = slide.entering, *leaving = slide.leaving;
     pixel_f64 total = *(pixel_f64 *)sum->sum, left = *(pixel_f64 *)sum->left, next;
-    pixel_i32 spoiled = *(pixel_i32 *)sum->spoiled, left_spoiled = *(pixel_i32 *)sum->left_spoiled, next_spoiled;
+    pixel_i32 spoiled = *(pixel_i32 *)sum->spoiled, left_spoiled = *(pixel_i32 *)sum->left_spoiled,
+              next_spoiled;
     for (ptrdiff_t i = 0; i < slide.pixels; i++) {
         load_terms(&next, &next_spoiled, entering + i * slide.entering_step, box.settle, careful);
         pixel_f64 window = total;
@@ -156,7 +161,8 @@ GB_INLINE void slide_pixels_as(float *out, gb_pixel_sum *sum, gb_slide slide, gb
     *(pixel_i32 *)sum->left_spoiled = left_spoiled;
 }
 
-static void slide_pixels(float *out, gb_pixel_sum *sum, const gb_slide *slide, const gb_box *box, bool careful) {
+static void slide_pixels(float *out, gb_pixel_sum *sum, const gb_slide *slide, const gb_box *box,
+                         bool careful) {
     if (careful && box->fraction > 0)
         slide_pixels_as(out, sum, *slide, *box, true, true);
     else if (careful)

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-static void copy_outside(unsigned char *out, const unsigned char *row, gb_span columns, const gb_stage *stage) {
+static void copy_outside(unsigned char *out, const unsigned char *row, gb_span columns,
+                         const gb_stage *stage) {
     const size_t pixel = (size_t)gb_pixel_bytes(&stage->source);
     for (int x = columns.first; x < columns.end; x++, out += pixel) {
-        const int source = gb_edge_source(x, stage->source_width, stage->x.edge);
+        const int source = gb_edge_source(x, stage->source_width, gb_stage_edge(stage, false));
         for (size_t i = 0; i < pixel; i++)
             out[i] = source == GB_OUTSIDE ? 0 : row[(size_t)source * pixel + i];
     }
@@ -14,14 +15,13 @@ static void copy_outside(unsigned char *out, const unsigned char *row, gb_span c
 const unsigned char *gb_tile_source(const gb_tile *tile, gb_span columns, int y, unsigned char *spare) {
     const gb_stage *stage = tile->stage;
     const ptrdiff_t pixel = gb_pixel_bytes(&stage->source);
-    const int source_y = gb_edge_source(y, stage->source_height, stage->y.edge);
+    const int source_y = gb_edge_source(y, stage->source_height, gb_stage_edge(stage, true));
     if (source_y == GB_OUTSIDE)
         return memset(spare, 0, (size_t)(gb_span_size(columns) * pixel));
 
     const unsigned char *row = gb_window_row(&tile->source, source_y);
     const gb_span inside = {gb_clamp(0, columns.first, columns.end),
                             gb_clamp(stage->source_width, columns.first, columns.end)};
-    gb_prefetch_row(&tile->source, y + GB_PREFETCH_ROWS, inside, (int)pixel);
     if (gb_span_size(inside) == gb_span_size(columns))
         return row + columns.first * pixel;
 
@@ -29,15 +29,7 @@ const unsigned char *gb_tile_source(const gb_tile *tile, gb_span columns, int y,
     if (gb_span_size(inside) > 0)
         memcpy(spare + (inside.first - columns.first) * pixel, row + inside.first * pixel,
                (size_t)(gb_span_size(inside) * pixel));
-    copy_outside(spare + (inside.end - columns.first) * pixel, row, (gb_span){inside.end, columns.end}, stage);
+    copy_outside(spare + (inside.end - columns.first) * pixel, row, (gb_span){inside.end, columns.end},
+                 stage);
     return spare;
-}
-
-void gb_prefetch_row(const gb_window *window, int y, gb_span columns, int pixel_bytes) {
-    if (y < window->rows.first || y >= window->rows.end)
-        return;
-    const unsigned char *row = gb_window_row(window, y);
-    const ptrdiff_t end = (ptrdiff_t)columns.end * pixel_bytes;
-    for (ptrdiff_t at = (ptrdiff_t)columns.first * pixel_bytes; at < end; at += GB_ALIGNMENT)
-        __builtin_prefetch(row + at, 0, 2);
 }

@@ -25,23 +25,23 @@ typedef struct gb_cpu_method {
     uint32_t (*run)(const gb_tile *tile);
 } gb_cpu_method;
 
-extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_box, gb_cpu_byte_box;
+extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_box, gb_cpu_byte_box,
+    gb_cpu_small_box;
+
+/* Whether gb_cpu_small_box can run a GB_METHOD_BYTE_BOX, and is the faster way. */
+bool gb_cpu_box_is_small(const gb_stage *stage);
 
 static inline void *gb_take_padded(gb_arena *arena, int count, size_t element) {
     return gb_arena_take(arena, (size_t)count * element + GB_CPU_PADDING);
 }
 
 static inline unsigned char *gb_tile_target(const gb_tile *tile, int y) {
-    return gb_window_row(&tile->target, y) + (ptrdiff_t)tile->columns.first * gb_pixel_bytes(&tile->stage->target);
+    return gb_window_row(&tile->target, y) +
+           (ptrdiff_t)tile->columns.first * gb_pixel_bytes(&tile->stage->target);
 }
 
 /* The stored pixels of `columns` in row y of the extended source: in place if they are all inside the
  * image, and otherwise put together in `spare`. */
 const unsigned char *gb_tile_source(const gb_tile *tile, gb_span columns, int y, unsigned char *spare);
-
-/* A tile's rows are too short and too far apart for the hardware to guess, so ask for them early. */
-void gb_prefetch_row(const gb_window *window, int y, gb_span columns, int pixel_bytes);
-
-enum { GB_PREFETCH_ROWS = 4 };
 
 #endif

@@ -7,18 +7,23 @@
 #include "base/clock.h"
 #include "cuda/modules.h"
 
-enum { OLDEST_CAPABILITY = 52, ROW_ALIGNMENT = 128 };
+enum {
+    OLDEST_CAPABILITY = 52,
+    ROW_ALIGNMENT = 128
+};
 
 static bool check_as(gb_device *device, cu_result result, gpublur_status status, const char *failure) {
     if (result == GB_CU_SUCCESS)
         return true;
     const char *text = NULL;
     device->cu.cuGetErrorString(result, &text);
-    return gb_fail(device->error, status, "%s: %s (CUDA error %u)", failure, text ? text : "unknown error", result);
+    return gb_fail(device->error, status, "%s: %s (CUDA error %u)", failure, text ? text : "unknown error",
+                   result);
 }
 
 bool gb_device_check(gb_device *device, cu_result result, const char *failure) {
-    return check_as(device, result, result == GB_CU_OUT_OF_MEMORY ? GPUBLUR_ERROR_MEMORY : GPUBLUR_ERROR_DEVICE, failure);
+    return check_as(device, result,
+                    result == GB_CU_OUT_OF_MEMORY ? GPUBLUR_ERROR_MEMORY : GPUBLUR_ERROR_DEVICE, failure);
 }
 
 static bool check_start(gb_device *device, cu_result result) {
@@ -27,7 +32,8 @@ static bool check_start(gb_device *device, cu_result result) {
 
 static bool find_device(gb_device *device, int ordinal) {
     int count = 0;
-    if (!check_start(device, device->cu.cuInit(0)) || !check_start(device, device->cu.cuDeviceGetCount(&count)))
+    if (!check_start(device, device->cu.cuInit(0)) ||
+        !check_start(device, device->cu.cuDeviceGetCount(&count)))
         return false;
     if (ordinal >= count)
         return gb_fail(device->error, GPUBLUR_ERROR_UNAVAILABLE,
@@ -42,14 +48,16 @@ static bool read_attribute(gb_device *device, unsigned attribute, int *value) {
 static bool read_properties(gb_device *device) {
     int major = 0, minor = 0;
     if (!check_start(device, device->cu.cuDeviceGetName(device->name, sizeof device->name, device->handle)) ||
-        !read_attribute(device, GB_CU_CAPABILITY_MAJOR, &major) || !read_attribute(device, GB_CU_CAPABILITY_MINOR, &minor) ||
+        !read_attribute(device, GB_CU_CAPABILITY_MAJOR, &major) ||
+        !read_attribute(device, GB_CU_CAPABILITY_MINOR, &minor) ||
         !read_attribute(device, GB_CU_SM_COUNT, &device->sm_count) ||
         !read_attribute(device, GB_CU_SHARED_LIMIT, &device->shared_limit))
         return false;
     device->capability = 10 * major + minor;
     if (device->capability < OLDEST_CAPABILITY)
         return gb_fail(device->error, GPUBLUR_ERROR_UNAVAILABLE,
-                       "%s is too old: it has compute capability %d.%d, and 5.2 is needed", device->name, major, minor);
+                       "%s is too old: it has compute capability %d.%d, and 5.2 is needed", device->name,
+                       major, minor);
     return true;
 }
 
@@ -57,12 +65,14 @@ bool gb_device_open(gb_device *device, int ordinal, gb_error *error) {
     const double start = gb_now_ms();
     *device = (gb_device){.error = error};
     if (gb_module_count == 0)
-        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "this build has no GPU kernels; rebuild with clang or nvcc installed");
+        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                       "this build has no GPU kernels; rebuild with clang or nvcc installed");
     device->kernels = calloc((size_t)gb_module_count, sizeof *device->kernels);
     if (!device->kernels)
         return gb_fail_memory(error);
-    const bool opened = gb_driver_open(&device->cu, error) && find_device(device, ordinal) && read_properties(device) &&
-                        check_start(device, device->cu.cuDevicePrimaryCtxRetain(&device->context, device->handle));
+    const bool opened =
+        gb_driver_open(&device->cu, error) && find_device(device, ordinal) && read_properties(device) &&
+        check_start(device, device->cu.cuDevicePrimaryCtxRetain(&device->context, device->handle));
     device->startup_ms = gb_now_ms() - start;
     return opened;
 }
@@ -96,9 +106,14 @@ static bool load_kernel(gb_device *device, gb_kernel *kernel, const gb_module_so
     const double start = gb_now_ms();
     cu_function function = NULL;
     const bool loaded =
-        (kernel->module || check_as(device, device->cu.cuModuleLoadData(&kernel->module, source->ptx), GPUBLUR_ERROR_UNAVAILABLE, refused)) &&
-        gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, source->name), refused) &&
-        gb_device_check(device, device->cu.cuFuncSetAttribute(function, GB_CU_FUNCTION_SHARED_LIMIT, device->shared_limit), refused);
+        (kernel->module || check_as(device, device->cu.cuModuleLoadData(&kernel->module, source->ptx),
+                                    GPUBLUR_ERROR_UNAVAILABLE, refused)) &&
+        gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, source->name),
+                        refused) &&
+        gb_device_check(
+            device,
+            device->cu.cuFuncSetAttribute(function, GB_CU_FUNCTION_SHARED_LIMIT, device->shared_limit),
+            refused);
     kernel->function = loaded ? function : NULL;
     device->startup_ms += gb_now_ms() - start;
     return loaded;
@@ -123,7 +138,8 @@ bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size)
     cu_pointer address = 0;
     if (!gb_device_check(device, device->cu.cuMemAlloc_v2(&address, size), "cannot allocate GPU memory"))
         return false;
-    *buffer = (gb_device_buffer){(unsigned char *)(uintptr_t)address, size}; /* NOLINT(performance-no-int-to-ptr) */
+    *buffer =
+        (gb_device_buffer){(unsigned char *)(uintptr_t)address, size}; /* NOLINT(performance-no-int-to-ptr) */
     return true;
 }
 
@@ -155,9 +171,11 @@ static cu_copy_side copy_side(const gb_window *window, int y, bool on_host) {
 bool gb_device_copy(gb_device *device, gb_direction direction, const gb_window *to, const gb_window *from,
                     gb_span rows, size_t row_bytes, cu_stream stream) {
     const cu_copy copy = {copy_side(from, rows.first, direction == GB_UPLOAD),
-                          copy_side(to, rows.first, direction == GB_DOWNLOAD), row_bytes, (size_t)gb_span_size(rows)};
+                          copy_side(to, rows.first, direction == GB_DOWNLOAD), row_bytes,
+                          (size_t)gb_span_size(rows)};
     const bool packed = copy.from.pitch == row_bytes && copy.to.pitch == row_bytes;
-    const cu_result result = packed ? device->cu.cuMemcpyAsync(copy.to.device, copy.from.device, row_bytes * copy.rows, stream)
-                                    : device->cu.cuMemcpy2DAsync_v2((const struct CUDA_MEMCPY2D_st *)&copy, stream);
+    const cu_result result =
+        packed ? device->cu.cuMemcpyAsync(copy.to.device, copy.from.device, row_bytes * copy.rows, stream)
+               : device->cu.cuMemcpy2DAsync_v2((const struct CUDA_MEMCPY2D_st *)&copy, stream);
     return gb_device_check(device, result, "cannot copy pixels to or from the GPU");
 }

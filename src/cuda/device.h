@@ -49,7 +49,11 @@ void gb_device_free(gb_device *device, gb_device_buffer *buffer);
 bool gb_device_reserve_rows(gb_device *device, gb_device_buffer *buffer, size_t row_bytes, gb_span rows,
                             gb_window *window);
 
-typedef enum gb_direction { GB_UPLOAD, GB_DOWNLOAD, GB_ON_DEVICE } gb_direction;
+typedef enum gb_direction {
+    GB_UPLOAD,
+    GB_DOWNLOAD,
+    GB_ON_DEVICE
+} gb_direction;
 
 /* Queues a copy of `rows`, which both windows hold. */
 bool gb_device_copy(gb_device *device, gb_direction direction, const gb_window *to, const gb_window *from,

@@ -21,7 +21,8 @@ bool gb_driver_open(gb_driver *driver, gb_error *error) {
         void *address = dlsym(library, CALLS[i].name);
         if (!address)
             return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
-                           "the NVIDIA driver is too old (it lacks %s); install version 450 or later", CALLS[i].name);
+                           "the NVIDIA driver is too old (it lacks %s); install version 450 or later",
+                           CALLS[i].name);
         memcpy((char *)driver + CALLS[i].offset, &address, sizeof address);
     }
     return true;

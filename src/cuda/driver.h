@@ -31,7 +31,9 @@ typedef struct CUevent_st *cu_event;
     X(GB_CU_HOST_MAPPED, CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
 #define GB_DEFINE_CONSTANT(name, cuda_name, value) name = (value),
-enum { GB_DRIVER_CONSTANTS(GB_DEFINE_CONSTANT) };
+enum {
+    GB_DRIVER_CONSTANTS(GB_DEFINE_CONSTANT)
+};
 
 /* One side of a CUDA_MEMCPY2D. */
 typedef struct cu_copy_side {
@@ -72,8 +74,8 @@ struct CUDA_MEMCPY2D_st;
     X(cuMemFree_v2, cu_pointer)                                                                              \
     X(cuMemHostAlloc, void **, size_t, unsigned)                                                             \
     X(cuMemFreeHost, void *)                                                                                 \
-    X(cuMemHostRegister_v2, void *, size_t, unsigned) \
-    X(cuMemHostUnregister, void *) \
+    X(cuMemHostRegister_v2, void *, size_t, unsigned)                                                        \
+    X(cuMemHostUnregister, void *)                                                                           \
     X(cuMemcpyAsync, cu_pointer, cu_pointer, size_t, cu_stream)                                              \
     X(cuMemcpy2DAsync_v2, const struct CUDA_MEMCPY2D_st *, cu_stream)                                        \
     X(cuStreamCreate, cu_stream *, unsigned)                                                                 \

@@ -6,11 +6,18 @@
 
 #include "cuda/program.h"
 
-enum { MAX_SLICES = 4 };
+enum {
+    MAX_SLICES = 4
+};
 /* A smaller slice would be copied faster than it can be queued. */
 static const size_t MIN_SLICE_BYTES = 1 << 20;
 
-enum { UPLOAD, KERNEL, DOWNLOAD, PHASES };
+enum {
+    UPLOAD,
+    KERNEL,
+    DOWNLOAD,
+    PHASES
+};
 
 typedef struct phase_events {
     cu_event start, end;
@@ -116,7 +123,8 @@ static bool add_elapsed(gb_gpu *gpu, const phase_events *events, double *total_m
 }
 
 /* With `may_wait`, an overlay is left out where the main kernel finds the image opaque. */
-static bool filter(gb_gpu *gpu, const gb_work *work, const phase_events *events, cu_stream stream, bool may_wait) {
+static bool filter(gb_gpu *gpu, const gb_work *work, const phase_events *events, cu_stream stream,
+                   bool may_wait) {
     gb_program *program = &gpu->program;
     if (!gb_program_prepare(program, &gpu->device, &gpu->workspace, work, may_wait))
         return false;
@@ -135,7 +143,8 @@ static bool filter(gb_gpu *gpu, const gb_work *work, const phase_events *events,
 
 static bool run_on_device(gb_gpu *gpu, const gb_work *work, gb_timing *timing) {
     const phase_events *events = &gpu->events[0][KERNEL];
-    return filter(gpu, work, events, NULL, true) && wait_for(gpu, NULL) && add_elapsed(gpu, events, &timing->kernel_ms);
+    return filter(gpu, work, events, NULL, true) && wait_for(gpu, NULL) &&
+           add_elapsed(gpu, events, &timing->kernel_ms);
 }
 
 /* Host work, with the same rows on the device. */
@@ -148,7 +157,8 @@ typedef struct transfer {
 } transfer;
 
 static bool begin_phase(gb_gpu *gpu, int slice, int phase) {
-    return check(gpu, gpu->device.cu.cuStreamWaitEvent(gpu->streams[phase], gpu->events[slice][phase - 1].end, 0));
+    return check(gpu,
+                 gpu->device.cu.cuStreamWaitEvent(gpu->streams[phase], gpu->events[slice][phase - 1].end, 0));
 }
 
 static bool copy_phase(gb_gpu *gpu, const transfer *t, int slice, int phase, gb_span rows) {
@@ -156,7 +166,8 @@ static bool copy_phase(gb_gpu *gpu, const transfer *t, int slice, int phase, gb_
     const bool up = phase == UPLOAD;
     return record(gpu, gpu->events[slice][phase].start, stream) &&
            (gb_span_size(rows) == 0 ||
-            gb_device_copy(&gpu->device, up ? GB_UPLOAD : GB_DOWNLOAD, up ? &t->device.source : &t->host->target,
+            gb_device_copy(&gpu->device, up ? GB_UPLOAD : GB_DOWNLOAD,
+                           up ? &t->device.source : &t->host->target,
                            up ? &t->host->source : &t->device.target, rows,
                            up ? t->source_row_bytes : t->target_row_bytes, stream)) &&
            record(gpu, gpu->events[slice][phase].end, stream);
@@ -190,8 +201,10 @@ static bool run_from_host(gb_gpu *gpu, const gb_work *work, gb_timing *timing) {
                   .uploaded = source_rows.first};
     t.slices = count_slices(work, t.source_row_bytes * (size_t)gb_span_size(source_rows) +
                                       t.target_row_bytes * (size_t)gb_span_size(work->target.rows));
-    bool ok = gb_device_reserve_rows(&gpu->device, &gpu->input, t.source_row_bytes, source_rows, &t.device.source) &&
-              gb_device_reserve_rows(&gpu->device, &gpu->output, t.target_row_bytes, work->target.rows, &t.device.target);
+    bool ok = gb_device_reserve_rows(&gpu->device, &gpu->input, t.source_row_bytes, source_rows,
+                                     &t.device.source) &&
+              gb_device_reserve_rows(&gpu->device, &gpu->output, t.target_row_bytes, work->target.rows,
+                                     &t.device.target);
     for (int slice = 0; ok && slice < t.slices; slice++)
         ok = queue_slice(gpu, &t, slice);
     /* After a failure too: nothing may still be touching the caller's rows. */
@@ -207,7 +220,8 @@ static bool run_from_host(gb_gpu *gpu, const gb_work *work, gb_timing *timing) {
 bool gb_gpu_run(gb_gpu *gpu, const gb_work *work, gb_timing *timing, gb_error *error) {
     if (!gb_device_enter(&gpu->device, error))
         return false;
-    const bool ok = work->place == GB_DEVICE_MEMORY ? run_on_device(gpu, work, timing) : run_from_host(gpu, work, timing);
+    const bool ok =
+        work->place == GB_DEVICE_MEMORY ? run_on_device(gpu, work, timing) : run_from_host(gpu, work, timing);
     gb_device_leave(&gpu->device);
     return ok;
 }

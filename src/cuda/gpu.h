@@ -6,7 +6,8 @@
 
 typedef struct gb_gpu gb_gpu;
 
-/* Starts the driver, which takes a fifth of a second. NULL on failure. `disable` holds GPUBLUR_DISABLE_* bits. */
+/* Starts the driver, which takes a fifth of a second. NULL on failure. `disable` holds GPUBLUR_DISABLE_*
+ * bits. */
 gb_gpu *gb_gpu_open(int ordinal, uint64_t disable, gb_error *error);
 void gb_gpu_close(gb_gpu *gpu);
 

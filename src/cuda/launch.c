@@ -27,8 +27,9 @@ gb_surface gb_target_surface(const gb_stage_job *job) {
 }
 
 gb_tiling gb_set_tiles(gb_launch *launch, const gb_surface *target, int width, int height) {
-    const gb_tiling tiling = {gb_ceil_div(target->width, width), width, height};
-    launch->blocks = tiling.across * gb_ceil_div(gb_span_size(target->window.rows), height);
+    const gb_tiling tiling = {gb_ceil_div(target->width, width),
+                              gb_ceil_div(gb_span_size(target->window.rows), height), width, height};
+    launch->blocks = tiling.across * tiling.down;
     return tiling;
 }
 
@@ -44,14 +45,18 @@ static int resident_blocks(const gb_device *device, const gb_launch *launch) {
  * share of one block's time. */
 static const double STRAGGLING = 0.25;
 
-gb_tiling gb_set_strips(const gb_stage_job *job, gb_launch *launch, const gb_surface *target, gb_strips strips) {
-    enum { MAX_WAVES = 16 };
+gb_tiling gb_set_strips(const gb_stage_job *job, gb_launch *launch, const gb_surface *target,
+                        gb_strips strips) {
+    enum {
+        MAX_WAVES = 16
+    };
     const int rows = gb_span_size(target->window.rows), across = gb_ceil_div(target->width, strips.width);
     const int resident = resident_blocks(job->device, launch);
     int best_height = 0;
     double best_cost = 0;
     for (int waves = 1; waves <= MAX_WAVES; waves++) {
-        const int height = gb_round_up(gb_ceil_div(rows, gb_max(waves * resident / across, 1)), strips.height_step);
+        const int height =
+            gb_round_up(gb_ceil_div(rows, gb_max(waves * resident / across, 1)), strips.height_step);
         const int waves_taken = gb_ceil_div(across * gb_ceil_div(rows, height), resident);
         const double cost = (waves_taken + STRAGGLING) * (height + strips.start_rows);
         if (waves == 1 || cost < best_cost) {

@@ -17,7 +17,9 @@ typedef struct gb_launch {
 } gb_launch;
 
 /* No method takes more than two launches, and a plan with an overlay has one stage. */
-enum { GB_MAX_LAUNCHES = 2 * GB_MAX_STAGES };
+enum {
+    GB_MAX_LAUNCHES = 2 * GB_MAX_STAGES
+};
 
 typedef struct gb_launch_list {
     gb_launch launches[GB_MAX_LAUNCHES];
@@ -32,7 +34,7 @@ typedef struct gb_stage_job {
     gb_window source, target;
     gb_device_buffer *spare; /* for use within the stage */
     bool may_tune, may_use_tensor;
-    int *translucent; /* where a kernel can report that it saw translucency; NULL if nobody asks */
+    int *translucent;          /* where a kernel can report that it saw translucency; NULL if nobody asks */
     bool reports_translucency; /* set by a method whose kernel does */
 } gb_stage_job;
 
@@ -65,6 +67,7 @@ typedef struct gb_strips {
 } gb_strips;
 
 /* Picks the height at which whole waves of blocks finish soonest. */
-gb_tiling gb_set_strips(const gb_stage_job *job, gb_launch *launch, const gb_surface *target, gb_strips strips);
+gb_tiling gb_set_strips(const gb_stage_job *job, gb_launch *launch, const gb_surface *target,
+                        gb_strips strips);
 
 #endif

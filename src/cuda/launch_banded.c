@@ -31,7 +31,8 @@ static bool launch_resample(gb_stage_job *job, bool round_to_odd) {
     /* Groups of rows are anchored to the image, so the first may begin above the target. */
     gb_surface whole_groups = args->target;
     whole_groups.window.rows.first -= job->target.rows.first % GB_GROUP;
-    args->tiling = gb_set_tiles(launch, &whole_groups, groups_per_block(&args->groups_x) * GB_GROUP, GB_GROUP);
+    args->tiling =
+        gb_set_tiles(launch, &whole_groups, groups_per_block(&args->groups_x) * GB_GROUP, GB_GROUP);
     return true;
 }
 
@@ -61,8 +62,8 @@ bool gb_launch_float(gb_stage_job *job) {
 
 bool gb_launch_float_rows_first(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
-    const int staging = GB_INTERPOLATE_THREADS / GB_WARP * GB_STAGING_BYTES(gb_pixel_bytes(&stage->target));
-    gb_launch *launch = gb_add_launch(job, "interpolate", stage->target.type, GB_INTERPOLATE_THREADS, staging);
+    gb_launch *launch = gb_add_launch(job, "interpolate", stage->target.type, GB_INTERPOLATE_THREADS,
+                                      GB_INTERPOLATE_SHARED(gb_pixel_bytes(&stage->target)));
     if (!launch)
         return false;
     gb_banded_args *args = &launch->args.banded;
@@ -94,7 +95,8 @@ static bool launch_fixed_as_floats(gb_stage_job *job) {
     first.tables = &across;
     second.tables = &down;
     const size_t row_bytes = (size_t)across.stage.width * (size_t)gb_pixel_bytes(&between);
-    if (!gb_device_reserve_rows(job->device, job->spare, row_bytes, gb_stage_source_rows(&down.stage, job->target.rows), &first.target))
+    if (!gb_device_reserve_rows(job->device, job->spare, row_bytes,
+                                gb_stage_source_rows(&down.stage, job->target.rows), &first.target))
         return false;
     second.source = first.target;
     return launch_resample(&first, true) && launch_resample(&second, false);

@@ -2,12 +2,16 @@
 #include "cuda/launch.h"
 
 /* From here on, summing the rows in blocks first is cheaper than every strip reading its first window. */
-enum { ROW_BLOCKS_FROM_RADIUS = 40 };
+enum {
+    ROW_BLOCKS_FROM_RADIUS = 40
+};
 
 static gb_box_args *add_box_launch(gb_stage_job *job, gb_launch *launch) {
     const gb_stage *stage = &job->tables->stage;
-    launch->args.box = (gb_box_args){
-        .source = gb_source_surface(job), .target = gb_target_surface(job), .x = stage->box_x, .y = stage->box_y};
+    launch->args.box = (gb_box_args){.source = gb_source_surface(job),
+                                     .target = gb_target_surface(job),
+                                     .x = stage->box_x,
+                                     .y = stage->box_y};
     return &launch->args.box;
 }
 
@@ -42,7 +46,9 @@ bool gb_launch_box(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const gb_encoding working = gb_working_encoding(stage->source.channels);
     gb_window window;
-    if (!gb_device_reserve_rows(job->device, job->spare, (size_t)stage->width * (size_t)gb_pixel_bytes(&working), job->target.rows, &window))
+    if (!gb_device_reserve_rows(job->device, job->spare,
+                                (size_t)stage->width * (size_t)gb_pixel_bytes(&working), job->target.rows,
+                                &window))
         return false;
     const gb_surface means = gb_make_surface(window, working, stage->width);
     return launch_columns(job, &means) && launch_rows(job, &means);
@@ -69,10 +75,12 @@ static block_shape shape_byte_box(const gb_stage_job *job) {
 
 static bool launch_row_blocks(gb_stage_job *job, gb_window *sums) {
     const gb_stage *stage = &job->tables->stage;
-    const gb_span blocks = {gb_ceil_div(job->source.rows.first, GB_ROW_BLOCK), job->source.rows.end / GB_ROW_BLOCK};
+    const gb_span blocks = {gb_ceil_div(job->source.rows.first, GB_ROW_BLOCK),
+                            job->source.rows.end / GB_ROW_BLOCK};
     if (stage->box_y.radius < ROW_BLOCKS_FROM_RADIUS || blocks.first >= blocks.end)
         return true;
-    if (!gb_device_reserve_rows(job->device, job->spare, (size_t)stage->width * stage->source.channels * 2, blocks, sums))
+    if (!gb_device_reserve_rows(job->device, job->spare, (size_t)stage->width * stage->source.channels * 2,
+                                blocks, sums))
         return false;
     gb_launch *launch = gb_add_launch(job, "row_blocks", 0, GB_BOX_THREADS, 0);
     if (!launch)
@@ -88,7 +96,8 @@ static bool launch_one_pass(gb_stage_job *job, block_shape shape) {
     gb_window row_blocks = {0};
     if (!launch_row_blocks(job, &row_blocks))
         return false;
-    gb_launch *launch = gb_add_launch(job, "byte_box", 0, shape.threads, GB_BYTE_BOX_SHARED(stage->source.channels, shape.threads));
+    gb_launch *launch = gb_add_launch(job, "byte_box", 0, shape.threads,
+                                      GB_BYTE_BOX_SHARED(stage->source.channels, shape.threads));
     if (!launch)
         return false;
     gb_box_args *args = add_box_launch(job, launch);
@@ -101,7 +110,8 @@ static bool launch_one_pass(gb_stage_job *job, block_shape shape) {
 }
 
 static gb_axis as_taps(const gb_box *box) {
-    return (gb_axis){.source_size = box->size, .size = box->size, .taps = 2 * box->radius + 1, .edge = box->edge};
+    return (gb_axis){
+        .source_size = box->size, .size = box->size, .taps = 2 * box->radius + 1, .edge = box->edge};
 }
 
 bool gb_launch_byte_box(gb_stage_job *job) {
@@ -109,7 +119,9 @@ bool gb_launch_byte_box(gb_stage_job *job) {
     if (gb_tensor_can_run(job, gb_max(stage->box_x.radius, stage->box_y.radius)))
         return gb_launch_tensor(job, as_taps(&stage->box_x), as_taps(&stage->box_y));
     /* byte_box.cu needs the sources of any four columns of the extended image to lie within one quad. */
-    const bool quads_hold = stage->width >= GB_QUAD && (stage->box_x.edge != GB_WRAP || stage->width % GB_QUAD == 0);
+    const bool quads_hold =
+        stage->width >= GB_QUAD && (stage->box_x.edge != GB_WRAP || stage->width % GB_QUAD == 0);
     const block_shape shape = shape_byte_box(job);
-    return job->may_tune && quads_hold && shape.threads > 0 ? launch_one_pass(job, shape) : gb_launch_box(job);
+    return job->may_tune && quads_hold && shape.threads > 0 ? launch_one_pass(job, shape)
+                                                            : gb_launch_box(job);
 }

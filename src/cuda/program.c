@@ -1,10 +1,12 @@
 #include "cuda/program.h"
 
-enum { TENSOR_CAPABILITY = 80 };
+enum {
+    TENSOR_CAPABILITY = 80
+};
 
 static bool (*const METHODS[])(gb_stage_job *) = {
-    [GB_METHOD_FLOAT] = gb_launch_float, [GB_METHOD_FLOAT_ROWS_FIRST] = gb_launch_float_rows_first,
-    [GB_METHOD_FIXED] = gb_launch_fixed, [GB_METHOD_BOX] = gb_launch_box,
+    [GB_METHOD_FLOAT] = gb_launch_float,       [GB_METHOD_FLOAT_ROWS_FIRST] = gb_launch_float_rows_first,
+    [GB_METHOD_FIXED] = gb_launch_fixed,       [GB_METHOD_BOX] = gb_launch_box,
     [GB_METHOD_BYTE_BOX] = gb_launch_byte_box,
 };
 
@@ -14,10 +16,12 @@ static bool is_copy(const gb_work *work) {
 
 /* Growing a buffer moves it, so each is given its final size before any launch refers to it. Stages that
  * use `spare` all have the image's width, and the first has the most rows. */
-static bool reserve_between(gb_device *device, gb_workspace *workspace, const gb_work *work, gb_window *windows) {
+static bool reserve_between(gb_device *device, gb_workspace *workspace, const gb_work *work,
+                            gb_window *windows) {
     for (int sweep = 0; sweep < 2; sweep++)
         for (int i = work->stages.first; i + 1 < work->stages.end; i++)
-            if (!gb_device_reserve_rows(device, &workspace->between[i % 2], gb_target_row_bytes(&work->plan->stages[i]),
+            if (!gb_device_reserve_rows(device, &workspace->between[i % 2],
+                                        gb_target_row_bytes(&work->plan->stages[i]),
                                         gb_work_rows(work, i + 1), &windows[i + 1]))
                 return false;
     return true;
@@ -41,7 +45,8 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
     gb_window windows[GB_MAX_STAGES + 1];
     windows[work->stages.first] = work->source;
     windows[work->stages.end] = work->target;
-    if (!gb_tables_load(&workspace->tables, device, work->plan) || !reserve_between(device, workspace, work, windows))
+    if (!gb_tables_load(&workspace->tables, device, work->plan) ||
+        !reserve_between(device, workspace, work, windows))
         return false;
 
     const bool may_tune = !(workspace->disable & GPUBLUR_DISABLE_TUNED_GPU);
@@ -67,9 +72,9 @@ static bool queue(gb_launch_list *list, gb_device *device, cu_stream stream) {
     for (int i = 0; i < list->count; i++) {
         gb_launch *launch = &list->launches[i];
         void *arguments[] = {&launch->args};
-        const cu_result result =
-            device->cu.cuLaunchKernel(launch->function, (unsigned)launch->blocks, 1, 1, (unsigned)launch->threads, 1, 1,
-                                      (unsigned)launch->shared_bytes, stream, arguments, NULL);
+        const cu_result result = device->cu.cuLaunchKernel(
+            launch->function, (unsigned)launch->blocks, 1, 1, (unsigned)launch->threads, 1, 1,
+            (unsigned)launch->shared_bytes, stream, arguments, NULL);
         if (!gb_device_check(device, result, "cannot launch a kernel"))
             return false;
     }

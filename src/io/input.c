@@ -11,7 +11,8 @@ bool gb_input_open(gb_input *input, const char *path, gb_error *error) {
     input->error = error;
     input->position = input->end = 0;
     input->descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    return input->descriptor >= 0 || gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", strerror(errno));
+    return input->descriptor >= 0 ||
+           gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", strerror(errno));
 }
 
 void gb_input_close(gb_input *input) {

@@ -6,7 +6,9 @@
 
 #include "base/error.h"
 
-enum { GB_INPUT_BUFFER = 1 << 16 };
+enum {
+    GB_INPUT_BUFFER = 1 << 16
+};
 
 typedef struct gb_input {
     int descriptor;

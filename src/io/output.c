@@ -11,7 +11,10 @@
 
 #include "base/numbers.h"
 
-enum { MAX_LINKS = 40, NAME_ATTEMPTS = 1000 };
+enum {
+    MAX_LINKS = 40,
+    NAME_ATTEMPTS = 1000
+};
 
 static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -47,11 +50,13 @@ static int folder_length(const char *path) {
 
 static bool join(char joined[PATH_MAX], const char *sibling, const char *name) {
     errno = ENAMETOOLONG;
-    return snprintf(joined, PATH_MAX, "%.*s%s", name[0] == '/' ? 0 : folder_length(sibling), sibling, name) < PATH_MAX;
+    return snprintf(joined, PATH_MAX, "%.*s%s", name[0] == '/' ? 0 : folder_length(sibling), sibling, name) <
+           PATH_MAX;
 }
 
 static bool names_a_descriptor(const char *path) {
-    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 || strncmp(path, "/proc/", strlen("/proc/")) == 0;
+    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/", strlen("/proc/")) == 0;
 }
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
@@ -105,7 +110,8 @@ static bool create_temporary(gb_output *output) {
     char folder[PATH_MAX];
     if (join(folder, output->path, ".") && access("/proc/self/fd", X_OK) == 0)
         output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-    return output->descriptor >= 0 || take_temporary_name(output, create_at) || fail(output, "create a file in its folder");
+    return output->descriptor >= 0 || take_temporary_name(output, create_at) ||
+           fail(output, "create a file in its folder");
 }
 
 static bool replace_existing(gb_output *output, const struct stat *old, int input_descriptor) {
@@ -114,7 +120,8 @@ static bool replace_existing(gb_output *output, const struct stat *old, int inpu
     if (!create_temporary(output))
         return false;
     struct stat input;
-    output->replaces_input = fstat(input_descriptor, &input) == 0 && input.st_dev == old->st_dev && input.st_ino == old->st_ino;
+    output->replaces_input =
+        fstat(input_descriptor, &input) == 0 && input.st_dev == old->st_dev && input.st_ino == old->st_ino;
     /* Only root can give a file away, and some file systems have no modes: these do what they can. */
     if (fchown(output->descriptor, old->st_uid, old->st_gid) != 0)
         (void)!fchown(output->descriptor, (uid_t)-1, old->st_gid);
@@ -125,11 +132,13 @@ static bool replace_existing(gb_output *output, const struct stat *old, int inpu
 static bool open_directly(gb_output *output, bool standard) {
     output->direct = true;
     /* Opening /dev/stdout anew would lose the position in a file that the shell appends to. */
-    output->descriptor = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(output->path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC);
+    output->descriptor = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : open(output->path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC);
     if (output->descriptor < 0)
         return fail(output, "write");
     if (isatty(output->descriptor))
-        return gb_fail(output->error, GPUBLUR_ERROR_INVALID, "is a terminal; name an output file, or redirect");
+        return gb_fail(output->error, GPUBLUR_ERROR_INVALID,
+                       "is a terminal; name an output file, or redirect");
     return true;
 }
 

@@ -13,7 +13,7 @@ typedef struct gb_output {
     gb_error *error;
     bool direct;
     bool replaces_input;
-    bool reader_left; /* the failure was a closed pipe */
+    bool reader_left;         /* the failure was a closed pipe */
     char path[PATH_MAX];      /* with symbolic links followed */
     char temporary[PATH_MAX]; /* "" while the file has no name */
 } gb_output;

@@ -7,7 +7,10 @@
 #include "pipeline/fit.h"
 
 /* Beyond these, more bands in flight only cost memory: the serial steps cannot keep them moving. */
-enum { MAX_INPUT_SLOTS = 6, MAX_OUTPUT_SLOTS = 34 };
+enum {
+    MAX_INPUT_SLOTS = 6,
+    MAX_OUTPUT_SLOTS = 34
+};
 _Static_assert((int)MAX_OUTPUT_SLOTS <= (int)GB_MAX_SLOTS, "the scheduler has room for them");
 
 typedef struct output_slot {
@@ -31,7 +34,8 @@ typedef struct flow {
 /* Rows leave the library with the source's channels, and are fitted to the writer's in place. */
 static size_t output_stride(const gb_bands *bands) {
     const gb_picture *picture = &bands->writer->picture;
-    return (size_t)picture->width * (size_t)gb_max(picture->channels, bands->source->picture.channels) << picture->type;
+    return (size_t)picture->width * (size_t)gb_max(picture->channels, bands->source->picture.channels)
+           << picture->type;
 }
 
 static gb_schedule plan_schedule(const gb_bands *bands) {
@@ -45,11 +49,14 @@ static gb_schedule plan_schedule(const gb_bands *bands) {
 }
 
 size_t gb_bands_memory_needed(const gb_bands *bands) {
-    enum { COPIES_IN_AN_ENCODER = 3 }; /* the rows, their filtered form, and room for the result */
+    enum {
+        COPIES_IN_AN_ENCODER = 3
+    }; /* the rows, their filtered form, and room for the result */
     const gb_picture *picture = &bands->source->picture;
     const gb_schedule s = plan_schedule(bands);
     return (size_t)s.input_slots * (size_t)gb_band_rows(picture, 1) * gb_picture_row_bytes(picture) +
-           (size_t)s.output_slots * (size_t)(COPIES_IN_AN_ENCODER * bands->writer->band_rows + 1) * output_stride(bands);
+           (size_t)s.output_slots * (size_t)(COPIES_IN_AN_ENCODER * bands->writer->band_rows + 1) *
+               output_stride(bands);
 }
 
 static int band_end(const flow *f, int band, int band_rows) {
@@ -65,11 +72,13 @@ static bool read_band(void *job, gb_turn *turn) {
     gb_source *source = f->bands->source;
     gb_buffer *slot = &f->inputs[turn->band % f->schedule.input_slots];
     return gb_buffer_reserve(slot, (size_t)f->input_rows * f->input_stride, source->input.error) &&
-           gb_source_read(source, slot->data, band_end(f, turn->band, f->input_rows) - turn->band * f->input_rows);
+           gb_source_read(source, slot->data,
+                          band_end(f, turn->band, f->input_rows) - turn->band * f->input_rows);
 }
 
 static bool check_stream(const flow *f, gpublur_status status) {
-    return status == GPUBLUR_OK || gb_fail(f->bands->filter_error, status, "%s", gpublur_error(f->bands->context));
+    return status == GPUBLUR_OK ||
+           gb_fail(f->bands->filter_error, status, "%s", gpublur_error(f->bands->context));
 }
 
 static bool push_input(flow *f, gb_turn *turn) {
@@ -77,7 +86,8 @@ static bool push_input(flow *f, gb_turn *turn) {
     const unsigned char *rows = f->inputs[turn->input % f->schedule.input_slots].data +
                                 (size_t)(f->pushed - turn->input * f->input_rows) * f->input_stride;
     uint32_t taken;
-    const gpublur_status status = gpublur_stream_push(f->bands->stream, rows, 0, (uint32_t)(end - f->pushed), &taken);
+    const gpublur_status status =
+        gpublur_stream_push(f->bands->stream, rows, 0, (uint32_t)(end - f->pushed), &taken);
     f->pushed += (int)taken;
     turn->emptied_input = f->pushed == end;
     return check_stream(f, status);
@@ -87,8 +97,9 @@ static bool pull_output(flow *f, gb_turn *turn) {
     const gb_band *band = &slot_of(f, turn->band)->band;
     const int end = band->first + band->count;
     uint32_t given;
-    const gpublur_status status = gpublur_stream_pull(f->bands->stream, band->rows + (size_t)(f->pulled - band->first) * band->stride,
-                                                      band->stride, (uint32_t)(end - f->pulled), &given);
+    const gpublur_status status =
+        gpublur_stream_pull(f->bands->stream, band->rows + (size_t)(f->pulled - band->first) * band->stride,
+                            band->stride, (uint32_t)(end - f->pulled), &given);
     f->pulled += (int)given;
     turn->filled_output = f->pulled == end;
     return check_stream(f, status);
@@ -96,7 +107,8 @@ static bool pull_output(flow *f, gb_turn *turn) {
 
 static bool prepare_output(flow *f, int index) {
     output_slot *slot = slot_of(f, index);
-    if (!gb_buffer_reserve(&slot->memory, (size_t)(f->output_rows + 1) * f->output_stride, f->bands->filter_error) ||
+    if (!gb_buffer_reserve(&slot->memory, (size_t)(f->output_rows + 1) * f->output_stride,
+                           f->bands->filter_error) ||
         !gb_buffer_reserve(&f->last_row, f->output_stride, f->bands->filter_error))
         return false;
     slot->band.rows = slot->memory.data + f->output_stride;

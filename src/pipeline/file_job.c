@@ -19,14 +19,16 @@ typedef struct running_job {
 static bool open_writer(running_job *run) {
     const gb_format *own = gb_format_named(run->source.reader.format_name);
     const gb_format *format = run->job->format ? run->job->format : own;
-    /* Viewers honour the tag in some formats and not in others, so it is only trusted to stay where it was. */
+    /* Viewers honour the tag in some formats and not in others, so it is only trusted to stay where it was.
+     */
     if (format != own || !format->keeps_orientation)
         gb_source_turn_upright(&run->source);
     run->writer = (gb_writer){.format = format,
                               .output = &run->output,
                               .picture = gb_fit_picture(&run->source.picture, format),
                               .settings = run->job->write};
-    return gb_output_open(&run->output, run->job->output_path, run->source.input.descriptor, &run->output_error) &&
+    return gb_output_open(&run->output, run->job->output_path, run->source.input.descriptor,
+                          &run->output_error) &&
            format->encoder->open(&run->writer);
 }
 
@@ -40,15 +42,18 @@ static gpublur_filter filter_as_stored(const running_job *run) {
 }
 
 static bool fail_over_memory_limit(running_job *run) {
-    return gb_fail(&run->filter_error, GPUBLUR_ERROR_LIMIT, "%dx%d needs more than the limit of %.4g MB of memory; raise --max-memory",
-                   run->source.picture.width, run->source.picture.height, (double)run->job->options.max_memory / (1 << 20));
+    return gb_fail(&run->filter_error, GPUBLUR_ERROR_LIMIT,
+                   "%dx%d needs more than the limit of %.4g MB of memory; raise --max-memory",
+                   run->source.picture.width, run->source.picture.height,
+                   (double)run->job->options.max_memory / (1 << 20));
 }
 
 /* The library gets what the codecs leave of the memory limit. */
 static bool open_stream(running_job *run) {
     gb_bands *bands = &run->bands;
     gpublur_options options = run->job->options;
-    const size_t needed = gb_source_memory_needed(&run->source) + run->writer.memory_needed + gb_bands_memory_needed(bands);
+    const size_t needed =
+        gb_source_memory_needed(&run->source) + run->writer.memory_needed + gb_bands_memory_needed(bands);
     if (needed >= options.max_memory)
         return fail_over_memory_limit(run);
     options.max_memory -= needed;
@@ -76,7 +81,8 @@ static void describe_success(const running_job *run, gb_file_result *result) {
     result->width = run->writer.picture.width;
     result->height = run->writer.picture.height;
     result->format_name = run->writer.format->name;
-    gb_fit_losses(result->losses, sizeof result->losses, &run->source.picture, &run->writer.picture, run->writer.format);
+    gb_fit_losses(result->losses, sizeof result->losses, &run->source.picture, &run->writer.picture,
+                  run->writer.format);
     memcpy(result->busy_ms, run->bands.busy_ms, sizeof result->busy_ms);
     gpublur_report *report = &result->report;
     *report = (gpublur_report)GPUBLUR_REPORT_INIT;
@@ -89,7 +95,9 @@ static void describe_success(const running_job *run, gb_file_result *result) {
 static void describe_failure(const running_job *run, gb_file_result *result) {
     result->output_at_fault = !run->input_error.status && !run->filter_error.status;
     result->reader_left = result->output_at_fault && run->output.reader_left;
-    result->error = result->output_at_fault ? run->output_error : run->input_error.status ? run->input_error : run->filter_error;
+    result->error = result->output_at_fault   ? run->output_error
+                    : run->input_error.status ? run->input_error
+                                              : run->filter_error;
 }
 
 static void release(running_job *run) {
@@ -116,8 +124,8 @@ bool gb_run_file_job(const gb_file_job *job, gb_file_result *result) {
                             .progress = job->progress,
                             .listener = job->listener,
                             .filter_error = &run->filter_error};
-    const bool done = gb_source_open(&run->source, &job->input, &run->input_error) && open_writer(run) && open_stream(run) &&
-                      gb_bands_run(&run->bands) && gb_output_commit(&run->output);
+    const bool done = gb_source_open(&run->source, &job->input, &run->input_error) && open_writer(run) &&
+                      open_stream(run) && gb_bands_run(&run->bands) && gb_output_commit(&run->output);
     (done ? describe_success : describe_failure)(run, result);
     release(run);
     return done;

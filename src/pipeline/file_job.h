@@ -9,7 +9,7 @@ typedef struct gb_file_job {
     const char *output_path;
     const gb_format *format; /* NULL: the input's */
     gb_write_settings write;
-    gpublur_filter filter; /* with its radii as the picture is displayed */
+    gpublur_filter filter;   /* with its radii as the picture is displayed */
     gpublur_options options; /* with the thread count filled in; max_memory covers the codecs too */
     gb_progress *progress;
     void *listener;

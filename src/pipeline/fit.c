@@ -27,13 +27,17 @@ static void add_loss(char *text, size_t size, bool lost, const char *what) {
         snprintf(text + used, size - used, "%s%s", used ? ", " : "", what);
 }
 
-void gb_fit_losses(char *text, size_t size, const gb_picture *from, const gb_picture *to, const gb_format *format) {
+void gb_fit_losses(char *text, size_t size, const gb_picture *from, const gb_picture *to,
+                   const gb_format *format) {
     text[0] = '\0';
-    add_loss(text, size, gb_picture_has_alpha(from) && !gb_picture_has_alpha(to), "transparency (flattened on white)");
+    add_loss(text, size, gb_picture_has_alpha(from) && !gb_picture_has_alpha(to),
+             "transparency (flattened on white)");
     add_loss(text, size, is_colour(from) && !is_colour(to), "colour (turned to grey)");
     add_loss(text, size, format->bilevel, "greys (rounded to black or white)");
-    add_loss(text, size, from->type == GPUBLUR_U16 && to->type == GPUBLUR_U8, "16-bit samples (rounded to 8 bits)");
-    add_loss(text, size, from->type == GPUBLUR_F32 && to->type != GPUBLUR_F32, "float samples (clipped and rounded)");
+    add_loss(text, size, from->type == GPUBLUR_U16 && to->type == GPUBLUR_U8,
+             "16-bit samples (rounded to 8 bits)");
+    add_loss(text, size, from->type == GPUBLUR_F32 && to->type != GPUBLUR_F32,
+             "float samples (clipped and rounded)");
 }
 
 GB_INLINE float get(const void *row, size_t index, gpublur_sample_type type) {
@@ -70,7 +74,8 @@ GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, gpubl
 }
 
 void gb_fit_row(unsigned char *row, int channels, const gb_picture *to) {
-    if (channels == 4 && to->channels == 3 && to->type == GPUBLUR_U8) /* the common case gets its own copy of the loop */
+    if (channels == 4 && to->channels == 3 &&
+        to->type == GPUBLUR_U8) /* the common case gets its own copy of the loop */
         fit_row_of(row, (size_t)to->width, 4, 3, GPUBLUR_U8);
     else
         fit_row_of(row, (size_t)to->width, (size_t)channels, (size_t)to->channels, to->type);

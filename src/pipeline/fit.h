@@ -8,7 +8,8 @@
 gb_picture gb_fit_picture(const gb_picture *picture, const gb_format *format);
 
 /* Says what is lost on the way, as in "transparency (flattened on white)"; "" if nothing is. */
-void gb_fit_losses(char *text, size_t size, const gb_picture *from, const gb_picture *to, const gb_format *format);
+void gb_fit_losses(char *text, size_t size, const gb_picture *from, const gb_picture *to,
+                   const gb_format *format);
 
 /* Converts a row of `to`'s type from `channels` channels to `to`'s, in place. */
 void gb_fit_row(unsigned char *row, int channels, const gb_picture *to);

@@ -91,12 +91,17 @@ static void *work(void *argument) {
 }
 
 bool gb_schedule_run(gb_schedule *schedule) {
-    progress p = {.schedule = schedule, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .starved = true};
+    progress p = {.schedule = schedule,
+                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .changed = PTHREAD_COND_INITIALIZER,
+                  .starved = true};
     pthread_t helpers[GB_MAX_SLOTS];
     /* There is never more to do at once than a read and a step for each output slot. */
-    const int useful = schedule->output_bands > 1 ? gb_min(schedule->output_slots, schedule->output_bands) : 0;
+    const int useful =
+        schedule->output_bands > 1 ? gb_min(schedule->output_slots, schedule->output_bands) : 0;
     int started = 0;
-    while (started < gb_min(schedule->threads - 1, useful) && gb_thread_start(&helpers[started], work, &p, GB_DEFAULT_STACK))
+    while (started < gb_min(schedule->threads - 1, useful) &&
+           gb_thread_start(&helpers[started], work, &p, GB_DEFAULT_STACK))
         started++;
     work(&p);
     for (int i = 0; i < started; i++)

@@ -7,12 +7,18 @@
 #include <stdbool.h>
 
 /* In order of priority: the serial steps set the pace, and writing frees a slot. */
-typedef enum gb_step { GB_READ, GB_FILTER, GB_WRITE, GB_ENCODE, GB_STEPS } gb_step;
+typedef enum gb_step {
+    GB_READ,
+    GB_FILTER,
+    GB_WRITE,
+    GB_ENCODE,
+    GB_STEPS
+} gb_step;
 
 /* Band numbers count from 0, and band n lives in slot n modulo the number of slots. */
 typedef struct gb_turn {
-    int band;   /* to read, encode or write; when filtering, the output band to fill */
-    int input;  /* when filtering: the input band to take from, or -1 if none has been read */
+    int band;  /* to read, encode or write; when filtering, the output band to fill */
+    int input; /* when filtering: the input band to take from, or -1 if none has been read */
     /* Set by filtering, which may do one, both or neither. With neither, it waits for more input. */
     bool emptied_input, filled_output;
 } gb_turn;
@@ -26,7 +32,9 @@ typedef struct gb_schedule {
     double busy_ms[GB_STEPS]; /* filled in: the time spent in each step, over all threads */
 } gb_schedule;
 
-enum { GB_MAX_SLOTS = 64 };
+enum {
+    GB_MAX_SLOTS = 64
+};
 
 /* Whether every band was written. */
 bool gb_schedule_run(gb_schedule *schedule);

@@ -15,7 +15,8 @@ bool gb_source_open(gb_source *source, const gb_source_settings *settings, gb_er
     const gb_picture *picture = &source->reader.picture;
     source->picture = *picture;
     if ((uint64_t)picture->width * (uint64_t)picture->height > settings->max_pixels)
-        return gb_fail(error, GPUBLUR_ERROR_LIMIT, "%dx%d is more than the limit of %" PRIu64 " pixels; raise --max-pixels",
+        return gb_fail(error, GPUBLUR_ERROR_LIMIT,
+                       "%dx%d is more than the limit of %" PRIu64 " pixels; raise --max-pixels",
                        picture->width, picture->height, settings->max_pixels);
     return true;
 }
@@ -51,17 +52,23 @@ typedef struct turn {
 static turn turn_for(const gb_picture *stored) {
     static const struct {
         bool from_right, from_bottom;
-    } starts[] = {[2] = {true, false}, {true, true}, {false, true}, {false, false}, {false, true}, {true, true}, {true, false}};
-    const bool from_right = starts[stored->orientation].from_right, from_bottom = starts[stored->orientation].from_bottom;
-    const ptrdiff_t pixel = (ptrdiff_t)gb_picture_pixel_bytes(stored), row = (ptrdiff_t)gb_picture_row_bytes(stored);
+    } starts[] = {[2] = {true, false}, {true, true}, {false, true}, {false, false},
+                  {false, true},       {true, true}, {true, false}};
+    const bool from_right = starts[stored->orientation].from_right,
+               from_bottom = starts[stored->orientation].from_bottom;
+    const ptrdiff_t pixel = (ptrdiff_t)gb_picture_pixel_bytes(stored),
+                    row = (ptrdiff_t)gb_picture_row_bytes(stored);
     const ptrdiff_t origin = (from_right ? row - pixel : 0) + (from_bottom ? row * (stored->height - 1) : 0);
     const ptrdiff_t along_row = from_right ? -pixel : pixel, along_column = from_bottom ? -row : row;
-    return gb_picture_is_sideways(stored) ? (turn){origin, along_column, along_row} : (turn){origin, along_row, along_column};
+    return gb_picture_is_sideways(stored) ? (turn){origin, along_column, along_row}
+                                          : (turn){origin, along_row, along_column};
 }
 
 /* In narrow strips, so that a stored column's cache lines are used up before they are evicted. */
 GB_INLINE void copy_turned(const gb_source *source, unsigned char *rows, int count, size_t pixel) {
-    enum { STRIP = 64 };
+    enum {
+        STRIP = 64
+    };
     const turn t = turn_for(&source->reader.picture);
     const int width = source->picture.width;
     for (int left = 0; left < width; left += STRIP) {
@@ -90,7 +97,8 @@ static bool read_turned(gb_source *source, unsigned char *rows, int count) {
 
 bool gb_source_read(gb_source *source, unsigned char *rows, int count) {
     gb_reader *reader = &source->reader;
-    if (!(is_turned(source) ? read_turned(source, rows, count) : reader->decoder->read_rows(reader, rows, count)))
+    if (!(is_turned(source) ? read_turned(source, rows, count)
+                            : reader->decoder->read_rows(reader, rows, count)))
         return false;
     source->rows_given += count;
     return source->rows_given < source->picture.height || reader->decoder->finish(reader);

@@ -4,6 +4,12 @@
 
 #include "plan/edge.h"
 
+/* The multi-rate Gaussian's spline spans four cells of its coarse grid, of at most 64 pixels each. */
+enum {
+    GB_SPLINE_CELLS = 4,
+    GB_MAX_CELL = 64
+};
+
 /* A banded matrix: output i is the sum over j < taps of weights(i)[j] * source[first(i) + j], with the
  * source extended by `edge`. In floats, the sum starts at 0 and takes one fused multiply-add per tap,
  * in the order of j. One shape serves a plain convolution, decimation (step > 1), interpolation
@@ -30,7 +36,8 @@ GB_INLINE int gb_axis_first(const gb_axis *axis, int output) {
 
 /* The positions of the extended source that some outputs read. */
 GB_INLINE gb_span gb_axis_reads(const gb_axis *axis, gb_span outputs) {
-    const gb_span reads = {gb_axis_first(axis, outputs.first), gb_axis_first(axis, outputs.end - 1) + axis->taps};
+    const gb_span reads = {gb_axis_first(axis, outputs.first),
+                           gb_axis_first(axis, outputs.end - 1) + axis->taps};
     return reads;
 }
 

@@ -5,9 +5,17 @@
 #include "base/numbers.h"
 
 /* The values of gpublur_edge. */
-enum { GB_CLAMP, GB_REFLECT, GB_MIRROR, GB_WRAP, GB_ZERO };
+enum {
+    GB_CLAMP,
+    GB_REFLECT,
+    GB_MIRROR,
+    GB_WRAP,
+    GB_ZERO
+};
 
-enum { GB_OUTSIDE = -1 };
+enum {
+    GB_OUTSIDE = -1
+};
 
 /* Positions first to end - 1. */
 typedef struct gb_span {
@@ -59,7 +67,8 @@ GB_INLINE gb_piece gb_edge_piece(gb_span positions, int size, int edge) {
     const int period = gb_edge_period(size, edge);
     const int phase = period > 0 ? gb_modulo(positions.first, period) : positions.first;
     const int inside = phase >= 0 && phase < size;
-    gb_piece piece = {gb_edge_source(positions.first, size, edge), inside ? 1 : -(period > 0), gb_span_size(positions)};
+    gb_piece piece = {gb_edge_source(positions.first, size, edge), inside ? 1 : -(period > 0),
+                      gb_span_size(positions)};
     if (inside || period > 0 || phase < 0)
         piece.length = gb_min(piece.length, (inside ? size : period) - phase);
     return piece;
@@ -71,7 +80,9 @@ typedef struct gb_run {
     int times;
 } gb_run;
 
-enum { GB_WINDOW_RUNS = 3 };
+enum {
+    GB_WINDOW_RUNS = 3
+};
 
 /* The sum over a window is the sum over its GB_WINDOW_RUNS runs, which together are never longer than
  * four lines: so a box that is far larger than the image costs no more than the image does. */
@@ -89,7 +100,8 @@ GB_INLINE gb_run gb_window_run(gb_span window, int size, int edge, int which) {
         run.span.first = gb_max(window.first, 0);
         run.span.end = gb_min(window.end, size);
     } else if (period == 0 && edge != GB_ZERO) {
-        run.times = which == 1 ? gb_min(window.end, 0) - window.first : window.end - gb_max(window.first, size);
+        run.times =
+            which == 1 ? gb_min(window.end, 0) - window.first : window.end - gb_max(window.first, size);
         run.span.first = which == 1 ? 0 : size - 1;
         run.span.end = run.span.first + 1;
     }

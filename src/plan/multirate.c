@@ -11,7 +11,9 @@
 #include "plan/weights.h"
 
 /* Reflecting or wrapping moves the overhanging cells by up to this many places. */
-enum { FOLD_SLACK = 6 };
+enum {
+    FOLD_SLACK = 6
+};
 
 typedef struct grid {
     int size, edge;  /* of the image */

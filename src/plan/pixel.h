@@ -7,9 +7,15 @@
 #include "base/numbers.h"
 
 /* The values of gpublur_sample_type. */
-enum { GB_U8, GB_U16, GB_F32 };
+enum {
+    GB_U8,
+    GB_U16,
+    GB_F32
+};
 
-enum { GB_MAX_CHANNELS = 4 };
+enum {
+    GB_MAX_CHANNELS = 4
+};
 
 /* The sRGB curve is read from a table of straight segments, 128 to an octave, from 2^-9 to 1. The
  * error is at most h^2 / 8 * max|f''| = 2^-14 / 8 * 0.26 of full scale, an eighth of a 16-bit level. */
@@ -90,7 +96,8 @@ GB_INLINE void gb_unweight_pixel(const gb_encoding *encoding, int channels, floa
         for (int c = 0; c < channels - 1; c++)
             pixel[c] = alpha == 0.0f ? 0.0f : pixel[c] / coverage;
     } else if (!gb_is_opaque(encoding, alpha)) {
-        const float gain = __builtin_fmaf(alpha, encoding->scale, GB_HALF) >= 1.0f ? encoding->full / alpha : 0.0f;
+        const float gain =
+            __builtin_fmaf(alpha, encoding->scale, GB_HALF) >= 1.0f ? encoding->full / alpha : 0.0f;
         for (int c = 0; c < channels - 1; c++)
             pixel[c] *= gain;
     }

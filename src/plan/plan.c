@@ -61,7 +61,8 @@ static float largest_gain(const gb_axis *axis) {
     return largest;
 }
 
-/* Each addition is off by up to 2^-24 of the sum, at random: this is 14 standard deviations of their total. */
+/* Each addition is off by up to 2^-24 of the sum, at random: this is 14 standard deviations of their total.
+ */
 static float snap_for(const gb_axis *axis) {
     return axis->taps > 1 ? 0x1p-21F * sqrtf((float)axis->taps) * largest_gain(axis) : 0;
 }
@@ -78,9 +79,10 @@ static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, boo
     if (first)
         stage->source = image_encoding(request, request->input_type, request->input_max, plan->decode_curve);
     if (last)
-        stage->target = image_encoding(request, request->output_type, request->output_max, plan->encode_curve);
+        stage->target =
+            image_encoding(request, request->output_type, request->output_max, plan->encode_curve);
     if (stage->method == GB_METHOD_BYTE_BOX)
-        stage->target.scale = (float)(1 / ((2 * request->radius_x + 1) * (2 * request->radius_y + 1)));
+        stage->target.scale = (float)(1.0 / gb_box_area(stage));
     if (stage->overlay)
         stage->source.weighted = stage->target.weighted = false;
     stage->target.overlay = stage == &plan->overlay;
@@ -105,7 +107,8 @@ static bool add_curves(gb_plan *plan) {
 static bool build(gb_plan *plan) {
     const gb_request *request = &plan->request;
     const bool filters = request->radius_x > 0 || request->radius_y > 0;
-    if ((request->linear && !add_curves(plan)) || !(filters ? PLANNERS[request->kind] : plan_conversion)(plan))
+    if ((request->linear && !add_curves(plan)) ||
+        !(filters ? PLANNERS[request->kind] : plan_conversion)(plan))
         return false;
     for (int i = 0; i < plan->stage_count; i++)
         complete_stage(plan, &plan->stages[i], i == 0, i == plan->stage_count - 1);
@@ -160,6 +163,5 @@ gb_span gb_stage_reads(const gb_stage *stage, gb_span rows) {
 }
 
 gb_span gb_stage_source_rows(const gb_stage *stage, gb_span rows) {
-    const int edge = gb_stage_is_box(stage) ? stage->box_y.edge : stage->y.edge;
-    return gb_edge_sources(gb_stage_reads(stage, rows), stage->source_height, edge);
+    return gb_edge_sources(gb_stage_reads(stage, rows), stage->source_height, gb_stage_edge(stage, true));
 }

@@ -50,7 +50,9 @@ typedef struct gb_stage {
     struct gb_stage *overlay;
 } gb_stage;
 
-enum { GB_MAX_STAGES = GPUBLUR_MAX_PASSES };
+enum {
+    GB_MAX_STAGES = GPUBLUR_MAX_PASSES
+};
 
 typedef struct gb_plan {
     gb_request request;
@@ -68,6 +70,14 @@ void gb_plan_release(gb_plan *plan);
 
 static inline bool gb_stage_is_box(const gb_stage *stage) {
     return stage->method == GB_METHOD_BOX || stage->method == GB_METHOD_BYTE_BOX;
+}
+
+static inline int gb_box_area(const gb_stage *stage) {
+    return (2 * stage->box_x.radius + 1) * (2 * stage->box_y.radius + 1);
+}
+
+static inline int gb_stage_edge(const gb_stage *stage, bool vertical) {
+    return gb_stage_is_box(stage) ? stage->box_x.edge : vertical ? stage->y.edge : stage->x.edge;
 }
 
 /* The rows of the extended source that some rows of a stage's output read. */

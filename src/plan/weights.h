@@ -30,8 +30,6 @@ typedef struct gb_multirate {
     gb_axis *decimate, *blur, *interpolate;
 } gb_multirate;
 
-enum { GB_SPLINE_CELLS = 4, GB_MAX_CELL = 64 };
-
 /* Pixels per cell of the coarse grid: a power of two, and 1 where sigma is too small for a grid. */
 int gb_multirate_cell(double sigma, gb_precision precision);
 

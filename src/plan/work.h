@@ -7,7 +7,11 @@
 #include "plan/plan.h"
 #include "plan/window.h"
 
-typedef enum gb_place { GB_HOST_MEMORY, GB_PINNED_MEMORY, GB_DEVICE_MEMORY } gb_place;
+typedef enum gb_place {
+    GB_HOST_MEMORY,
+    GB_PINNED_MEMORY,
+    GB_DEVICE_MEMORY
+} gb_place;
 
 /* Make the rows of `target` by running some consecutive stages on `source`, which holds every row that
  * they need. Backends keep no rows between calls, so any of them can do, or redo, any piece of work. */

@@ -35,7 +35,8 @@ struct CUevent_st {
 
 namespace {
 
-constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_PTX = 218, INVALID_HANDLE = 400, NOT_FOUND = 500;
+constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_PTX = 218, INVALID_HANDLE = 400,
+                    NOT_FOUND = 500;
 constexpr int DEFAULT_SHARED_LIMIT = 48 << 10, SM_COUNT = 2;
 
 std::mutex lock;
@@ -68,19 +69,22 @@ cu_result injected_error(const char *call) {
     return ++uses >= first_failure ? cu_result(strtol(rest + 1, nullptr, 10)) : cu_result(GB_CU_SUCCESS);
 }
 
-template <class Action> cu_result anywhere(const char *call, Action action) {
+template <class Action>
+cu_result anywhere(const char *call, Action action) {
     const cu_result error = injected_error(call);
     if (error == GB_CU_SUCCESS)
         action();
     return error;
 }
 
-template <class Action> cu_result in_context(const char *call, Action action) {
+template <class Action>
+cu_result in_context(const char *call, Action action) {
     return contexts_pushed > 0 ? anywhere(call, action) : INVALID_CONTEXT;
 }
 
 /* Releases never fail, so that a leak which the sanitizer reports is the product's. */
-template <class Action> cu_result release(Action action) {
+template <class Action>
+cu_result release(Action action) {
     if (contexts_pushed == 0)
         fake::fault("something was released with no context current");
     action();
@@ -92,7 +96,8 @@ char *memory_at(cu_pointer address) {
 }
 
 char *first_row(const cu_copy_side &side) {
-    return side.memory_type == GB_CU_MEMORY_HOST ? static_cast<char *>(const_cast<void *>(side.host)) : memory_at(side.device);
+    return side.memory_type == GB_CU_MEMORY_HOST ? static_cast<char *>(const_cast<void *>(side.host))
+                                                 : memory_at(side.device);
 }
 
 } // namespace
@@ -102,7 +107,9 @@ cu_result cuInit(unsigned) {
 }
 
 cu_result cuGetErrorString(cu_result error, const char **text) {
-    *text = error == GB_CU_OUT_OF_MEMORY ? "out of memory" : error == GB_CU_NO_DEVICE ? "no CUDA-capable device is detected" : "an injected error";
+    *text = error == GB_CU_OUT_OF_MEMORY ? "out of memory"
+            : error == GB_CU_NO_DEVICE   ? "no CUDA-capable device is detected"
+                                         : "an injected error";
     return GB_CU_SUCCESS;
 }
 
@@ -120,9 +127,10 @@ cu_result cuDeviceGetName(char *name, int size, int) {
 
 cu_result cuDeviceGetAttribute(int *value, unsigned attribute, int) {
     return anywhere(__func__, [=] {
-        *value = attribute == GB_CU_CAPABILITY_MAJOR ? capability() / 10
+        *value = attribute == GB_CU_CAPABILITY_MAJOR   ? capability() / 10
                  : attribute == GB_CU_CAPABILITY_MINOR ? capability() % 10
-                 : attribute == GB_CU_SHARED_LIMIT ? shared_limit() : SM_COUNT;
+                 : attribute == GB_CU_SHARED_LIMIT     ? shared_limit()
+                                                       : SM_COUNT;
     });
 }
 
@@ -167,17 +175,20 @@ cu_result cuModuleGetFunction(cu_function *function, cu_module module, const cha
 }
 
 cu_result cuFuncSetAttribute(cu_function function, unsigned, int value) {
-    return value > shared_limit() ? INVALID_VALUE : in_context(__func__, [=] { function->shared_limit = value; });
+    return value > shared_limit() ? INVALID_VALUE
+                                  : in_context(__func__, [=] { function->shared_limit = value; });
 }
 
 cu_result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu_function, int, size_t) {
     return in_context(__func__, [=] { *blocks = 1; });
 }
 
-cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y, unsigned grid_z, unsigned threads,
-                         unsigned block_y, unsigned block_z, unsigned shared_bytes, cu_stream, void **arguments, void **) {
-    if (int(blocks) < 1 || grid_y * grid_z * block_y * block_z != 1 || threads == 0 || threads % fake::WARP != 0 ||
-        threads > unsigned(function->kernel->max_threads) || shared_bytes > unsigned(function->shared_limit))
+cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y, unsigned grid_z,
+                         unsigned threads, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                         cu_stream, void **arguments, void **) {
+    if (int(blocks) < 1 || grid_y * grid_z * block_y * block_z != 1 || threads == 0 ||
+        threads % fake::WARP != 0 || threads > unsigned(function->kernel->max_threads) ||
+        shared_bytes > unsigned(function->shared_limit))
         return INVALID_VALUE;
     return in_context(__func__, [=] {
         const std::lock_guard<std::mutex> guard(lock);
@@ -225,7 +236,8 @@ cu_result cuMemcpy2DAsync_v2(const struct CUDA_MEMCPY2D_st *described, cu_stream
         return INVALID_VALUE;
     return in_context(__func__, [&] {
         for (size_t y = 0; y < copy.rows; y++)
-            memcpy(first_row(copy.to) + y * copy.to.pitch, first_row(copy.from) + y * copy.from.pitch, copy.row_bytes);
+            memcpy(first_row(copy.to) + y * copy.to.pitch, first_row(copy.from) + y * copy.from.pitch,
+                   copy.row_bytes);
     });
 }
 

@@ -14,8 +14,9 @@
 #define FAKE_NAME(name) FAKE_QUOTE(name)
 #define KERNEL(Args, threads, blocks_per_sm)                                                                 \
     void kernel_body(Args args);                                                                             \
-    const bool registered = fake::register_kernel(                                                           \
-        {FAKE_NAME(KERNEL_NAME), threads, [](const void *args) { kernel_body(*static_cast<const Args *>(args)); }}); \
+    const bool registered = fake::register_kernel({FAKE_NAME(KERNEL_NAME), threads, [](const void *args) {   \
+                                                       kernel_body(*static_cast<const Args *>(args));        \
+                                                   }});                                                      \
     void kernel_body(const Args args)
 
 using fake::end_copy_group;
@@ -66,6 +67,9 @@ GB_INLINE unsigned pick_bytes(unsigned low, unsigned high, unsigned order) {
 
 GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return unsigned((static_cast<unsigned long>(high) << 32 | low) >> bits % 32);
+}
+
+GB_INLINE void prefetch_to_l2(const void *) {
 }
 
 GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
@@ -124,7 +128,8 @@ GB_INLINE void copy_async(int offset, const void *global) {
     fake::copy_later(shared_memory() + offset, global);
 }
 
-template <int STILL_PENDING> GB_INLINE void wait_for_copy_groups() {
+template <int STILL_PENDING>
+GB_INLINE void wait_for_copy_groups() {
     fake::wait_for_copy_groups(STILL_PENDING);
 }
 

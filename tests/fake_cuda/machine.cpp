@@ -20,7 +20,12 @@ namespace {
 
 constexpr size_t STACK_BYTES = 128 << 10, COPY_BYTES = 16;
 
-enum class State { ready, at_warp_barrier, at_block_barrier, finished };
+enum class State {
+    ready,
+    at_warp_barrier,
+    at_block_barrier,
+    finished
+};
 
 /* Switching with swapcontext would make a system call each time. */
 struct Resume {
@@ -163,7 +168,8 @@ void end_copy_group() {
 
 void wait_for_copy_groups(int still_pending) {
     Fiber &fiber = fibers[position.thread];
-    for (; !fiber.copies.empty() && fiber.copies.front().group < fiber.copy_groups - still_pending; fiber.copies.pop_front())
+    for (; !fiber.copies.empty() && fiber.copies.front().group < fiber.copy_groups - still_pending;
+         fiber.copies.pop_front())
         memcpy(fiber.copies.front().to, fiber.copies.front().from, COPY_BYTES);
 }
 

@@ -30,7 +30,10 @@ void free_image(gpublur_image *image) {
 }
 
 double full_scale(const gpublur_image *image) {
-    return image->max_value ? image->max_value : image->type == GPUBLUR_U8 ? 255 : image->type == GPUBLUR_U16 ? 65535 : 1;
+    return image->max_value             ? image->max_value
+           : image->type == GPUBLUR_U8  ? 255
+           : image->type == GPUBLUR_U16 ? 65535
+                                        : 1;
 }
 
 static void *row_of(const gpublur_image *image, uint32_t y) {
@@ -76,7 +79,8 @@ static void fill_with_blocks(const gpublur_image *image, dice *d, int side) {
     for (int y = 0; y < (int)image->height; y++)
         for (int x = 0; x < (int)image->width; x++)
             for (int c = 0; c < (int)image->channels; c++) {
-                const uint32_t block = (salt + (uint32_t)(x / side * 7919 + y / side * 104729 + c * 31)) * 2654435761U;
+                const uint32_t block =
+                    (salt + (uint32_t)(x / side * 7919 + y / side * 104729 + c * 31)) * 2654435761U;
                 set_sample(image, x, y, c, ((block ^ block >> 15) * 2246822519U >> 31) * full_scale(image));
             }
 }
@@ -103,8 +107,9 @@ gpublur_filter make_filter(int kind, double radius, int edge) {
 
 static double random_radius(dice *d) {
     /* Both sides of every radius at which a method or a kernel changes. */
-    static const double switches[] = {0.3, 1, 2, 2.4, 2.5, 4, 4.7, 5.49, 5.5, 5.99, 6, 8, 9, 10.99, 11, 11.99, 12, 16,
-                                      17, 22, 24, 39, 40, 44, 128, 191, 192, 512, 1025, 1450, 1451, 10000};
+    static const double switches[] = {0.3, 1,  2,     2.4, 2.5,   4,   4.7,  5.49, 5.5,  5.99, 6,
+                                      8,   9,  10.99, 11,  11.99, 12,  16,   17,   22,   24,   39,
+                                      40,  44, 128,   191, 192,   512, 1025, 1450, 1451, 10000};
     const int how = roll(d, 4);
     return how < 2 ? PICK(d, switches) : how == 2 ? 1 + roll(d, 20) : roll(d, 3000) / 100.0;
 }
@@ -130,7 +135,8 @@ static void random_images(test_case *t, dice *d, int longest) {
     static const int types[] = {GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U16, GPUBLUR_F32};
     static const int paddings[] = {0, 0, 0, 1, 2, 16};
     const bool wide = roll(d, 3);
-    const int width = random_side(d, wide ? longest : longest / 4), height = random_side(d, wide ? longest / 4 : longest);
+    const int width = random_side(d, wide ? longest : longest / 4),
+              height = random_side(d, wide ? longest / 4 : longest);
     const int channels = 1 + roll(d, 4), type = PICK(d, types), output_type = roll(d, 6) ? type : roll(d, 3);
     t->input = new_image(width, height, channels, type, PICK(d, paddings));
     t->output = new_image(width, height, channels, output_type, PICK(d, paddings));
@@ -153,10 +159,11 @@ test_case random_case(int number, int longest) {
     if (t.input.alpha && roll(&d, 2))
         make_opaque(&t.input, &d);
     snprintf(t.description, sizeof t.description,
-             "case %d: %ux%ux%u, type %d (max %u) to %d (max %u), alpha %d; kind %d, radius %g by %g, %u passes, edge %d, flags %u",
-             number, t.input.width, t.input.height, t.input.channels, t.input.type, t.input.max_value, t.output.type,
-             t.output.max_value, t.input.alpha, t.filter.kind, t.filter.radius, t.filter.radius_y, t.filter.passes,
-             t.filter.edge, t.filter.flags);
+             "case %d: %ux%ux%u, type %d (max %u) to %d (max %u), alpha %d; kind %d, radius %g by %g, %u "
+             "passes, edge %d, flags %u",
+             number, t.input.width, t.input.height, t.input.channels, t.input.type, t.input.max_value,
+             t.output.type, t.output.max_value, t.input.alpha, t.filter.kind, t.filter.radius,
+             t.filter.radius_y, t.filter.passes, t.filter.edge, t.filter.flags);
     return t;
 }
 
@@ -176,22 +183,26 @@ gpublur_context *new_context(int backend, int threads, uint64_t disable, int ban
     return context;
 }
 
-void apply(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output) {
+void apply(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input,
+           const gpublur_image *output) {
     if (gpublur_apply(context, filter, input, output) != GPUBLUR_OK)
         fail_msg("%s", gpublur_error(context));
 }
 
-gpublur_status apply_as_stream(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input,
-                               const gpublur_image *output, int most) {
+gpublur_status apply_as_stream(gpublur_context *context, const gpublur_filter *filter,
+                               const gpublur_image *input, const gpublur_image *output, int most) {
     dice d = dice_for(most);
     gpublur_stream *stream;
     gpublur_status status = gpublur_stream_open(context, filter, input, output, &stream);
-    for (uint32_t pushed = 0, pulled = 0, taken, given = 1; !status && pulled < input->height; pushed += taken, pulled += given) {
-        status = gpublur_stream_push(stream, row_of(input, pushed), input->stride, 1 + (uint32_t)roll(&d, most), &taken);
+    for (uint32_t pushed = 0, pulled = 0, taken, given = 1; !status && pulled < input->height;
+         pushed += taken, pulled += given) {
+        status = gpublur_stream_push(stream, row_of(input, pushed), input->stride,
+                                     1 + (uint32_t)roll(&d, most), &taken);
         if (status)
             break;
         assert_true(given > 0 || taken > 0);
-        status = gpublur_stream_pull(stream, row_of(output, pulled), output->stride, 1 + (uint32_t)roll(&d, most), &given);
+        status = gpublur_stream_pull(stream, row_of(output, pulled), output->stride,
+                                     1 + (uint32_t)roll(&d, most), &given);
     }
     gpublur_stream_close(stream);
     return status;

@@ -35,10 +35,11 @@ void free_case(test_case *t);
 gpublur_context *new_context(int backend, int threads, uint64_t disable, int band_rows);
 
 /* Fails the test if the library does. */
-void apply(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input, const gpublur_image *output);
+void apply(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input,
+           const gpublur_image *output);
 
 /* The same job through a stream, pushing and pulling random numbers of rows up to `most`. */
-gpublur_status apply_as_stream(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *input,
-                               const gpublur_image *output, int most);
+gpublur_status apply_as_stream(gpublur_context *context, const gpublur_filter *filter,
+                               const gpublur_image *input, const gpublur_image *output, int most);
 
 #endif

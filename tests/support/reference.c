@@ -39,7 +39,8 @@ void add_true_weights(double *weights, int size, int output, int kind, double ra
 }
 
 /* The values are an array [outer][size][inner], and are filtered along its middle. */
-static void filter_axis(double *values, size_t outer, int size, size_t inner, const gpublur_filter *filter, double radius) {
+static void filter_axis(double *values, size_t outer, int size, size_t inner, const gpublur_filter *filter,
+                        double radius) {
     const size_t count = outer * (size_t)size * inner;
     double *result = allocate(count * sizeof *result), *weights = allocate((size_t)size * sizeof *weights);
     for (int output = 0; output < size; output++) {
@@ -48,7 +49,8 @@ static void filter_axis(double *values, size_t outer, int size, size_t inner, co
         for (int source = 0; source < size; source++)
             for (size_t i = 0; weights[source] != 0 && i < outer; i++)
                 for (size_t j = 0; j < inner; j++)
-                    result[(i * size + output) * inner + j] += weights[source] * values[(i * size + source) * inner + j];
+                    result[(i * size + output) * inner + j] +=
+                        weights[source] * values[(i * size + source) * inner + j];
     }
     memcpy(values, result, count * sizeof *result);
     free(result);

@@ -6,8 +6,10 @@ static long setting(const char *name, long usual) {
 }
 
 dice dice_for(int number) {
-    const uint64_t mixed = ((uint64_t)setting("GPUBLUR_TEST_SEED", 1) << 32 | (uint32_t)number) * 0x9e3779b97f4a7c15U;
-    return (dice){{(unsigned short)(mixed >> 16), (unsigned short)(mixed >> 32), (unsigned short)(mixed >> 48)}};
+    const uint64_t mixed =
+        ((uint64_t)setting("GPUBLUR_TEST_SEED", 1) << 32 | (uint32_t)number) * 0x9e3779b97f4a7c15U;
+    return (dice){
+        {(unsigned short)(mixed >> 16), (unsigned short)(mixed >> 32), (unsigned short)(mixed >> 48)}};
 }
 
 int roll(dice *d, int sides) {

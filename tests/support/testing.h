@@ -12,7 +12,9 @@
 #include <cmocka.h>
 
 /* What ctest takes for "skipped". */
-enum { EXIT_SKIPPED = 77 };
+enum {
+    EXIT_SKIPPED = 77
+};
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 

@@ -49,7 +49,8 @@ GB_INLINE vshort load_u8_as_shorts(const uint8_t *in) {
 GB_INLINE void store_u8(uint8_t *out, const vint values[4]) {
     const __m256i bytes = _mm256_packus_epi16(_mm256_packs_epi32((__m256i)values[0], (__m256i)values[1]),
                                               _mm256_packs_epi32((__m256i)values[2], (__m256i)values[3]));
-    _mm256_storeu_si256((__m256i *)out, _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+    _mm256_storeu_si256((__m256i *)out,
+                        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
 GB_INLINE void store_u16(uint16_t *out, const vint values[2]) {
@@ -72,6 +73,10 @@ GB_INLINE vint dot_high(vshort a, vshort b, vint weights) {
 
 GB_INLINE vshort join_dots(vint low, vint high) {
     return (vshort)_mm256_packs_epi32((__m256i)low, (__m256i)high);
+}
+
+GB_INLINE vshort multiply_high(vshort values, uint16_t factor) {
+    return (vshort)_mm256_mulhi_epu16((__m256i)values, _mm256_set1_epi16((short)factor));
 }
 
 GB_INLINE pixel_f32 fused_pixel(float weight, pixel_f32 value, pixel_f32 sum) {

@@ -78,6 +78,10 @@ GB_INLINE vshort join_dots(vint low, vint high) {
     return (vshort)_mm512_packs_epi32((__m512i)low, (__m512i)high);
 }
 
+GB_INLINE vshort multiply_high(vshort values, uint16_t factor) {
+    return (vshort)_mm512_mulhi_epu16((__m512i)values, _mm512_set1_epi16((short)factor));
+}
+
 GB_INLINE pixel_f32 fused_pixel(float weight, pixel_f32 value, pixel_f32 sum) {
     return _mm_fmadd_ps(_mm_set1_ps(weight), value, sum);
 }

@@ -21,11 +21,12 @@ GB_INLINE lane_roles roles_of(const gb_encoding *encoding) {
 GB_INLINE vfloat load_samples(const uint8_t *block, ptrdiff_t vector, int type) {
     if (type == GB_F32)
         return ((const vfloat *)block)[vector];
-    return to_float(type == GB_U8 ? load_u8(block + vector * LANES) : load_u16((const uint16_t *)block + vector * LANES));
+    return to_float(type == GB_U8 ? load_u8(block + vector * LANES)
+                                  : load_u16((const uint16_t *)block + vector * LANES));
 }
 
-GB_INLINE void decode_block(float *values, const uint8_t *block, const gb_encoding *encoding, lane_roles roles,
-                            int type, bool plain) {
+GB_INLINE void decode_block(float *values, const uint8_t *block, const gb_encoding *encoding,
+                            lane_roles roles, int type, bool plain) {
     UNROLL
     for (int v = 0; v < 4; v++) {
         const vfloat stored = load_samples(block, v, type);
@@ -90,12 +91,13 @@ GB_INLINE vfloat apply_curve(const gb_encoding *encoding, vfloat value) {
     const vfloat light = minimum(maximum(value * encoding->inverse_full, splat(0)), splat(1));
     const vint index = ((vint)light >> GB_CURVE_SHIFT) - GB_CURVE_FIRST;
     const vint segment = (index & (index > 0)) * 2;
-    const vfloat curved = fused(light, gather(encoding->curve + 1, segment), gather(encoding->curve, segment));
+    const vfloat curved =
+        fused(light, gather(encoding->curve + 1, segment), gather(encoding->curve, segment));
     return choose(light <= GB_CURVE_KNEE, value * GB_CURVE_TOE, curved);
 }
 
-GB_INLINE void encode_block(uint8_t *block, const float *values, const gb_encoding *encoding, lane_roles roles,
-                            int type, bool plain) {
+GB_INLINE void encode_block(uint8_t *block, const float *values, const gb_encoding *encoding,
+                            lane_roles roles, int type, bool plain) {
     vint levels[4];
     UNROLL
     for (int v = 0; v < 4; v++) {

@@ -24,7 +24,10 @@ static uint32_t widen(int16_t *out, const uint8_t *in, int count) {
     return and_of_lanes(common);
 }
 
-enum { FIXED_VECTORS = 4, FIXED_BLOCK = FIXED_VECTORS * SHORTS };
+enum {
+    FIXED_VECTORS = 4,
+    FIXED_BLOCK = FIXED_VECTORS * SHORTS
+};
 
 typedef struct fixed_sums {
     vint low[FIXED_VECTORS], high[FIXED_VECTORS];
@@ -49,7 +52,9 @@ GB_INLINE void add_fixed_taps(fixed_sums *sums, const int16_t *const taps[4], in
 }
 
 GB_INLINE vint round_to_odd(vint sum) {
-    enum { HALVED = GB_FIRST_SHIFT + 1 };
+    enum {
+        HALVED = GB_FIRST_SHIFT + 1
+    };
     return (sum >> HALVED) + ((sum + ((1 << HALVED) - 1)) >> HALVED);
 }
 
@@ -57,14 +62,13 @@ GB_INLINE vshort final_levels(const fixed_sums *sums, int v) {
     return join_dots(sums->low[v] >> GB_SECOND_SHIFT, sums->high[v] >> GB_SECOND_SHIFT);
 }
 
-static void fixed_row(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel, int count) {
-    const int pair_count = kernel->pair_count;
-    const ptrdiff_t step = channels;
+GB_INLINE void fixed_row_of(int16_t *out, const int16_t *in, ptrdiff_t step, const gb_fixed_kernel *kernel,
+                            int count) {
     for (int i = 0; i < count; i += FIXED_BLOCK) {
         fixed_sums sums;
         start_fixed_sums(&sums, 0);
         const int16_t *before = in + i, *after = in + i;
-        for (int pair = 0; pair < pair_count; pair++, before -= 2 * step, after += 2 * step) {
+        for (int pair = 0; pair < kernel->pair_count; pair++, before -= 2 * step, after += 2 * step) {
             const int16_t *const taps[4] = {before, after, before - step, after + step};
             add_fixed_taps(&sums, taps, kernel->pairs[pair]);
         }
@@ -74,7 +78,19 @@ static void fixed_row(int16_t *out, const int16_t *in, int channels, const gb_fi
     }
 }
 
-GB_INLINE void fixed_column_block(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel, int at) {
+static void fixed_row(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel,
+                      int count) {
+    const gb_fixed_kernel copy = *kernel; /* which the stores cannot change */
+    if (channels == 3)
+        fixed_row_of(out, in, 3, &copy, count);
+    else if (channels == 4)
+        fixed_row_of(out, in, 4, &copy, count);
+    else
+        fixed_row_of(out, in, channels, &copy, count);
+}
+
+GB_INLINE void fixed_column_block(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel,
+                                  ptrdiff_t at) {
     fixed_sums sums;
     start_fixed_sums(&sums, 1 << (GB_SECOND_SHIFT - 1));
     for (ptrdiff_t pair = 0; pair < kernel->pair_count; pair++) {
@@ -84,8 +100,7 @@ GB_INLINE void fixed_column_block(uint8_t *out, const int16_t *const *rows, cons
     }
     UNROLL
     for (int v = 0; v < FIXED_VECTORS; v += 2)
-        store_shorts_as_u8(out + (ptrdiff_t)v * SHORTS, final_levels(&sums, v),
-                           final_levels(&sums, v + 1));
+        store_shorts_as_u8(out + (ptrdiff_t)v * SHORTS, final_levels(&sums, v), final_levels(&sums, v + 1));
 }
 
 static void fixed_column(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel, int count) {

@@ -21,6 +21,8 @@ static void install(gb_cpu_ops *ops, const char *name) {
     ops->add_byte_pixels = add_byte_pixels;
     ops->slide_byte_pixels = slide_byte_pixels;
     ops->scale_to_bytes = scale_to_bytes;
+    ops->slide_short_columns = slide_short_columns;
+    ops->sum_short_columns = sum_short_columns;
     ops->add_row = add_row;
     ops->slide_columns = slide_columns;
     ops->add_pixels = add_pixels;

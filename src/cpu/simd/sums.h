@@ -5,16 +5,20 @@
 #include "cpu/simd/vector.h"
 
 /* Two FMA units with a latency of four cycles need eight independent sums. */
-enum { CHAINS = 8 };
+enum {
+    CHAINS = 8
+};
 
 /* gb_snap on vectors. */
 GB_INLINE vfloat snap_vector(vfloat sum, vfloat middle, float snap) {
-    const vfloat distance = (vfloat)((vint)(sum - middle) & INT32_MAX), size = (vfloat)((vint)middle & INT32_MAX);
+    const vfloat distance = (vfloat)((vint)(sum - middle) & INT32_MAX),
+                 size = (vfloat)((vint)middle & INT32_MAX);
     return choose(distance < size * snap, middle, sum);
 }
 
 GB_INLINE pixel_f32 snap_pixel(pixel_f32 sum, pixel_f32 middle, float snap) {
-    const pixel_f32 distance = (pixel_f32)((pixel_i32)(sum - middle) & INT32_MAX), size = (pixel_f32)((pixel_i32)middle & INT32_MAX);
+    const pixel_f32 distance = (pixel_f32)((pixel_i32)(sum - middle) & INT32_MAX),
+                    size = (pixel_f32)((pixel_i32)middle & INT32_MAX);
     const pixel_i32 near = distance < size * snap;
     return (pixel_f32)(((pixel_i32)middle & near) | ((pixel_i32)sum & ~near));
 }
@@ -50,8 +54,8 @@ static void sum_rows(float *out, const gb_row_sum *sum, int count) {
  * channels of one pixel, as in ops_running_sums.h. */
 
 /* `count` outputs that share their weights. Only a single output can have zeros among them. */
-GB_INLINE void sum_pixels_together(float *out, const float *in, const gb_axis *axis, const float *weights, ptrdiff_t channels,
-                                   ptrdiff_t stride, int count) {
+GB_INLINE void sum_pixels_together(float *out, const float *in, const gb_axis *axis, const float *weights,
+                                   ptrdiff_t channels, ptrdiff_t stride, int count) {
     const float *middle = in + axis->taps / 2 * channels;
     pixel_f32 total[CHAINS];
     UNROLL
@@ -75,7 +79,8 @@ GB_INLINE void sum_pixels_together(float *out, const float *in, const gb_axis *a
 }
 
 /* Some phases of one cell. */
-GB_INLINE void interpolate_cell(float *out, const float *in, const float *weights, int count, ptrdiff_t channels, float snap) {
+GB_INLINE void interpolate_cell(float *out, const float *in, const float *weights, int count,
+                                ptrdiff_t channels, float snap) {
     pixel_f32 cells[4];
     UNROLL
     for (int tap = 0; tap < 4; tap++)
@@ -93,7 +98,8 @@ GB_INLINE void interpolate_cell(float *out, const float *in, const float *weight
 }
 
 /* Tiles begin on a cell, and the padding takes what the last cell gives beyond them. */
-GB_INLINE void interpolate_pixels(float *out, const float *in, const float *weights, int phases, int count, ptrdiff_t channels, float snap) {
+GB_INLINE void interpolate_pixels(float *out, const float *in, const float *weights, int phases, int count,
+                                  ptrdiff_t channels, float snap) {
     for (; count > 0; count -= phases, in += channels, out += phases * channels)
         interpolate_cell(out, in, weights, phases <= 8 ? phases : gb_min(phases, count), channels, snap);
 }
@@ -111,9 +117,11 @@ static void sum_pixels(float *out, const float *in, const gb_axis *given, gb_spa
         const ptrdiff_t stride = (ptrdiff_t)axis.step * channels;
         ptrdiff_t i = 0;
         for (; axis.border == 0 && i + CHAINS <= count; i += CHAINS)
-            sum_pixels_together(out + i * channels, in + i * stride, &axis, axis.weights, channels, stride, CHAINS);
+            sum_pixels_together(out + i * channels, in + i * stride, &axis, axis.weights, channels, stride,
+                                CHAINS);
         for (; i < count; i++)
-            sum_pixels_together(out + i * channels, in + i * stride, &axis, gb_axis_weights(&axis, outputs.first + (int)i), channels, stride, 1);
+            sum_pixels_together(out + i * channels, in + i * stride, &axis,
+                                gb_axis_weights(&axis, outputs.first + (int)i), channels, stride, 1);
     }
 }
 

@@ -11,7 +11,10 @@ typedef int32_t vint __attribute__((vector_size(4 * LANES), aligned(1), may_alia
 typedef int16_t vshort __attribute__((vector_size(4 * LANES), aligned(1), may_alias));
 
 /* How many shorts and bytes a vector holds. */
-enum { SHORTS = 2 * LANES, BYTES = 4 * LANES };
+enum {
+    SHORTS = 2 * LANES,
+    BYTES = 4 * LANES
+};
 
 #define UNROLL _Pragma("GCC unroll 8")
 
@@ -34,6 +37,7 @@ GB_INLINE void store_shorts_as_u8(uint8_t *out, vshort first, vshort second);
 GB_INLINE vint dot_low(vshort a, vshort b, vint weights);
 GB_INLINE vint dot_high(vshort a, vshort b, vint weights);
 GB_INLINE vshort join_dots(vint low, vint high);
+GB_INLINE vshort multiply_high(vshort values, uint16_t factor); /* unsigned, shifted right by 16 */
 GB_INLINE pixel_f32 fused_pixel(float weight, pixel_f32 value, pixel_f32 sum);
 
 GB_INLINE vfloat splat(float value) {

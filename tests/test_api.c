@@ -1,0 +1,153 @@
+/* What gpublur.h promises about its arguments, and about growing. */
+#include <math.h>
+#include <string.h>
+
+#include "support/images.h"
+
+typedef struct job {
+    gpublur_context *context;
+    gpublur_filter filter;
+    gpublur_image input, output;
+} job;
+
+static int set_up(void **state) {
+    job *j = allocate(sizeof *j);
+    *j =
+        (job){new_context(GPUBLUR_BACKEND_CPU, 2, 0, 0), make_filter(GPUBLUR_GAUSSIAN, 3, GPUBLUR_EDGE_CLAMP),
+              new_image(40, 30, 4, GPUBLUR_U16, 0), new_image(40, 30, 4, GPUBLUR_U16, 0)};
+    *state = j;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    job *j = *state;
+    gpublur_destroy(j->context);
+    free_image(&j->input);
+    free_image(&j->output);
+    free(j);
+    return 0;
+}
+
+static void assert_refused(const job *j, const char *cause) {
+    assert_int_equal(gpublur_apply(j->context, &j->filter, &j->input, &j->output), GPUBLUR_ERROR_INVALID);
+    if (!strstr(gpublur_error(j->context), cause))
+        fail_msg("\"%s\" does not mention \"%s\"", gpublur_error(j->context), cause);
+}
+
+#define ASSERT_REFUSED_WITH(change, cause)                                                                   \
+    do {                                                                                                     \
+        job j = *(job *)*state;                                                                              \
+        change;                                                                                              \
+        assert_refused(&j, cause);                                                                           \
+    } while (0)
+
+static void wrong_filters_are_refused(void **state) {
+    ASSERT_REFUSED_WITH(j.filter.radius = NAN, "radius");
+    ASSERT_REFUSED_WITH(j.filter.radius = -1, "radius");
+    ASSERT_REFUSED_WITH(j.filter.radius_y = 10001, "radius");
+    ASSERT_REFUSED_WITH(j.filter.kind = 99, "kind");
+    ASSERT_REFUSED_WITH(j.filter.edge = -1, "edge");
+    ASSERT_REFUSED_WITH(j.filter.passes = 2, "box");
+    ASSERT_REFUSED_WITH(j.filter.flags = 1U << 30, "flags");
+    ASSERT_REFUSED_WITH(j.filter.struct_size = 0, "struct_size");
+}
+
+static void wrong_images_are_refused(void **state) {
+    ASSERT_REFUSED_WITH(j.input.width = 0, "side");
+    ASSERT_REFUSED_WITH(j.input.channels = 5, "channels");
+    ASSERT_REFUSED_WITH(j.input.channels = 3, "alpha");
+    ASSERT_REFUSED_WITH(j.input.max_value = 65536, "max_value");
+    ASSERT_REFUSED_WITH(j.output.height = 29, "agree");
+    ASSERT_REFUSED_WITH(j.output.stride = 10, "stride");
+    ASSERT_REFUSED_WITH(j.output.stride += 1, "multiples");
+    ASSERT_REFUSED_WITH(j.output.pixels = NULL, "NULL");
+    ASSERT_REFUSED_WITH(j.output.pixels = j.input.pixels, "overlap");
+    ASSERT_REFUSED_WITH(j.input.memory = j.output.memory = GPUBLUR_MEMORY_CUDA, "device memory");
+}
+
+static void a_success_clears_the_error(void **state) {
+    const job *good = *state;
+    ASSERT_REFUSED_WITH(j.filter.edge = 5, "edge");
+    apply(good->context, &good->filter, &good->input, &good->output);
+    assert_string_equal(gpublur_error(good->context), "");
+}
+
+static void one_half_of_an_image_can_be_filtered_into_the_other(void **state) {
+    job j = *(job *)*state;
+    j.input.width = 20;
+    j.output = j.input;
+    j.output.pixels = (char *)j.input.pixels + j.input.stride / 2;
+    fill_image(&j.input, (double[]){1, 2, 3, 65535});
+    apply(j.context, &j.filter, &j.input, &j.output);
+    assert_int_equal(get_sample(&j.output, 19, 29, 2), 3);
+    j.output.pixels = (char *)j.output.pixels - 2;
+    assert_refused(&j, "overlap");
+}
+
+static void structs_from_a_later_header_work_unless_they_use_what_is_new(void **state) {
+    const job *j = *state;
+    struct {
+        gpublur_filter known;
+        double added;
+    } later = {j->filter, 0};
+    later.known.struct_size = sizeof later;
+    assert_int_equal(gpublur_apply(j->context, &later.known, &j->input, &j->output), GPUBLUR_OK);
+    later.added = 1;
+    assert_int_equal(gpublur_apply(j->context, &later.known, &j->input, &j->output), GPUBLUR_ERROR_INVALID);
+}
+
+/* Programs that are already built depend on these. With no padding at the end, a new field is always new
+ * bytes. */
+static void the_structs_keep_their_layout(void **state) {
+    assert_int_equal(offsetof(gpublur_options, disable), 32);
+    assert_int_equal(offsetof(gpublur_image, memory), 48);
+    assert_int_equal(offsetof(gpublur_filter, flags), 36);
+    assert_int_equal(offsetof(gpublur_report, download_ms), 72);
+}
+
+static void the_report_says_where_the_rows_came_from(void **state) {
+    const job *j = *state;
+    gpublur_report report = GPUBLUR_REPORT_INIT;
+    assert_int_equal(apply_as_stream(j->context, &j->filter, &j->input, &j->output, 7), GPUBLUR_OK);
+    assert_int_equal(gpublur_get_report(j->context, &report), GPUBLUR_OK);
+    assert_int_equal(report.cpu_rows, 30);
+    assert_int_equal(report.gpu_rows, 0);
+    assert_string_equal(report.gpu_name, "");
+}
+
+static gpublur_status open_tall_stream(int kind, int edge) {
+    gpublur_options options = GPUBLUR_OPTIONS_INIT;
+    options.threads = 2;
+    options.max_memory = 64 << 20;
+    gpublur_context *context;
+    gpublur_stream *stream;
+    assert_int_equal(gpublur_create(&options, &context), GPUBLUR_OK);
+    const gpublur_filter filter = make_filter(kind, 512, edge);
+    gpublur_image image = GPUBLUR_IMAGE_INIT;
+    image.width = 4000;
+    image.height = 10000000;
+    image.channels = 3;
+    const gpublur_status status = gpublur_stream_open(context, &filter, &image, &image, &stream);
+    gpublur_stream_close(stream);
+    gpublur_destroy(context);
+    return status;
+}
+
+static void a_streams_memory_does_not_follow_the_height(void **state) {
+    assert_int_equal(open_tall_stream(GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_REFLECT), GPUBLUR_OK);
+    assert_int_equal(open_tall_stream(GPUBLUR_BOX, GPUBLUR_EDGE_CLAMP), GPUBLUR_OK);
+    assert_int_equal(open_tall_stream(GPUBLUR_BOX, GPUBLUR_EDGE_WRAP), GPUBLUR_ERROR_LIMIT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wrong_filters_are_refused),
+        cmocka_unit_test(wrong_images_are_refused),
+        cmocka_unit_test(a_success_clears_the_error),
+        cmocka_unit_test(one_half_of_an_image_can_be_filtered_into_the_other),
+        cmocka_unit_test(structs_from_a_later_header_work_unless_they_use_what_is_new),
+        cmocka_unit_test(the_structs_keep_their_layout),
+        cmocka_unit_test(the_report_says_where_the_rows_came_from),
+        cmocka_unit_test(a_streams_memory_does_not_follow_the_height)};
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
