@@ -23,13 +23,15 @@ from PIL import Image
 from processes import Command, paired_seconds, peak_megabytes, seconds, use_cpus, write_ppm
 from truth import Truth
 
-QUALITY = 85  # at which all the tools but FFmpeg use the same tables, and 4:2:0
+QUALITY = 90  # all the tools but FFmpeg then use the same tables, and none subsamples colour
 
 OPENCV = f"""import sys, cv2
 image = cv2.GaussianBlur(cv2.imread(sys.argv[1], -1), (0, 0), int(sys.argv[3]), borderType=1)
-cv2.imwrite(sys.argv[2], image, [cv2.IMWRITE_JPEG_QUALITY, {QUALITY}] * sys.argv[2].endswith("jpg"))"""
+jpeg = [cv2.IMWRITE_JPEG_QUALITY, {QUALITY}, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, 0x111111]
+cv2.imwrite(sys.argv[2], image, jpeg * sys.argv[2].endswith("jpg"))"""
 PILLOW = f"""import sys; from PIL import Image, ImageFilter
-Image.open(sys.argv[1]).filter(ImageFilter.GaussianBlur(int(sys.argv[3]))).save(sys.argv[2], quality={QUALITY})"""
+image = Image.open(sys.argv[1]).filter(ImageFilter.GaussianBlur(int(sys.argv[3])))
+image.save(sys.argv[2], quality={QUALITY}, subsampling=0)"""
 
 
 @dataclass
@@ -117,7 +119,7 @@ def limits(folder: Path, gpublur: Path) -> Iterator[tuple[str, float, float]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("photo", type=Path, help="a colour JPEG of about 13 megapixels, 4:2:0")
+    parser.add_argument("photo", type=Path, help="a colour JPEG of about 13 megapixels, 4:4:4")
     parser.add_argument("screenshot", type=Path, help="an opaque PNG of about 2940x1912")
     parser.add_argument("--cpus", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=9)

@@ -7,6 +7,7 @@ Needs NumPy, Matplotlib and OpenCV; with --gpu, CuPy and NPP instead of OpenCV.
 
 import argparse
 import json
+import os
 import re
 import statistics
 import sys
@@ -16,6 +17,9 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+
+# The threads of NumPy's matrix products spin for a while after each, on the cores that are being timed.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import targets

@@ -80,7 +80,7 @@ class Context:
 
     def apply(self, case: Case, source: Array, target: Array) -> Array:
         flags = LINEAR * case.pixels.linear + INDEPENDENT_ALPHA * (case.pixels.alpha == "independent")
-        described = Filter(radius=case.radius, radius_y=case.radius, kind=FILTERS[case.filter], flags=flags)
+        described = Filter(radius=case.radius, kind=FILTERS[case.filter], flags=flags)
         images = describe(source), describe(target)
         if self.library.gpublur_apply(self.handle, byref(described), *map(byref, images)):
             raise RuntimeError(self.library.gpublur_error(self.handle).decode())

@@ -51,14 +51,18 @@ GPUBLUR_API const char *gpublur_status_text(gpublur_status status);
 /* ---- Contexts ---------------------------------------------------------------------------------- */
 
 typedef enum gpublur_backend {
-    /* Whichever is expected to finish first. If the GPU is missing or fails, the CPU completes work
-     * on host memory with the same bytes. */
+    /* Whichever is expected to finish first. Device memory goes to the GPU. Host memory begins on the CPU,
+     * and moves to a GPU that is up once the CPU has proved slower than the copies would be. Only a long
+     * stream starts the GPU by itself: for many whole images, call gpublur_start_gpu. If the GPU is missing
+     * or fails, the CPU completes work on host memory with the same bytes. Later releases may choose better.
+     */
     GPUBLUR_BACKEND_AUTO = 0,
     GPUBLUR_BACKEND_CPU = 1,
     GPUBLUR_BACKEND_CUDA = 2
 } gpublur_backend;
 
-/* Bits of gpublur_options.disable, for tests and comparisons. They change speed, never pixels. */
+/* Bits of gpublur_options.disable, for tests and comparisons. They change speed, never pixels, so
+ * unknown bits are ignored. */
 #define GPUBLUR_DISABLE_SIMD 0x1U      /* CPU: plain C only */
 #define GPUBLUR_DISABLE_AVX512 0x2U    /* CPU: nothing wider than AVX2 */
 #define GPUBLUR_DISABLE_TENSOR 0x4U    /* GPU: no tensor-core kernels, as on GPUs before Ampere */
@@ -80,17 +84,18 @@ typedef struct gpublur_options {
 /* Holds threads, GPU state and scratch memory. Keep one for many images. */
 typedef struct gpublur_context gpublur_context;
 
-/* options may be NULL. Starts neither threads nor the GPU, so it is cheap. */
+/* options may be NULL. Starts neither threads nor the GPU, so it is cheap. GPUBLUR_ERROR_INVALID means an
+ * option that is out of range, or newer than this library. */
 GPUBLUR_API gpublur_status gpublur_create(const gpublur_options *options, gpublur_context **context);
 
-/* Close the context's streams first. NULL is allowed. */
+/* Close the context's streams first. Waits for a GPU that is still starting. NULL is allowed. */
 GPUBLUR_API void gpublur_destroy(gpublur_context *context);
 
 /* Starts the GPU now, to learn whether it is usable or to pay for the start at a chosen time.
  * Optional: every call starts what it needs. Does nothing with GPUBLUR_BACKEND_CPU. */
 GPUBLUR_API gpublur_status gpublur_start_gpu(gpublur_context *context);
 
-/* Why the latest call failed, as one line; "" after a success. Valid until the next call. */
+/* Why the latest call that does work failed, as one line; "" if it succeeded. Valid until the next. */
 GPUBLUR_API const char *gpublur_error(const gpublur_context *context);
 
 /* ---- Images ------------------------------------------------------------------------------------ */
@@ -151,13 +156,12 @@ typedef enum gpublur_edge {
 /* Bits of gpublur_filter.flags. */
 #define GPUBLUR_LINEAR 0x1U            /* filter integer colour in linear light (the sRGB curve) */
 #define GPUBLUR_INDEPENDENT_ALPHA 0x2U /* do not weight colour by straight alpha */
-
-#define GPUBLUR_SAME_RADIUS (-1.0)
+#define GPUBLUR_USE_RADIUS_Y 0x4U      /* `radius` is then only the horizontal one */
 
 typedef struct gpublur_filter {
     size_t struct_size;
     double radius;   /* in pixels, 0 to GPUBLUR_MAX_RADIUS; 0 leaves an axis alone */
-    double radius_y; /* the vertical radius, or GPUBLUR_SAME_RADIUS */
+    double radius_y; /* the vertical radius, with GPUBLUR_USE_RADIUS_Y */
     int32_t kind;    /* a gpublur_filter_kind */
     int32_t edge;    /* a gpublur_edge */
     uint32_t passes; /* box only: repeat up to GPUBLUR_MAX_PASSES times; 0 means 1 */
@@ -165,7 +169,7 @@ typedef struct gpublur_filter {
 } gpublur_filter;
 
 #define GPUBLUR_FILTER_INIT                                                                                  \
-    { sizeof(gpublur_filter), 0, GPUBLUR_SAME_RADIUS, GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_CLAMP, 0, 0 }
+    { sizeof(gpublur_filter), 0, 0, GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_CLAMP, 0, 0 }
 
 /* Filters a whole image. The two images agree in width, height, channels, alpha and memory; their
  * type, max_value and stride may differ. After a failure the output's pixels are unspecified. */
@@ -207,7 +211,8 @@ GPUBLUR_API void gpublur_stream_close(gpublur_stream *stream);
 /* ---- Reports ----------------------------------------------------------------------------------- */
 
 /* Where the latest gpublur_apply ran, or the latest stream so far, and how long it took. The texts are
- * for people, may change between releases, and are valid until the next call on the context. */
+ * for people, may change between releases, and are valid until the next call on the context. With several
+ * streams open at once, the figures are their sum. */
 typedef struct gpublur_report {
     size_t struct_size;
     const char *cpu_name; /* the instruction set and thread count */

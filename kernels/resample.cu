@@ -5,7 +5,7 @@
  * value that is loaded feeds GB_GROUP sums. Source columns beyond one block's worth take further rounds. */
 #include "pixels.h"
 
-constexpr int THREADS = GB_RESAMPLE_THREADS;
+constexpr int THREADS = GB_RESAMPLE_THREADS, SHORT_COLUMN = 24;
 constexpr int PITCH = THREADS + 1; /* in pixels; puts the rows of one column into different banks */
 
 typedef Vector<float, GB_GROUP> GroupWeights;
@@ -73,6 +73,10 @@ GB_INLINE void sum_column(GroupSums &sums, const gb_banded_args &args, int x, in
         rows.decode(sums, args.source);
         return;
     }
+    /* A short column is over in a few batches, each of which would wait for main memory in turn. */
+    NO_UNROLL
+    for (int y = first + GB_GROUP_BATCH; F::TYPE == GB_F32 && y < end && end - first <= SHORT_COLUMN; y++)
+        prefetch_to_l2(nearest_row(args.source.window, y) + long(x) * F::PIXEL_BYTES);
     ColumnPiece<F, GB_GROUP_BATCH> ahead = {};
     NO_UNROLL
     for (int y = first; y <= end; y += GB_GROUP_BATCH) {

@@ -58,8 +58,8 @@ static void rounding_has_no_bias(void **state) {
     fill_with_noise(&t.input, &d);
     for (int i = 0; i < 4 * COUNT(radii); i++) {
         t.filter = make_filter(i % 2, radii[i / 4], GPUBLUR_EDGE_CLAMP);
-        if (i / 2 % 2) /* the second pass then rounds what the first has rounded */
-            t.filter.radius_y = 0;
+        if (i / 2 % 2) /* of 0: the second pass then rounds what the first has rounded */
+            t.filter.flags = GPUBLUR_USE_RADIUS_Y;
         assert_true(fabs(run_case(context, &t).bias) < 0.02);
     }
     free_case(&t);

@@ -44,7 +44,7 @@ static void assert_refused(const job *j, const char *cause) {
 static void wrong_filters_are_refused(void **state) {
     ASSERT_REFUSED_WITH(j.filter.radius = NAN, "radius");
     ASSERT_REFUSED_WITH(j.filter.radius = -1, "radius");
-    ASSERT_REFUSED_WITH(j.filter.radius_y = 10001, "radius");
+    ASSERT_REFUSED_WITH((j.filter.radius_y = 10001, j.filter.flags = GPUBLUR_USE_RADIUS_Y), "radius");
     ASSERT_REFUSED_WITH(j.filter.kind = 99, "kind");
     ASSERT_REFUSED_WITH(j.filter.edge = -1, "edge");
     ASSERT_REFUSED_WITH(j.filter.passes = 2, "box");

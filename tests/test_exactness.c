@@ -59,7 +59,7 @@ static void flat_images_stay_flat(void **state) {
 static void every_level_survives_linear_light(void **state) {
     gpublur_filter filter = make_filter(GPUBLUR_GAUSSIAN, 0, GPUBLUR_EDGE_CLAMP);
     filter.radius_y = 2;
-    filter.flags = GPUBLUR_LINEAR;
+    filter.flags = GPUBLUR_LINEAR | GPUBLUR_USE_RADIUS_Y;
     for (int type = GPUBLUR_U8; type <= GPUBLUR_U16; type++) {
         gpublur_image ramp = new_image(1 << (8 << type), 1, 1, type, 0);
         for (int x = 0; x < (int)ramp.width; x++)

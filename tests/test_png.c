@@ -57,6 +57,7 @@ static memory_file write_with_libpng(const gpublur_image *image, dice *d, bool i
 static void read_with_libpng(const memory_file *file, const gpublur_image *image) {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
+    rewind(file->stream);
     png_init_io(png, file->stream);
     png_set_benign_errors(png, 0);
     png_read_info(png, info);

@@ -81,7 +81,7 @@ static bool is_radius(double radius) {
 static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error) {
     if (!gb_read_struct(filter, sizeof *filter, given, "filter", error))
         return false;
-    if (filter->radius_y == GPUBLUR_SAME_RADIUS)
+    if (!(filter->flags & GPUBLUR_USE_RADIUS_Y))
         filter->radius_y = filter->radius;
     if (filter->passes == 0)
         filter->passes = 1;
@@ -93,7 +93,7 @@ static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_
         return invalid(error, "the filter has an unknown edge mode");
     if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
         return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
-    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA))
+    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y))
         return invalid(error, "the filter has unknown flags");
     return true;
 }

@@ -22,7 +22,7 @@ static double total_ms(const gb_bench_row *row) {
 }
 
 static double radius_y(const gpublur_filter *filter) {
-    return filter->radius_y == GPUBLUR_SAME_RADIUS ? filter->radius : filter->radius_y;
+    return filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius;
 }
 
 static void print_table_row(const gb_bench_result *result, const gb_bench_row *row) {

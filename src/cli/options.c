@@ -62,6 +62,7 @@ SETTER(set_sigma) {
 }
 
 SETTER(set_radius_y) {
+    command->job.filter.flags |= GPUBLUR_USE_RADIUS_Y;
     return gb_parse_radius(value, &command->job.filter.radius_y, error);
 }
 

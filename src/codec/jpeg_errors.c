@@ -12,7 +12,10 @@ static void on_error(j_common_ptr info) {
     info->err->format_message(info, message);
     if (info->err->msg_code == JERR_OUT_OF_MEMORY)
         gb_fail_memory(errors->error);
-    gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, "%s: %s", errors->prefix, message);
+    gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, "%s: %s%s", errors->prefix, message,
+                 info->err->msg_code == JWRN_EXTRANEOUS_DATA
+                     ? "; if the picture looks whole, rewrite it with jpegtran"
+                     : "");
     gb_jpeg_escape(info);
 }
 

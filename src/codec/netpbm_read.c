@@ -78,6 +78,8 @@ static bool read_tuple_type(gb_input *input) {
     char word[MAX_WORD];
     if (!read_word(input, word))
         return false;
+    for (int c = gb_input_previous(input); c >= 0 && c != '\n';)
+        c = gb_input_byte(input);
     return strncmp(word, "CMYK", 4) != 0 ||
            gb_fail_file(input->error, "CMYK is not supported; convert it to RGB first");
 }
@@ -126,13 +128,12 @@ static bool read_pfm_scale(gb_reader *reader, netpbm *state) {
     return true;
 }
 
-static bool open_file(gb_reader *reader) {
+static bool is_plain(const netpbm *state) {
+    return state->kind <= '3';
+}
+
+static bool read_header(gb_reader *reader, netpbm *state) {
     gb_input *input = reader->input;
-    netpbm *state = gb_codec_state(&reader->state, sizeof *state, input->error);
-    if (!state)
-        return false;
-    state->kind = (char)gb_input_next(input)[1];
-    input->position += 2;
     if (state->kind == '7')
         return read_pam_header(reader);
     reader->format_name = "pnm";
@@ -143,6 +144,25 @@ static bool open_file(gb_reader *reader) {
     if (strchr("Ff", state->kind))
         return read_pfm_scale(reader, state);
     return strchr("14", state->kind) || read_maxval(reader);
+}
+
+/* Binary samples begin after one white space character. If lines end in CR LF, the LF would become a
+ * sample, and whatever changed the line ends has probably changed samples too. */
+static bool open_file(gb_reader *reader) {
+    gb_input *input = reader->input;
+    netpbm *state = gb_codec_state(&reader->state, sizeof *state, input->error);
+    if (!state)
+        return false;
+    const bool crlf = input->end - input->position >= 4 && memcmp(gb_input_next(input) + 2, "\r\n", 2) == 0;
+    state->kind = (char)gb_input_next(input)[1];
+    input->position += 2;
+    if (!read_header(reader, state))
+        return false;
+    if (crlf && !is_plain(state) && gb_input_previous(input) == '\r' && gb_input_peek(input, 1) &&
+        *gb_input_next(input) == '\n')
+        return gb_fail_file(input->error,
+                            "its header has CR LF line ends; write or copy it again in binary mode");
+    return true;
 }
 
 /* In a bitmap, 1 is black. */
@@ -234,20 +254,18 @@ static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
     }
 }
 
-/* Bytes left over after binary samples mean that they were read from the wrong place, as when a
- * header's lines end in CR LF, or that the header has the wrong size. One final newline is harmless. */
+/* Anything left over but white space means that the header has the wrong size, or that more images follow. */
 static bool finish(gb_reader *reader) {
     gb_input *input = reader->input;
-    if (reader->first_frame_only)
-        return true;
-    const int c = next_visible(input);
+    int c = ' ';
+    while (isspace(c))
+        c = is_plain(reader->state) ? next_character(input) : gb_input_byte(input);
     if (c == 'P')
-        return gb_fail_file(input->error,
+        return reader->first_frame_only ||
+               gb_fail_file(input->error,
                             "it holds more than one image; --first-frame filters the first alone");
     if (c >= 0)
-        return gb_fail_file(
-            input->error,
-            "it has more data than its header says, so the header is wrong or has CR LF line ends");
+        return gb_fail_file(input->error, "damaged Netpbm file: it has more data than its header says");
     return !input->error->status;
 }
 

@@ -136,6 +136,12 @@ bool gb_png_fast_read_rows(gb_png_fast *png, unsigned char *rows, int count) {
     return true;
 }
 
+/* A capital first letter says that the image cannot be understood without the chunk. */
+static bool may_follow_pixels(gb_png_fast *png) {
+    return png->chunk.name[0] >= 'a' || chunk_is(png, "IDAT") || chunk_is(png, "IEND") ||
+           fail_damaged(png, "an unknown critical chunk follows the image data");
+}
+
 bool gb_png_fast_finish(gb_png_fast *png) {
     unsigned char surplus;
     if (!stream_has_ended(png)) {
@@ -145,7 +151,7 @@ bool gb_png_fast_finish(gb_png_fast *png) {
             return fail_damaged(png, "it has more image data than its header says");
     }
     while (!chunk_is(png, "IEND"))
-        if (!next_chunk(png))
+        if (!next_chunk(png) || !may_follow_pixels(png))
             return false;
     return end_chunk(png);
 }

@@ -34,8 +34,10 @@ static void on_error(png_structp png, const char *message) {
     png_longjmp(png, 1);
 }
 
+/* libpng only warns of two faults that make pixels wrong. */
 static void on_warning(png_structp png, const char *message) {
-    (void)png, (void)message;
+    if (strstr(message, "incorrect data check") || strcmp(message, "tRNS: invalid") == 0)
+        on_error(png, message);
 }
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t count) {

@@ -1,7 +1,5 @@
 /* GB_METHOD_FLOAT and GB_METHOD_FLOAT_ROWS_FIRST: a ring holds the rows that the vertical filter
  * reads, and the horizontal filter runs either before the ring or after it. */
-#include <string.h>
-
 #include "cpu/tile.h"
 
 typedef struct walk {
@@ -105,14 +103,31 @@ static void load_row(const walk *w, int y, float *slot) {
 }
 
 /* The ring holds exactly the rows of output y, the first of them in `oldest`. */
-static void filter_down(walk *w, int y, int oldest, float *out) {
+static void aim_down(walk *w, int y, int oldest) {
     const gb_axis *axis = &w->tile->stage->y;
     const float *weights = gb_axis_weights(axis, y);
     w->down.taps = 0;
     for (int tap = 0, slot = oldest; tap < axis->taps; tap++, slot = slot + 1 == axis->taps ? 0 : slot + 1)
         add_tap(&w->down, ring_row(w, slot), weights[tap]);
     w->down.middle = ring_row(w, (oldest + axis->taps / 2) % axis->taps);
-    w->tile->ops->sum_rows(out, &w->down, w->ring_samples);
+}
+
+static bool blends_to_bytes(const gb_stage *stage) {
+    const gb_encoding *target = &stage->target;
+    return stage->y.phase_bits > 0 && target->full == UINT8_MAX && target->type == GB_U8 &&
+           target->max == UINT8_MAX && !target->curve && !target->weighted;
+}
+
+static void store_row(const walk *w, int y) {
+    const gb_tile *tile = w->tile;
+    if (blends_to_bytes(tile->stage)) {
+        tile->ops->blend_to_bytes(gb_tile_target(tile, y), &w->down, w->ring_samples);
+        return;
+    }
+    tile->ops->sum_rows(w->rows_first ? w->result : w->between, &w->down, w->ring_samples);
+    if (!w->rows_first)
+        filter_across(w, w->result);
+    tile->ops->encode(gb_tile_target(tile, y), w->result, gb_span_size(tile->columns), &tile->stage->target);
 }
 
 static uint32_t run(const gb_tile *tile) {
@@ -130,18 +145,17 @@ static uint32_t run(const gb_tile *tile) {
             load_row(&w, loaded, ring_row(&w, oldest));
             oldest = oldest + 1 == stage->y.taps ? 0 : oldest + 1;
         }
-        filter_down(&w, y, oldest, w.rows_first ? w.result : w.between);
-        if (!w.rows_first)
-            filter_across(&w, w.result);
-        tile->ops->encode(gb_tile_target(tile, y), w.result, width, &stage->target);
+        aim_down(&w, y, oldest);
+        store_row(&w, y);
     }
     return 0;
 }
 
-/* About 1024 samples in a row of the ring, but wide enough that the horizontal overlap stays small. */
+/* Narrow enough that the ring stays near the first-level cache, and wide enough that the horizontal overlap
+ * stays small. */
 static int tile_width(const gb_stage *stage) {
-    const int step = gb_max(stage->x.step, 1);
-    const int ring_pixels = gb_max(1024 / stage->source.channels, 6 * (stage->x.taps - step));
+    const int step = gb_max(stage->x.step, 1), ring_samples = stage->y.step > 1 ? 512 : 1024;
+    const int ring_pixels = gb_max(ring_samples / stage->source.channels, 6 * (stage->x.taps - step));
     return gb_round_up(gb_ceil_div(ring_pixels, step), step > 1 ? 8 : GB_MAX_CELL);
 }
 

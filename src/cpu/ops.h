@@ -69,6 +69,8 @@ typedef struct gb_cpu_ops {
 
     /* GB_METHOD_FLOAT. `in` holds the pixels that `outputs` read. All arrays are padded. */
     void (*sum_rows)(float *out, const gb_row_sum *sum, int count);
+    /* Four rows and their encoding as plain bytes in one step: the whole of an 8-bit interpolation. */
+    void (*blend_to_bytes)(uint8_t *out, const gb_row_sum *sum, int count);
     void (*sum_pixels)(float *out, const float *in, const gb_axis *axis, gb_span outputs, int channels);
 
     /* GB_METHOD_FIXED. The 16-bit arrays are padded; `in` and `rows` point at the middle tap. */

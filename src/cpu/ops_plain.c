@@ -41,13 +41,21 @@ static void encode(void *samples, const float *values, int pixels, const gb_enco
     }
 }
 
+static float weighted_sum(const gb_row_sum *sum, int i) {
+    float total = 0;
+    for (int tap = 0; tap < sum->taps; tap++)
+        total = fmaf(sum->weights[tap], sum->rows[tap][i], total);
+    return total;
+}
+
 static void sum_rows(float *out, const gb_row_sum *sum, int count) {
-    for (int i = 0; i < count; i++) {
-        float total = 0;
-        for (int tap = 0; tap < sum->taps; tap++)
-            total = fmaf(sum->weights[tap], sum->rows[tap][i], total);
-        out[i] = gb_snap(total, sum->middle[i], sum->snap);
-    }
+    for (int i = 0; i < count; i++)
+        out[i] = gb_snap(weighted_sum(sum, i), sum->middle[i], sum->snap);
+}
+
+static void blend_to_bytes(uint8_t *out, const gb_row_sum *sum, int count) {
+    for (int i = 0; i < count; i++)
+        out[i] = (uint8_t)gb_saturate(weighted_sum(sum, i) + GB_HALF, UINT8_MAX);
 }
 
 static void sum_pixels(float *out, const float *in, const gb_axis *axis, gb_span outputs, int channels) {
@@ -146,6 +154,7 @@ const gb_cpu_ops gb_cpu_ops_plain = {
     .decode = decode,
     .encode = encode,
     .sum_rows = sum_rows,
+    .blend_to_bytes = blend_to_bytes,
     .sum_pixels = sum_pixels,
     .widen = widen,
     .fixed_row = fixed_row,

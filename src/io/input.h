@@ -33,6 +33,11 @@ static inline int gb_input_byte(gb_input *input) {
     return input->position < input->end || gb_input_peek(input, 1) ? input->buffer[input->position++] : -1;
 }
 
+/* The byte that gb_input_byte has just given, or -1 if that was the end. */
+static inline int gb_input_previous(const gb_input *input) {
+    return input->position > 0 ? input->buffer[input->position - 1] : -1;
+}
+
 /* Fails unless all the bytes are there. */
 bool gb_input_read(gb_input *input, void *bytes, size_t count);
 

@@ -2,11 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
@@ -54,9 +57,17 @@ static bool join(char joined[PATH_MAX], const char *sibling, const char *name) {
            PATH_MAX;
 }
 
-static bool names_a_descriptor(const char *path) {
-    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
-           strncmp(path, "/proc/", strlen("/proc/")) == 0;
+/* The descriptor of ours that a path stands for, or -1. Opening such a path anew would lose the position in
+ * a file that the shell appends to. */
+static int descriptor_named(const char *path) {
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < GB_COUNT(folders); i++) {
+        const size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) == 0 && path[length] &&
+            !path[length + strspn(path + length, "0123456789")])
+            return (int)strtol(path + length, NULL, 10);
+    }
+    return -1;
 }
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
@@ -65,7 +76,7 @@ static bool follow_links(gb_output *output, const char *path) {
         return false;
     for (int links = 0; links < MAX_LINKS; links++) {
         char target[PATH_MAX] = {0}, next[PATH_MAX];
-        if (names_a_descriptor(output->path) || readlink(output->path, target, sizeof target - 1) < 0)
+        if (descriptor_named(output->path) >= 0 || readlink(output->path, target, sizeof target - 1) < 0)
             return true;
         if (!join(next, output->path, target))
             return false;
@@ -114,45 +125,63 @@ static bool create_temporary(gb_output *output) {
            fail(output, "create a file in its folder");
 }
 
+static bool is_same_file(const struct stat *file, int descriptor) {
+    struct stat other;
+    return fstat(descriptor, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* Only root can give a file away, and some file systems have no modes or lists: these do what they can. */
+static void copy_permissions(const gb_output *output, const struct stat *old) {
+    static const char access_list[] = "system.posix_acl_access";
+    if (fchown(output->descriptor, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(output->descriptor, (uid_t)-1, old->st_gid);
+    fchmod(output->descriptor, old->st_mode & 07777);
+    char list[XATTR_SIZE_MAX];
+    const ssize_t size = getxattr(output->path, access_list, list, sizeof list);
+    if (size > 0)
+        fsetxattr(output->descriptor, access_list, list, (size_t)size, 0);
+    else
+        fremovexattr(output->descriptor, access_list);
+}
+
 static bool replace_existing(gb_output *output, const struct stat *old, int input_descriptor) {
     if (access(output->path, W_OK) != 0)
         return fail(output, "write");
     if (!create_temporary(output))
         return false;
-    struct stat input;
-    output->replaces_input =
-        fstat(input_descriptor, &input) == 0 && input.st_dev == old->st_dev && input.st_ino == old->st_ino;
-    /* Only root can give a file away, and some file systems have no modes: these do what they can. */
-    if (fchown(output->descriptor, old->st_uid, old->st_gid) != 0)
-        (void)!fchown(output->descriptor, (uid_t)-1, old->st_gid);
-    fchmod(output->descriptor, old->st_mode & 07777);
+    output->replaces_input = is_same_file(old, input_descriptor);
+    copy_permissions(output, old);
     return true;
 }
 
-static bool open_directly(gb_output *output, bool standard) {
+static bool write_directly(gb_output *output, int descriptor, int input_descriptor) {
     output->direct = true;
-    /* Opening /dev/stdout anew would lose the position in a file that the shell appends to. */
-    output->descriptor = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                  : open(output->path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC);
-    if (output->descriptor < 0)
+    output->descriptor = descriptor;
+    struct stat file;
+    if (descriptor < 0 || fstat(descriptor, &file) != 0)
         return fail(output, "write");
-    if (isatty(output->descriptor))
+    if (isatty(descriptor))
         return gb_fail(output->error, GPUBLUR_ERROR_INVALID,
                        "is a terminal; name an output file, or redirect");
+    if (S_ISREG(file.st_mode) && is_same_file(&file, input_descriptor))
+        return gb_fail(output->error, GPUBLUR_ERROR_INVALID,
+                       "is the input; to work in place, give its name as the output");
     return true;
 }
 
 bool gb_output_open(gb_output *output, const char *path, int input_descriptor, gb_error *error) {
     *output = (gb_output){.descriptor = -1, .error = error};
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-        return open_directly(output, true);
-    if (!follow_links(output, path))
+    const bool standard = strcmp(path, "-") == 0;
+    if (!standard && !follow_links(output, path))
         return fail(output, "write");
+    const int named = standard ? STDOUT_FILENO : descriptor_named(output->path);
+    if (named >= 0)
+        return write_directly(output, fcntl(named, F_DUPFD_CLOEXEC, 0), input_descriptor);
     struct stat old;
-    if (stat(output->path, &old) != 0)
+    if (stat(path, &old) != 0)
         return errno == ENOENT ? create_temporary(output) : fail(output, "write");
-    if (!S_ISREG(old.st_mode) || names_a_descriptor(output->path))
-        return open_directly(output, false);
+    if (!S_ISREG(old.st_mode))
+        return write_directly(output, open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC), input_descriptor);
     return replace_existing(output, &old, input_descriptor);
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/file_job.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,7 @@ static bool open_writer(running_job *run) {
 
 static gpublur_filter filter_as_stored(const running_job *run) {
     gpublur_filter filter = run->job->filter;
-    if (gb_picture_is_sideways(&run->source.picture) && filter.radius_y != GPUBLUR_SAME_RADIUS) {
+    if (gb_picture_is_sideways(&run->source.picture) && filter.flags & GPUBLUR_USE_RADIUS_Y) {
         filter.radius = run->job->filter.radius_y;
         filter.radius_y = run->job->filter.radius;
     }
@@ -43,9 +44,8 @@ static gpublur_filter filter_as_stored(const running_job *run) {
 
 static bool fail_over_memory_limit(running_job *run) {
     return gb_fail(&run->filter_error, GPUBLUR_ERROR_LIMIT,
-                   "%dx%d needs more than the limit of %.4g MB of memory; raise --max-memory",
-                   run->source.picture.width, run->source.picture.height,
-                   (double)run->job->options.max_memory / (1 << 20));
+                   "%dx%d needs more than the limit of %" PRIu64 " bytes of memory; raise --max-memory",
+                   run->source.picture.width, run->source.picture.height, run->job->options.max_memory);
 }
 
 /* The library gets what the codecs leave of the memory limit. */

@@ -121,7 +121,7 @@ static gpublur_filter random_filter(dice *d) {
     filter.radius = roll(d, 20) ? random_radius(d) : 0;
     filter.radius_y = roll(d, 4) ? filter.radius : roll(d, 3) ? random_radius(d) : 0;
     filter.passes = filter.kind == GPUBLUR_BOX && roll(d, 4) == 0 ? 2 + (uint32_t)roll(d, 7) : 1;
-    filter.flags = roll(d, 6) ? 0 : GPUBLUR_LINEAR;
+    filter.flags = GPUBLUR_USE_RADIUS_Y | (roll(d, 6) ? 0 : GPUBLUR_LINEAR);
     filter.flags |= roll(d, 3) ? 0 : GPUBLUR_INDEPENDENT_ALPHA;
     return filter;
 }

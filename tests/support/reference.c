@@ -58,7 +58,7 @@ static void filter_axis(double *values, size_t outer, int size, size_t inner, co
 }
 
 static double vertical_radius(const gpublur_filter *filter) {
-    return filter->radius_y < 0 ? filter->radius : filter->radius_y;
+    return filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius;
 }
 
 bool is_weighted(const gpublur_filter *filter, const gpublur_image *input) {
