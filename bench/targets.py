@@ -36,7 +36,7 @@ def missed_on_gpu(rows: list[Row]) -> Iterator[str]:
         if copies > copies_allowed(row):
             yield f"{label(row)}: {copies:.2f} copies, not {copies_allowed(row):.2f}"
         if "NPP" in ms and ms["gpublur, portable"] > ms["NPP"]:
-            yield f"{label(row)}: the portable kernels take {ms['gpublur, portable'] / ms['NPP']:.2f} of NPP's time"
+            yield f"{label(row)}: portable kernels at {ms['gpublur, portable'] / ms['NPP']:.2f} of NPP's time"
 
 
 def missed_on_cpu(rows: list[Row]) -> Iterator[str]:
@@ -47,4 +47,4 @@ def missed_on_cpu(rows: list[Row]) -> Iterator[str]:
             yield f"{label(row)}: {ms['OpenCV'] / ms['gpublur']:.2f} times OpenCV's speed, not {wanted}"
         small = find(rows, row, radius=8) if photo and row["radius"] == 512 else None
         if small and ms["gpublur"] > 1.5 * small["ms"]["gpublur"]:
-            yield f"{label(row)}: {ms['gpublur'] / small['ms']['gpublur']:.2f} times the cost of radius 8, not 1.5"
+            yield f"{label(row)}: {ms['gpublur'] / small['ms']['gpublur']:.2f} times radius 8, not 1.5"

@@ -129,6 +129,14 @@ GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsi
         : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
 }
 
+/* The same on bytes and integers, with each pair of halves standing for four bytes. */
+GB_INLINE void matrix_multiply_add(unsigned (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+    asm volatile(
+        "mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
+        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
+}
+
 /* Starts copying 16 aligned bytes to an offset in shared_memory(). */
 GB_INLINE void copy_async(int offset, const void *global) {
     unsigned base;

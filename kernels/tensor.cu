@@ -26,7 +26,7 @@ static_assert(sizeof(Shared) == GB_TENSOR_SHARED(CHANNELS, STEPS), "the host res
 /* An integer below 2048, read as the bits of a half, is that integer times 2^-24. So samples need no
  * conversion, and sums come out at this scale. */
 constexpr float UNIT = 1.0F / 16777216.0F;
-constexpr float SECOND_BIAS = BOX ? 0 : UNIT * (1 << (GB_SECOND_SHIFT - 1));
+constexpr float SECOND_BIAS = UNIT * (1 << (GB_SECOND_SHIFT - 1));
 
 /* ---- Fetching ---- */
 
@@ -108,12 +108,12 @@ struct Fetcher {
 /* ---- Filtering ---- */
 
 /* The weights at two neighbouring places in a window of 2 * REACH + 1. */
-GB_INLINE unsigned weight_pair(const gb_axis &axis, int place, float times = 1) {
+GB_INLINE unsigned weight_pair(const gb_axis &axis, int place) {
     float pair[2];
     UNROLL
     for (int i = 0; i < 2; i++) {
         const int tap = place + i - REACH + axis.taps / 2;
-        pair[i] = tap < 0 || tap >= axis.taps ? 0 : BOX ? times : axis.weights[tap] * GB_WEIGHT_ONE;
+        pair[i] = tap < 0 || tap >= axis.taps ? 0 : BOX ? 1 : axis.weights[tap] * GB_WEIGHT_ONE;
     }
     return pack_halves(pair[0], pair[1]);
 }
@@ -122,7 +122,7 @@ GB_INLINE unsigned weight_pair(const gb_axis &axis, int place, float times = 1) 
  * lane (g, t) loads columns 4t to 4t + 3 of row g, and ends up with columns 2g and 2g + 1. */
 struct Bands {
     unsigned across[STEPS][4];
-    unsigned down[2 * STEPS + 1], down_high[2 * STEPS + 1];
+    unsigned down[2 * STEPS + 1];
 
     GB_MEMBER explicit Bands(const gb_tensor_args &args) {
         const int g = lane_index() / 4, t = lane_index() % 4;
@@ -132,7 +132,8 @@ struct Bands {
         UNROLL
         for (int i = 0; i <= 2 * STEPS; i++) {
             down[i] = weight_pair(args.y, 8 * (i - 1) + 2 * t - g);
-            down_high[i] = BOX ? weight_pair(args.y, 8 * (i - 1) + 2 * t - g, 256) : 0;
+            if (BOX) /* as integers: a half of 1 has its bit 10 set */
+                down[i] = down[i] >> 10 & 0x10001;
         }
     }
 };
@@ -205,16 +206,33 @@ GB_INLINE void filter_across(Ring &ring, float (&least_alpha)[2], const Shared &
     }
 }
 
-/* A box keeps its row sums whole. They are too large for a half, so their two bytes go in separately. */
-GB_INLINE void add_box_rows(float (&sum)[4], const unsigned (&rows)[4], const Bands &bands, int band) {
-    unsigned low[4], high[4];
+/* These give the levels, in their low bytes, of one channel in the upper or the lower eight rows. */
+GB_INLINE void fixed_levels(unsigned (&levels)[4], const unsigned (&rows)[STEPS][4], const Bands &bands,
+                            int half) {
+    float sum[4] = {SECOND_BIAS, SECOND_BIAS, SECOND_BIAS, SECOND_BIAS};
     UNROLL
-    for (int i = 0; i < 4; i++) {
-        low[i] = pick_bytes(rows[i], 0, 0x4240);
-        high[i] = pick_bytes(rows[i], 0, 0x4341);
+    for (int s = 0; s < STEPS; s++)
+        matrix_multiply_add(sum, rows[s], bands.down[2 * s + 1 - half], bands.down[2 * s + 2 - half]);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        levels[i] = floor_bits(sum[i], 1 / UNIT / (1 << GB_SECOND_SHIFT));
+}
+
+/* A box keeps its row sums whole, and they are too large for a half. So their low and high bytes are added
+ * up as integers. Read as a float, a sum is a denormal, and multiplying that rounds to a whole number. For
+ * windows this small that is the correct rounding, as the plan's is. */
+GB_INLINE void box_levels(unsigned (&levels)[4], const unsigned (&rows)[STEPS][4], const Bands &bands,
+                          int half, float scale) {
+    unsigned low[4] = {}, high[4] = {};
+    UNROLL
+    for (int s = 0; s < STEPS; s++) {
+        const unsigned upper = bands.down[2 * s + 1 - half], lower = bands.down[2 * s + 2 - half];
+        matrix_multiply_add(low, rows[s], upper, lower);
+        matrix_multiply_add(high, rows[s], upper << 8, lower << 8);
     }
-    matrix_multiply_add(sum, low, bands.down[band], bands.down[band + 1]);
-    matrix_multiply_add(sum, high, bands.down_high[band], bands.down_high[band + 1]);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        levels[i] = bit_cast<unsigned>(bit_cast<float>(high[i] * 256 + low[i]) * scale);
 }
 
 /* levels[i] is channel i % CHANNELS of the lane's pixel i / CHANNELS. */
@@ -240,20 +258,14 @@ GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int c
         unsigned levels[2][2 * CHANNELS];
         UNROLL
         for (int c = 0; c < CHANNELS; c++) {
-            float sum[4] = {SECOND_BIAS, SECOND_BIAS, SECOND_BIAS, SECOND_BIAS};
-            UNROLL
-            for (int s = 0; s < STEPS; s++) {
-                const int band = 2 * s + 1 - half;
-                if (BOX)
-                    add_box_rows(sum, ring[c][s], bands, band);
-                else
-                    matrix_multiply_add(sum, ring[c][s], bands.down[band], bands.down[band + 1]);
-            }
+            unsigned channel[4];
+            if (BOX)
+                box_levels(channel, ring[c], bands, half, box_scale);
+            else
+                fixed_levels(channel, ring[c], bands, half);
             UNROLL
             for (int i = 0; i < 4; i++)
-                levels[i % 2][i / 2 * CHANNELS + c] =
-                    BOX ? floor_bits(__builtin_fmaf(sum[i], box_scale / UNIT, GB_HALF))
-                        : floor_bits(sum[i], 1 / UNIT / (1 << GB_SECOND_SHIFT));
+                levels[i % 2][i / 2 * CHANNELS + c] = channel[i];
         }
         UNROLL
         for (int i = 0; i < 2; i++)

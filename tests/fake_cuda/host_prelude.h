@@ -111,17 +111,30 @@ GB_INLINE long half_in_units(unsigned pair, int which) {
     return exponent == 0 ? bits : (1024 + bits % 1024) << (exponent - 1);
 }
 
-GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+/* add(i, a, b) gets each pair of words that the lane's sum i is made from. */
+template <class Add>
+GB_INLINE void pair_operands(const unsigned (&a)[4], unsigned b0, unsigned b1, Add add) {
     const unsigned own[] = {a[0], a[1], a[2], a[3], b0, b1};
     const fake::LaneWords *lanes = fake::exchange(own, 6);
     const int g = thread_index() % fake::WARP / 4, t = thread_index() % 4;
-    for (int i = 0; i < 4; i++) {
-        long total = 0;
-        for (int k = 0; k < 16; k++)
-            total += half_in_units(lanes[4 * g + k / 2 % 4][i / 2 + k / 8 * 2], k % 2) *
-                     half_in_units(lanes[4 * (2 * t + i % 2) + k / 2 % 4][4 + k / 8], k % 2);
-        sum[i] = float(sum[i] + double(total) / double(1L << 48));
-    }
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 8; k++)
+            add(i, lanes[4 * g + k % 4][i / 2 + k / 4 * 2], lanes[4 * (2 * t + i % 2) + k % 4][4 + k / 4]);
+}
+
+GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+    pair_operands(a, b0, b1, [&](int i, unsigned x, unsigned y) {
+        const long products =
+            half_in_units(x, 0) * half_in_units(y, 0) + half_in_units(x, 1) * half_in_units(y, 1);
+        sum[i] = float(sum[i] + double(products) / double(1L << 48));
+    });
+}
+
+GB_INLINE void matrix_multiply_add(unsigned (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+    pair_operands(a, b0, b1, [&](int i, unsigned x, unsigned y) {
+        for (int shift = 0; shift < 32; shift += 8)
+            sum[i] += (x >> shift & 0xff) * (y >> shift & 0xff);
+    });
 }
 
 GB_INLINE void copy_async(int offset, const void *global) {
