@@ -57,7 +57,7 @@ endmacro()
 
 set(GPUBLUR_MODULES)
 if(GPUBLUR_KERNEL_COMPILER)
-  gpublur_kernel(resample    resample.cu    ${portable_architecture} CAREFUL     "0;1")
+  gpublur_kernel(resample    resample.cu    ${portable_architecture} VARIANT     "0;1;2")
   gpublur_kernel(decimate    decimate.cu    ${portable_architecture} SAMPLE_TYPE "0;1;2")
   gpublur_kernel(interpolate interpolate.cu ${portable_architecture} SAMPLE_TYPE "0;1;2")
   gpublur_kernel(box_columns box_columns.cu ${portable_architecture} CAREFUL     "0;1")

@@ -42,6 +42,12 @@ enum {
     GB_RESAMPLE_THREADS = 256,
     GB_STAGED_TAPS = 128
 };
+/* With one round no row sums are held while columns are summed, which leaves registers for a third block. */
+enum {
+    GB_RESAMPLE_GENERAL,
+    GB_RESAMPLE_CAREFUL,
+    GB_RESAMPLE_ONE_ROUND
+};
 enum {
     GB_DECIMATE_THREADS = 128,
     GB_INTERPOLATE_THREADS = 128

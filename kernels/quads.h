@@ -97,6 +97,7 @@ template <int TYPE>
 struct QuadWriter {
     static constexpr int PIXEL_BYTES = CHANNELS << TYPE, WARP_PIXELS = GB_WARP * GB_QUAD;
     typedef Vector<unsigned, PIXEL_BYTES> Words;
+    static constexpr bool IS_ONE_STORE = CHANNELS != 3 && PIXEL_BYTES <= 4;
     byte *row, *staging;
     int pixels; /* the warp has nothing to store if this is not positive */
     bool direct;
@@ -106,8 +107,7 @@ struct QuadWriter {
         : row(gb_window_row(&target.window, y) + long(x) * PIXEL_BYTES),
           staging(block_staging + warp_index() * GB_STAGING_BYTES(PIXEL_BYTES)),
           pixels(gb_min(end - x, WARP_PIXELS)),
-          direct(sizeof(Words) == alignof(Words) && target.alignment >= int(sizeof(Words)) &&
-                 pixels % GB_QUAD == 0) {
+          direct(IS_ONE_STORE && target.alignment >= int(sizeof(Words)) && pixels % GB_QUAD == 0) {
     }
 
     /* The whole warp takes part. */

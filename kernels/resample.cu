@@ -1,12 +1,14 @@
-/* GB_METHOD_FLOAT for any matrices and encodings. Built for each CHANNELS, and CAREFUL or not.
+/* GB_METHOD_FLOAT for any matrices and encodings. Built for each CHANNELS and VARIANT.
  *
  * A block makes GB_GROUP rows. First each thread filters one source column for all of them, into shared
  * memory; then each thread filters along one of those rows for GB_GROUP neighbouring outputs. So every
  * value that is loaded feeds GB_GROUP sums. Source columns beyond one block's worth take further rounds. */
 #include "pixels.h"
 
-constexpr int THREADS = GB_RESAMPLE_THREADS, SHORT_COLUMN = 24;
+constexpr int THREADS = GB_RESAMPLE_THREADS;
 constexpr int PITCH = THREADS + 1; /* in pixels; puts the rows of one column into different banks */
+
+constexpr bool CAREFUL = VARIANT == GB_RESAMPLE_CAREFUL, ONE_ROUND = VARIANT == GB_RESAMPLE_ONE_ROUND;
 
 typedef Vector<float, GB_GROUP> GroupWeights;
 
@@ -73,10 +75,6 @@ GB_INLINE void sum_column(GroupSums &sums, const gb_banded_args &args, int x, in
         rows.decode(sums, args.source);
         return;
     }
-    /* A short column is over in a few batches, each of which would wait for main memory in turn. */
-    NO_UNROLL
-    for (int y = first + GB_GROUP_BATCH; F::TYPE == GB_F32 && y < end && end - first <= SHORT_COLUMN; y++)
-        prefetch_to_l2(nearest_row(args.source.window, y) + long(x) * F::PIXEL_BYTES);
     ColumnPiece<F, GB_GROUP_BATCH> ahead = {};
     NO_UNROLL
     for (int y = first; y <= end; y += GB_GROUP_BATCH) {
@@ -173,6 +171,8 @@ GB_INLINE void filter_tile(Shared &shared, const gb_banded_args &args, gb_span c
             if (snaps && sweep == sweeps - 1 && group_x < groups.end)
                 snap_row(sums, own_row, round, args.x, group_x);
             sync_block();
+            if (ONE_ROUND)
+                break;
         }
     }
     if (!CAREFUL && args.round_to_odd)
@@ -194,7 +194,7 @@ GB_INLINE void store_column(const gb_surface &target, const Pixel *column, int x
         store_pixel<F>(target, address, column[i]);
 }
 
-KERNEL(gb_banded_args, THREADS, 2) {
+KERNEL(gb_banded_args, THREADS, ONE_ROUND ? 3 : 2) {
     Shared &shared = *reinterpret_cast<Shared *>(shared_memory());
     const Tile tile = block_tile(args.tiling, args.target);
     const gb_span columns = tile.columns;

@@ -88,7 +88,8 @@ static void sum_along_row(const walk *w) {
 static uint32_t run(const gb_tile *tile) {
     const gb_stage *stage = tile->stage;
     const int channels = stage->source.channels, width = gb_span_size(tile->columns);
-    walk w = lay_out(&(gb_arena){tile->scratch, 0}, stage, width);
+    gb_arena arena = gb_tile_arena(tile);
+    walk w = lay_out(&arena, stage, width);
     w.tile = tile;
     w.line = (gb_box_line){&stage->box_x, (unsigned char *)w.means,
                            gb_box_columns(&stage->box_x, tile->columns), channels};

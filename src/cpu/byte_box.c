@@ -74,7 +74,8 @@ static bool sees_zero_edge(const gb_box *box, gb_span outputs) {
 static uint32_t run(const gb_tile *tile) {
     const gb_stage *stage = tile->stage;
     const int channels = stage->source.channels, radius = stage->box_y.radius;
-    walk w = lay_out(&(gb_arena){tile->scratch, 0}, stage, gb_span_size(tile->columns));
+    gb_arena arena = gb_tile_arena(tile);
+    walk w = lay_out(&arena, stage, gb_span_size(tile->columns));
     w.tile = tile;
     w.line = (gb_box_line){&stage->box_x, (unsigned char *)w.sums,
                            gb_box_columns(&stage->box_x, tile->columns), channels};

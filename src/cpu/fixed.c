@@ -56,7 +56,8 @@ static uint32_t run(const gb_tile *tile) {
     const int reach_x = padded_reach(&stage->x), reach_y = stage->y.taps / 2, taps = stage->y.taps;
     const gb_span columns = {tile->columns.first - reach_x, tile->columns.end + reach_x};
     const gb_fixed_kernel across = pair_up(&stage->x), down = pair_up(&stage->y);
-    const buffers b = lay_out(&(gb_arena){tile->scratch, 0}, stage, gb_span_size(tile->columns));
+    gb_arena arena = gb_tile_arena(tile);
+    const buffers b = lay_out(&arena, stage, gb_span_size(tile->columns));
 
     /* The ring twice over and a row to either side, so that every window is consecutive entries. */
     const int16_t *windows[2 * MAX_RING + 2];

@@ -133,7 +133,8 @@ static void store_row(const walk *w, int y) {
 static uint32_t run(const gb_tile *tile) {
     const gb_stage *stage = tile->stage;
     const int width = gb_span_size(tile->columns);
-    walk w = lay_out(&(gb_arena){tile->scratch, 0}, stage, width);
+    gb_arena arena = gb_tile_arena(tile);
+    walk w = lay_out(&arena, stage, width);
     w.tile = tile;
     w.source_columns = gb_axis_reads(&stage->x, tile->columns);
     w.ring_samples = (w.rows_first ? width : gb_span_size(w.source_columns)) * stage->source.channels;

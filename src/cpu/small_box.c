@@ -36,7 +36,8 @@ static uint32_t run(const gb_tile *tile) {
     const int first = tile->columns.first - stage->box_x.radius;
     const gb_span columns = {first, first + column_count(stage, width)};
     const int count = gb_span_size(columns) * channels;
-    const buffers b = lay_out(&(gb_arena){tile->scratch, 0}, stage, width);
+    gb_arena arena = gb_tile_arena(tile);
+    const buffers b = lay_out(&arena, stage, width);
     memset(b.sums, 0, (size_t)count * sizeof *b.sums);
     memset(b.leaving, 0, (size_t)count);
 

@@ -31,6 +31,12 @@ extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_box, 
 /* Whether gb_cpu_small_box can run a GB_METHOD_BYTE_BOX, and is the faster way. */
 bool gb_cpu_box_is_small(const gb_stage *stage);
 
+static inline gb_arena gb_tile_arena(const gb_tile *tile) {
+    if (!tile->scratch) /* only a method that asks for none has none */
+        __builtin_unreachable();
+    return (gb_arena){tile->scratch, 0};
+}
+
 static inline void *gb_take_padded(gb_arena *arena, int count, size_t element) {
     return gb_arena_take(arena, (size_t)count * element + GB_CPU_PADDING);
 }

@@ -19,9 +19,18 @@ static int groups_per_block(const gb_axis *groups) {
     return gb_min((GB_RESAMPLE_THREADS - groups->taps) / groups->step + 1, most);
 }
 
+static int resample_variant(const gb_device_stage *tables) {
+    const gb_span groups = {0, groups_per_block(&tables->groups_x)};
+    if (tables->stage.careful)
+        return GB_RESAMPLE_CAREFUL;
+    return gb_span_size(gb_axis_reads(&tables->groups_x, groups)) <= GB_RESAMPLE_THREADS
+               ? GB_RESAMPLE_ONE_ROUND
+               : GB_RESAMPLE_GENERAL;
+}
+
 static bool launch_resample(gb_stage_job *job, bool round_to_odd) {
     const gb_stage *stage = &job->tables->stage;
-    gb_launch *launch = gb_add_launch(job, "resample", stage->careful, GB_RESAMPLE_THREADS,
+    gb_launch *launch = gb_add_launch(job, "resample", resample_variant(job->tables), GB_RESAMPLE_THREADS,
                                       GB_RESAMPLE_SHARED(stage->source.channels));
     if (!launch)
         return false;

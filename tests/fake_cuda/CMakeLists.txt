@@ -9,9 +9,8 @@ foreach(name ${GPUBLUR_MODULES})
     COMPILE_OPTIONS "-O1;-g1;-fno-strict-aliasing;-Wno-unknown-pragmas;-Wno-maybe-uninitialized")
   target_sources(fake_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
 endforeach()
-# GCC would keep values in registers that it sees a callee leave alone, which a switch of fibers does not.
 set_source_files_properties(machine.cpp PROPERTIES COMPILE_OPTIONS
-  "-fno-sanitize=all;-fcf-protection=none;$<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>")
+  "-fno-sanitize=all;-fcf-protection=none")
 target_include_directories(fake_cuda PRIVATE .)
 target_compile_features(fake_cuda PRIVATE cxx_std_14)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)

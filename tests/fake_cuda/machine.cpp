@@ -12,6 +12,13 @@
 #include <string>
 #include <vector>
 
+/* GCC would keep values in the registers that it sees a callee leave alone, which a switch does not. */
+#if __has_attribute(noipa)
+#define SWITCHES_FIBERS __attribute__((noipa))
+#else
+#define SWITCHES_FIBERS __attribute__((noinline))
+#endif
+
 namespace fake {
 
 Position position;
@@ -57,11 +64,11 @@ std::map<std::string, Kernel> &kernels() {
     return all;
 }
 
-__attribute__((noinline)) void jump(Resume &to) {
+SWITCHES_FIBERS void jump(Resume &to) {
     __builtin_longjmp(to.registers, 1);
 }
 
-__attribute__((noinline)) void pause(State state) {
+SWITCHES_FIBERS void pause(State state) {
     fibers[position.thread].state = state;
     if (!__builtin_setjmp(fibers[position.thread].resume.registers))
         jump(scheduler);
@@ -74,7 +81,7 @@ void fiber_main() {
     }
 }
 
-__attribute__((noinline)) void start(Fiber &fiber) {
+SWITCHES_FIBERS void start(Fiber &fiber) {
     static ucontext_t context;
     fiber.stack = malloc(STACK_BYTES);
     getcontext(&context);
@@ -83,7 +90,7 @@ __attribute__((noinline)) void start(Fiber &fiber) {
     setcontext(&context);
 }
 
-__attribute__((noinline)) void resume(int thread) {
+SWITCHES_FIBERS void resume(int thread) {
     position.thread = thread;
     if (__builtin_setjmp(scheduler.registers))
         return;
