@@ -160,6 +160,7 @@ struct ColumnPiece {
             UNROLL
             for (int i = 0; i < N; i++, address += source.window.stride * step)
                 stored[i].fetch(address, true);
+            keep_branch(); /* merging the two ways' last loads would put the pixels in local memory */
             return;
         }
         const Vector<int, N> rows = edge_sources<N>(y, step, height, edge);

@@ -51,7 +51,7 @@ GB_INLINE void sync_block() {
     asm volatile("bar.sync 0;" ::: "memory");
 }
 
-/* Keeps the compiler from turning the branch that holds this into selections, which every thread pays for. */
+/* Keeps the compiler from merging the branch that holds this with another, or turning it into selections. */
 GB_INLINE void keep_branch() {
     asm volatile("" ::: "memory");
 }

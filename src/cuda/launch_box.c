@@ -63,7 +63,8 @@ typedef struct block_shape {
 static block_shape shape_byte_box(const gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const int halo = GB_BYTE_BOX_HALO(stage->box_x.radius);
-    int threads = gb_clamp(gb_round_up(2 * halo, 128), 128, GB_BYTE_BOX_MAX_THREADS);
+    /* Small blocks wait less at their barriers, and large ones waste less on the halo. */
+    int threads = stage->box_x.radius <= 128 ? 128 : GB_BYTE_BOX_MAX_THREADS;
     while (GB_BYTE_BOX_SHARED(stage->source.channels, threads) > job->device->shared_limit)
         threads -= GB_WARP;
     const int widest = (threads * GB_BYTE_BOX_COLUMNS - 2 * halo) / 16 * 16;
