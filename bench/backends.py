@@ -25,14 +25,14 @@ def prepare_jobs(folder: Path, path: Path) -> Iterator[tuple[str, Command, int]]
     """The name, the arguments, and how many rounds to time."""
     photo = Image.open(path)
     photo.resize((64, 64)).save(folder / "tiny.png")
-    yield "64x64 PNG", [folder / "tiny.png", "-r8"], 9
+    yield "64x64 PNG", [folder / "tiny.png", "-r8"], 31
     photo.save(folder / "photo.png")
     yield "photo, PNG", [folder / "photo.png", "-r8"], 5
     yield "photo, JPEG", [path, "-r8"], 5
     strip = photo.resize((GIGAPIXEL_SIDE, GIGAPIXEL_SIDE // 64)).tobytes()
     huge = write_ppm(folder / "huge.ppm", GIGAPIXEL_SIDE, strip, 64)
     yield "gigapixel PPM", [huge, "-r8"], 3
-    yield "gigapixel PPM, linear", [huge, "-r8", "--linear"], 1
+    yield "gigapixel PPM, linear", [huge, "-r8", "--linear"], 2
 
 
 def checksum(command: Command) -> int:

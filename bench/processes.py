@@ -1,6 +1,7 @@
 """Timing whole commands."""
 
 import os
+import random
 import statistics
 import subprocess
 import time
@@ -24,8 +25,9 @@ def seconds(command: Command) -> float:
 def paired_seconds(commands: dict[str, Command], rounds: int, budget: float = 6) -> dict[str, float]:
     """Medians. The commands take turns; one that has used up its budget of seconds sits out."""
     times: dict[str, list[float]] = {name: [] for name in commands}
+    order = random.Random(1)  # a command is slowed by the one before it, so that should vary
     for _ in range(rounds):
-        for name, command in commands.items():
+        for name, command in order.sample(list(commands.items()), len(commands)):
             if sum(times[name]) < budget:
                 times[name].append(seconds(command))
     return {name: statistics.median(values) for name, values in times.items()}

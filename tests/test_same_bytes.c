@@ -24,7 +24,7 @@ typedef struct way {
 static const way CPU_WAYS[] = {
     {"AVX2", WHOLE, 1, GPUBLUR_DISABLE_AVX512, 0},
     {"the widest vectors on 7 threads", WHOLE, 7, 0, 0},
-    {"a stream", STREAM, 2, 0, 0},
+    {"a stream", STREAM, 5, 0, 0},
     {"bands of 1", STREAM, 1, GPUBLUR_DISABLE_AVX512, 1},
     {"bands of 13", STREAM, 3, 0, 13},
 };

@@ -114,9 +114,20 @@ static bool allocate_windows(gpublur_stream *stream) {
 
 /* ---- Moving rows ---- */
 
-static void copy_rows(const gb_window *to, const gb_window *from, gb_span rows, size_t row_bytes) {
-    for (int y = rows.first; y < rows.end; y++)
-        memcpy(gb_window_row(to, y), gb_window_row(from, y), row_bytes);
+static void copy_rows(const gpublur_stream *stream, const gb_window *to, const gb_window *from, gb_span rows,
+                      size_t row_bytes) {
+    gb_cpu_copy_rows(stream->context->dispatcher.cpu, to, from, rows, row_bytes);
+}
+
+/* Moves the rows that are kept to the front of the window. */
+static void slide_window(const gpublur_stream *stream, row_window *window, gb_span kept) {
+    const gb_window slid = {window->held.data, window->held.stride, kept};
+    if (gb_span_size(kept) <= kept.first - window->held.rows.first)
+        copy_rows(stream, &slid, &window->held, kept, window->row_bytes);
+    else
+        memmove(slid.data, gb_window_row(&window->held, kept.first),
+                (size_t)gb_span_size(kept) * window->row_bytes);
+    window->held = slid;
 }
 
 /* How many rows the stage has made. */
@@ -137,10 +148,8 @@ static int make_room(gpublur_stream *stream, int index, int wanted) {
     row_window *window = &stream->windows[index];
     gb_window *held = &window->held;
     const gb_span kept = {gb_min(first_row_in_use(stream, index), held->rows.end), held->rows.end};
-    if (gb_span_size(held->rows) + wanted > window->capacity && kept.first > held->rows.first) {
-        memmove(held->data, gb_window_row(held, kept.first), (size_t)gb_span_size(kept) * window->row_bytes);
-        held->rows = kept;
-    }
+    if (gb_span_size(held->rows) + wanted > window->capacity && kept.first > held->rows.first)
+        slide_window(stream, window, kept);
     return gb_min(wanted, window->capacity - gb_span_size(held->rows));
 }
 
@@ -258,7 +267,7 @@ gpublur_status gpublur_stream_push(gpublur_stream *stream, const void *rows, siz
                                     next_rows(stream, window->held.rows.end, count), error))
         return error->status;
     offered.rows.end = offered.rows.first + make_room(stream, 0, gb_span_size(offered.rows));
-    copy_rows(&window->held, &offered, offered.rows, window->row_bytes);
+    copy_rows(stream, &window->held, &offered, offered.rows, window->row_bytes);
     window->held.rows.end = offered.rows.end;
     *taken = (uint32_t)gb_span_size(offered.rows);
     return GPUBLUR_OK;
@@ -278,7 +287,7 @@ gpublur_status gpublur_stream_pull(gpublur_stream *stream, void *rows, size_t st
         return error->status;
     do {
         const gb_span waiting = {stream->pulled, gb_min(output->held.rows.end, wanted.rows.end)};
-        copy_rows(&wanted, &output->held, waiting, output->row_bytes);
+        copy_rows(stream, &wanted, &output->held, waiting, output->row_bytes);
         stream->pulled = waiting.end;
     } while (stream->pulled < wanted.rows.end && advance(stream, &wanted));
     *given = (uint32_t)(stream->pulled - wanted.rows.first);

@@ -74,26 +74,42 @@ int gb_cpu_start_rows(const gb_stage *stage) {
     return method_of(stage)->start_rows(stage);
 }
 
-/* Several tiles for each thread even out their speeds, but every tile has a start-up cost. */
+/* More tiles even out the threads' loads, but each has a start-up cost. Threads also differ in speed, which
+ * leaves some idle at the end for about this share of a tile's time. */
+static const double STRAGGLING = 0.4;
+
 static int tiles_down(const gb_stage *stage, int rows, int across, int threads) {
-    if (threads == 1)
-        return 1;
-    const int start_rows = gb_cpu_start_rows(stage);
-    const int enough = gb_ceil_div(threads, across);
-    const int cheap = gb_min(gb_ceil_div(8 * threads, across), rows / (16 * start_rows + 1));
-    return gb_clamp(cheap < 2 * enough ? enough : cheap, 1, rows);
+    enum {
+        MAX_ROUNDS = 8
+    };
+    int best = 1;
+    double best_cost = 0;
+    for (int rounds = 1; threads > 1 && rounds <= MAX_ROUNDS; rounds++) {
+        const int down = gb_clamp(rounds * threads / across, 1, rows);
+        const double cost = (gb_ceil_div(across * down, threads) + STRAGGLING) *
+                            (gb_ceil_div(rows, down) + gb_cpu_start_rows(stage));
+        if (rounds == 1 || cost < best_cost) {
+            best_cost = cost;
+            best = down;
+        }
+    }
+    return best;
 }
 
-static int64_t samples_touched(const gb_stage *stage, gb_span rows) {
+/* In samples' worth of a light filter. The coarse stage of a very wide Gaussian is small, but has many taps.
+ */
+static int64_t amount_of_work(const gb_stage *stage, gb_span rows) {
     const int64_t read = (int64_t)gb_span_size(gb_stage_source_rows(stage, rows)) * stage->source_width;
-    return (read + (int64_t)gb_span_size(rows) * stage->width) * stage->source.channels;
+    const int64_t made =
+        (int64_t)gb_span_size(rows) * stage->width * (1 + (stage->x.taps + stage->y.taps) / 16);
+    return (read + made) * stage->source.channels;
 }
 
 static tiling cut_into_tiles(const gb_cpu *cpu, const gb_stage *stage, gb_span rows) {
     const gb_cpu_method *method = method_of(stage);
     tiling t = {.whole = {.ops = &cpu->ops, .stage = stage, .rows = rows},
                 .width = gb_min(method->tile_width(stage), stage->width)};
-    const int64_t worthwhile = samples_touched(stage, rows) / MIN_TASK_SAMPLES + 1;
+    const int64_t worthwhile = amount_of_work(stage, rows) / MIN_TASK_SAMPLES + 1;
     t.across = gb_ceil_div(stage->width, t.width);
     t.down = tiles_down(stage, gb_span_size(rows), t.across,
                         worthwhile < cpu->threads ? (int)worthwhile : cpu->threads);
@@ -173,4 +189,34 @@ bool gb_cpu_run(gb_cpu *cpu, const gb_work *work, gb_timing *timing, gb_error *e
     }
     timing->kernel_ms += gb_now_ms() - start;
     return true;
+}
+
+typedef struct row_copy {
+    const gb_window *to, *from;
+    gb_span rows;
+    size_t row_bytes;
+    int rows_per_task;
+} row_copy;
+
+static void copy_some_rows(void *job, int task, int worker) {
+    (void)worker;
+    const row_copy *copy = job;
+    const int first = copy->rows.first + task * copy->rows_per_task;
+    for (int y = first; y < gb_min(first + copy->rows_per_task, copy->rows.end); y++)
+        memcpy(gb_window_row(copy->to, y), gb_window_row(copy->from, y), copy->row_bytes);
+}
+
+/* With many threads filtering, a copy by one would be the slowest step. With few, they are all busy anyway.
+ */
+void gb_cpu_copy_rows(gb_cpu *cpu, const gb_window *to, const gb_window *from, gb_span rows,
+                      size_t row_bytes) {
+    enum {
+        FEW_THREADS = 3,
+        TASK_BYTES = 1 << 17
+    };
+    const int count = gb_span_size(rows);
+    row_copy copy = {to, from, rows, row_bytes,
+                     cpu->threads <= FEW_THREADS ? count : (int)(TASK_BYTES / row_bytes) + 1};
+    if (count > 0)
+        gb_pool_run(cpu->pool, copy_some_rows, &copy, gb_ceil_div(count, copy.rows_per_task));
 }

@@ -20,4 +20,8 @@ size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work);
 
 bool gb_cpu_run(gb_cpu *cpu, const gb_work *work, gb_timing *timing, gb_error *error);
 
+/* Copies `rows`, which both windows hold, between memory that does not overlap. */
+void gb_cpu_copy_rows(gb_cpu *cpu, const gb_window *to, const gb_window *from, gb_span rows,
+                      size_t row_bytes);
+
 #endif

@@ -156,7 +156,8 @@ static uint32_t run(const gb_tile *tile) {
  * stays small. */
 static int tile_width(const gb_stage *stage) {
     const int step = gb_max(stage->x.step, 1), ring_samples = stage->y.step > 1 ? 512 : 1024;
-    const int ring_pixels = gb_max(ring_samples / stage->source.channels, 6 * (stage->x.taps - step));
+    const int ring_pixels =
+        gb_max(ring_samples / stage->source.channels, (step > 8 ? 3 : 6) * (stage->x.taps - step));
     return gb_round_up(gb_ceil_div(ring_pixels, step), step > 1 ? 8 : GB_MAX_CELL);
 }
 
