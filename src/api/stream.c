@@ -12,6 +12,9 @@
 /* Bands are this large, for each thread on the CPU, so that handing them out costs next to nothing. */
 static const size_t CPU_BAND_BYTES = 1 << 19, GPU_BAND_BYTES = 1 << 23;
 
+/* From here on `auto` is likely to turn to the GPU, and takes bands of its size from the start. */
+static const size_t HUGE_IMAGE_BYTES = 1 << 30;
+
 typedef struct row_window {
     gb_window held;
     int capacity; /* in rows */
@@ -40,10 +43,12 @@ static int image_band_rows(const gpublur_stream *stream) {
     const gpublur_options *options = &stream->context->options;
     if (options->band_rows > 0)
         return (int)gb_min_size(options->band_rows, GPUBLUR_MAX_SIDE);
-    const size_t bytes = options->backend == GPUBLUR_BACKEND_CUDA
-                             ? GPU_BAND_BYTES
-                             : CPU_BAND_BYTES * gb_min_size(options->threads, 8);
-    return gb_round_up((int)(bytes / gb_source_row_bytes(&stream->plan->stages[0])) + 1, 16);
+    const gb_stage *first = &stream->plan->stages[0];
+    const bool huge = gb_source_row_bytes(first) * (size_t)first->source_height >= HUGE_IMAGE_BYTES;
+    const bool may_use_gpu =
+        options->backend == GPUBLUR_BACKEND_CUDA || (options->backend == GPUBLUR_BACKEND_AUTO && huge);
+    const size_t bytes = may_use_gpu ? GPU_BAND_BYTES : CPU_BAND_BYTES * gb_min_size(options->threads, 8);
+    return gb_round_up((int)(bytes / gb_source_row_bytes(first)) + 1, 16);
 }
 
 /* A band begins by reading the rows above it again, and is made tall enough for that to cost little. */
