@@ -128,6 +128,25 @@ static void paeth_is_right_for_all_neighbours(void **state) {
     }
 }
 
+static void deflate_does_not_depend_on_old_memory(void **state) {
+    dice d = dice_for(0);
+    unsigned char in[12000], out[2][2 * sizeof in];
+    for (size_t i = 0; i < sizeof in; i++)
+        in[i] = (unsigned char)(roll(&d, 4) == 0 ? roll(&d, 3) : 0);
+    gb_buffer work = {0};
+    assert_true(gb_buffer_reserve(&work, gb_deflate_work_bytes(), &(gb_error){0}));
+    for (int round = 0; round < 200; round++) {
+        for (size_t i = 0; i < work.size; i++)
+            work.data[i] =
+                (unsigned char)(i % 4 < 2 ? round * (i / 4 + 1) * 2654435761U >> (i % 4 * 8 + round % 29)
+                                          : 0);
+        const size_t size =
+            gb_deflate(&(gb_deflate_piece){{in, sizeof in}, true, 1, work.data, out[round > 0]});
+        assert_memory_equal(out[0], out[round > 0], size);
+    }
+    gb_buffer_free(&work);
+}
+
 static bool accepts(const unsigned char *bytes, size_t size) {
     const memory_file input = new_file(), output = new_file();
     assert_int_equal(write(fileno(input.stream), bytes, size), size);
@@ -172,6 +191,7 @@ static void damage_anywhere_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(pixels_survive_both_ways),
                                        cmocka_unit_test(paeth_is_right_for_all_neighbours),
+                                       cmocka_unit_test(deflate_does_not_depend_on_old_memory),
                                        cmocka_unit_test(damage_anywhere_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

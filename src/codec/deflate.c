@@ -1,5 +1,7 @@
 #include "codec/deflate.h"
 
+#include <string.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -55,6 +57,7 @@ size_t gb_deflate(const gb_deflate_piece *piece) {
         return deflate_with_zlib(piece);
     isal_work *work = (isal_work *)piece->work;
     struct isal_zstream *stream = &work->stream;
+    memset(work, 0, sizeof *work); /* ISA-L's output otherwise depends on what the memory held before */
     isal_deflate_stateless_init(stream);
     stream->level = 2;
     stream->level_buf = work->level_buffer;
