@@ -129,20 +129,20 @@ static void paeth_is_right_for_all_neighbours(void **state) {
 }
 
 static void deflate_does_not_depend_on_old_memory(void **state) {
-    dice d = dice_for(0);
-    unsigned char in[12000], out[2][2 * sizeof in];
-    for (size_t i = 0; i < sizeof in; i++)
-        in[i] = (unsigned char)(roll(&d, 4) == 0 ? roll(&d, 3) : 0);
     gb_buffer work = {0};
     assert_true(gb_buffer_reserve(&work, gb_deflate_work_bytes(), &(gb_error){0}));
-    for (int round = 0; round < 200; round++) {
-        for (size_t i = 0; i < work.size; i++)
-            work.data[i] =
-                (unsigned char)(i % 4 < 2 ? round * (i / 4 + 1) * 2654435761U >> (i % 4 * 8 + round % 29)
-                                          : 0);
-        const size_t size =
-            gb_deflate(&(gb_deflate_piece){{in, sizeof in}, true, 1, work.data, out[round > 0]});
-        assert_memory_equal(out[0], out[round > 0], size);
+    for (uint32_t round = 0; round < 300; round++) {
+        dice d = dice_for((int)round);
+        unsigned char in[4000], out[2][2 * sizeof in];
+        for (size_t i = 0; i < sizeof in; i++)
+            in[i] = (unsigned char)(roll(&d, 2) ? 0 : roll(&d, 1 + (int)round % 20));
+        size_t size = 0;
+        for (uint32_t dirty = 0; dirty < 2; dirty++) {
+            for (uint32_t i = 0; i < work.size / 4; i++)
+                ((uint32_t *)work.data)[i] = dirty * (i * round * 2654435761U >> round % 32);
+            size = gb_deflate(&(gb_deflate_piece){{in, sizeof in}, true, 1, work.data, out[dirty]});
+        }
+        assert_memory_equal(out[0], out[1], size);
     }
     gb_buffer_free(&work);
 }

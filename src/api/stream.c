@@ -12,8 +12,12 @@
 /* Bands are this large, for each thread on the CPU, so that handing them out costs next to nothing. */
 static const size_t CPU_BAND_BYTES = 1 << 19, GPU_BAND_BYTES = 1 << 23;
 
-/* From here on `auto` is likely to turn to the GPU, and takes bands of its size from the start. */
+/* With so large an image and so few threads, `auto` is likely to turn to the GPU, and takes bands of its size
+ * from the start. */
 static const size_t HUGE_IMAGE_BYTES = 1 << 30;
+enum {
+    FEW_THREADS = 4
+};
 
 typedef struct row_window {
     gb_window held;
@@ -46,7 +50,8 @@ static int image_band_rows(const gpublur_stream *stream) {
     const gb_stage *first = &stream->plan->stages[0];
     const bool huge = gb_source_row_bytes(first) * (size_t)first->source_height >= HUGE_IMAGE_BYTES;
     const bool may_use_gpu =
-        options->backend == GPUBLUR_BACKEND_CUDA || (options->backend == GPUBLUR_BACKEND_AUTO && huge);
+        options->backend == GPUBLUR_BACKEND_CUDA ||
+        (options->backend == GPUBLUR_BACKEND_AUTO && huge && options->threads <= FEW_THREADS);
     const size_t bytes = may_use_gpu ? GPU_BAND_BYTES : CPU_BAND_BYTES * gb_min_size(options->threads, 8);
     return gb_round_up((int)(bytes / gb_source_row_bytes(first)) + 1, 16);
 }
