@@ -86,7 +86,8 @@ typedef struct gb_cpu_ops {
     void (*slide_byte_pixels)(int32_t *out, int32_t *sum, const gb_slide *slide);
     void (*scale_to_bytes)(uint8_t *out, const int32_t *sums, float scale, int count);
 
-    /* The same where a window's sum fits in 16 bits. `sums` is padded, and begins with the first window. */
+    /* The same where a window's sum fits in 16 bits. `sums` is padded, and begins with the first window. A
+     * slide's `count` is a multiple of GB_ALIGNMENT. */
     uint32_t (*slide_short_columns)(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
                                     int count);
     void (*sum_short_columns)(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count);

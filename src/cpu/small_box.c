@@ -18,7 +18,7 @@ bool gb_cpu_box_is_small(const gb_stage *stage) {
            gb_box_area(stage) <= GB_MAX_SHORT_AREA;
 }
 
-/* Whole vectors of columns, so that there is no remainder to do in plain C. */
+/* Whole vectors of columns, as slide_short_columns needs. */
 static int column_count(const gb_stage *stage, int width) {
     return gb_round_up(width + 2 * stage->box_x.radius, GB_ALIGNMENT);
 }

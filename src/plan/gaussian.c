@@ -16,21 +16,19 @@ static bool add_direct_axes(gb_stage *stage, const gb_request *request, gb_preci
            gb_axis_gaussian(&stage->y, request->height, request->edge, request->radius_y, precision.tail);
 }
 
-static bool plan_fixed(gb_plan *plan) {
-    gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_FIXED);
-    if (!add_direct_axes(stage, &plan->request, BYTE_PRECISION))
+static bool add_fixed_axes(gb_stage *stage, const gb_request *request) {
+    if (!add_direct_axes(stage, request, BYTE_PRECISION))
         return false;
     gb_axis_round_to_fixed(&stage->x);
     gb_axis_round_to_fixed(&stage->y);
-    if (!plan->request.weighted)
-        return true;
-    /* With the very same weights, a pixel that the first stage finds opaque is opaque in the second. */
-    gb_stage *overlay = gb_plan_add_overlay(plan, GB_METHOD_FLOAT);
-    if (!add_direct_axes(overlay, &plan->request, BYTE_PRECISION))
-        return false;
-    gb_axis_round_to_fixed(&overlay->x);
-    gb_axis_round_to_fixed(&overlay->y);
     return true;
+}
+
+/* With the very same weights, a pixel that the stage finds opaque is opaque in its overlay. */
+static bool plan_fixed(gb_plan *plan) {
+    const gb_request *request = &plan->request;
+    return add_fixed_axes(gb_plan_add_stage(plan, GB_METHOD_FIXED), request) &&
+           (!request->weighted || add_fixed_axes(gb_plan_add_overlay(plan, GB_METHOD_FLOAT), request));
 }
 
 static bool plan_multirate(gb_plan *plan, gb_precision precision) {

@@ -66,18 +66,14 @@ static void scale_to_bytes(uint8_t *out, const int32_t *sums, float scale, int c
 static uint32_t slide_short_columns(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
                                     int count) {
     vint common = ~(vint){0};
-    int i = 0;
-    for (; i + BYTES <= count; i += BYTES) {
+    for (int i = 0; i < count; i += BYTES) {
         common &= *(const vint *)(entering + i);
         UNROLL
         for (ptrdiff_t v = 0; v < 2; v++)
             ((vshort *)(sums + i))[v] +=
                 load_u8_as_shorts(entering + i + v * SHORTS) - load_u8_as_shorts(leaving + i + v * SHORTS);
     }
-    const uint32_t words = and_of_lanes(common);
-    return i < count
-               ? words & gb_cpu_ops_plain.slide_short_columns(sums + i, entering + i, leaving + i, count - i)
-               : words;
+    return and_of_lanes(common);
 }
 
 /* Division by multiplying with 2^(16 + shift) / area, rounded up by e / area where e < area < 2^7. A sum is
