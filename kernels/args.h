@@ -71,6 +71,35 @@ typedef struct gb_banded_args {
     int round_to_odd; /* resample.cu: this is the first pass of plan/fixed_point.h */
 } gb_banded_args;
 
+/* ---- convolve.cu ---- */
+
+enum {
+    GB_CONVOLVE_RUN = 32,
+    GB_CONVOLVE_TAPS = 49,   /* of the widest kernel */
+    GB_CONVOLVE_OPTIONAL = 4 /* taps at each end that a kernel can leave out */
+};
+
+#define GB_CONVOLVE_THREADS(channels) ((channels) == 3 ? 192 : 256)
+#define GB_CONVOLVE_WIDTH(channels) (2 * GB_CONVOLVE_THREADS(channels) / (channels))
+/* At this pitch the channels of consecutive rows fall into consecutive banks. */
+#define GB_CONVOLVE_PITCH(channels, taps)                                                                    \
+    (((GB_CONVOLVE_WIDTH(channels) + (taps)-1) * (channels) + 31) / 32 * 32 + (channels))
+#define GB_CONVOLVE_SHARED(channels, taps)                                                                   \
+    ((GB_CONVOLVE_RUN + (taps)-1) * 4 + GB_CONVOLVE_RUN * GB_CONVOLVE_PITCH(channels, taps) * 4)
+
+/* An axis's weights, with the middle tap in the middle and zeros around. */
+typedef struct gb_centred_weights {
+    float at[GB_CONVOLVE_TAPS];
+} gb_centred_weights;
+
+typedef struct gb_convolve_args {
+    gb_surface source, target;
+    gb_tiling tiling;
+    gb_axis x, y;
+    gb_centred_weights across, down;
+    int round_to_odd; /* this is the first pass of plan/fixed_point.h */
+} gb_convolve_args;
+
 /* ---- tensor.cu ---- */
 
 enum {

@@ -49,6 +49,11 @@ GB_INLINE unsigned odd_bits(float value, float scale) {
         fma_round_up(value, scale / 2, fma_round_down(value, scale / 2, INTEGER_FLOATS)));
 }
 
+/* The same as a value, which is a whole sample once it is scaled. */
+GB_INLINE float round_to_odd(float value, float scale) {
+    return (bit_cast<float>(odd_bits(value, scale)) - INTEGER_FLOATS) * (1 / scale);
+}
+
 GB_INLINE unsigned pack_low_shorts(unsigned a, unsigned b) {
     return pick_bytes(a, b, 0x5410);
 }

@@ -89,6 +89,13 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return shifted;
 }
 
+/* One instruction, where clang would widen a factor that it can reuse, and then need five. */
+GB_INLINE long wide_product(int a, int b) {
+    long product;
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
 GB_INLINE void prefetch_to_l2(const void *global) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
 }

@@ -129,15 +129,6 @@ GB_INLINE void snap_row(GroupSums &sums, const Pixel *row, gb_span round, const 
     }
 }
 
-/* Leaves values that are whole samples once they are scaled. */
-GB_INLINE void round_to_odd(GroupSums &sums, float scale) {
-    UNROLL
-    for (int i = 0; i < GB_GROUP * CHANNELS; i++) {
-        float &sum = sums[i / CHANNELS][i % CHANNELS];
-        sum = (bit_cast<float>(odd_bits(sum, scale)) - INTEGER_FLOATS) * (1 / scale);
-    }
-}
-
 /* Leaves the block's outputs in `tile`, each column where the thread of that number will store it. */
 GB_INLINE void filter_tile(Shared &shared, const gb_banded_args &args, gb_span columns, int group_y) {
     const gb_span groups = {columns.first / GB_GROUP, gb_ceil_div(columns.end, GB_GROUP)};
@@ -175,8 +166,12 @@ GB_INLINE void filter_tile(Shared &shared, const gb_banded_args &args, gb_span c
                 break;
         }
     }
-    if (!CAREFUL && args.round_to_odd)
-        round_to_odd(sums, args.target.encoding.scale);
+    if (!CAREFUL && args.round_to_odd) {
+        UNROLL
+        for (int i = 0; i < GB_GROUP * CHANNELS; i++)
+            sums[i / CHANNELS][i % CHANNELS] =
+                round_to_odd(sums[i / CHANNELS][i % CHANNELS], args.target.encoding.scale);
+    }
     UNROLL
     for (int i = 0; i < GB_GROUP; i++)
         own_row[thread / GB_GROUP * GB_GROUP + i] = sums[i];

@@ -3,11 +3,6 @@
 
 #include "cpu/box_line.h"
 
-/* Rows that are added in registers before the sums are touched; few enough for the prefetchers. */
-enum {
-    ROWS_AT_ONCE = 8
-};
-
 typedef struct walk {
     const gb_tile *tile;
     gb_box_line line;
@@ -32,19 +27,45 @@ static const uint8_t *source_row(const walk *w, int y) {
     return gb_window_row(&w->tile->source, source) + (ptrdiff_t)w->line.columns.first * w->line.channels;
 }
 
+static void add_rows(walk *w, gb_span span, int times) {
+    for (int first = span.first; first < span.end; first += GB_BYTE_ROWS_AT_ONCE) {
+        const uint8_t *rows[GB_BYTE_ROWS_AT_ONCE];
+        const int row_count = gb_min(GB_BYTE_ROWS_AT_ONCE, span.end - first);
+        for (int i = 0; i < row_count; i++)
+            rows[i] = source_row(w, first + i);
+        w->common &= w->tile->ops->add_byte_rows(w->sums, rows, row_count, times, w->count);
+    }
+}
+
+static void add_block(walk *w, int block) {
+    const gb_row_blocks *blocks = &w->tile->row_blocks;
+    const int32_t *restrict terms = (const int32_t *)gb_window_row(&blocks->sums, block) +
+                                    (ptrdiff_t)w->line.columns.first * w->line.channels;
+    int32_t *restrict sums = w->sums;
+    for (int i = 0, count = w->count; i < count; i++)
+        sums[i] += terms[i];
+    w->common &= blocks->common[block - blocks->sums.rows.first];
+}
+
+static void add_run(walk *w, gb_run run) {
+    const gb_span held = w->tile->row_blocks.sums.rows;
+    const gb_span blocks = {gb_max(gb_ceil_div(run.span.first, GB_BLOCK_ROWS), held.first),
+                            gb_min(run.span.end / GB_BLOCK_ROWS, held.end)};
+    if (run.times != 1 || blocks.first >= blocks.end) {
+        add_rows(w, run.span, run.times);
+        return;
+    }
+    add_rows(w, (gb_span){run.span.first, blocks.first * GB_BLOCK_ROWS}, 1);
+    for (int block = blocks.first; block < blocks.end; block++)
+        add_block(w, block);
+    add_rows(w, (gb_span){blocks.end * GB_BLOCK_ROWS, run.span.end}, 1);
+}
+
 static void start_columns(walk *w, int y) {
     const gb_box *box = &w->tile->stage->box_y;
     memset(w->sums, 0, (size_t)w->count * sizeof *w->sums);
-    for (int which = 0; which < GB_WINDOW_RUNS; which++) {
-        const gb_run run = gb_window_run(gb_box_window(box, y), box->size, box->edge, which);
-        for (int first = run.span.first; first < run.span.end; first += ROWS_AT_ONCE) {
-            const uint8_t *rows[ROWS_AT_ONCE];
-            const int row_count = gb_min(ROWS_AT_ONCE, run.span.end - first);
-            for (int i = 0; i < row_count; i++)
-                rows[i] = source_row(w, first + i);
-            w->common &= w->tile->ops->add_byte_rows(w->sums, rows, row_count, run.times, w->count);
-        }
-    }
+    for (int which = 0; which < GB_WINDOW_RUNS; which++)
+        add_run(w, gb_window_run(gb_box_window(box, y), box->size, box->edge, which));
 }
 
 static void sum_along_row(const walk *w) {

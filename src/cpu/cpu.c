@@ -143,14 +143,22 @@ static void run_tile(void *job, int task, int worker) {
     }
 }
 
+/* Gives the tiles their memory, and returns its size. */
+static size_t lay_out(tiling *t, gb_arena arena, int threads) {
+    t->whole.scratch = gb_arena_take(&arena, t->scratch_bytes * (size_t)threads);
+    t->whole.row_blocks = gb_row_blocks_lay_out(&arena, t->whole.stage, t->whole.rows, t->down);
+    return arena.used;
+}
+
 static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window source, gb_window target,
                       gb_error *error) {
     tiling t = cut_into_tiles(cpu, stage, target.rows);
-    if (!gb_buffer_reserve(&cpu->tile_scratch, t.scratch_bytes * (size_t)cpu->threads, error))
+    if (!gb_buffer_reserve(&cpu->tile_scratch, lay_out(&t, (gb_arena){0}, cpu->threads), error))
         return false;
     t.whole.source = source;
     t.whole.target = target;
-    t.whole.scratch = cpu->tile_scratch.data;
+    lay_out(&t, (gb_arena){cpu->tile_scratch.data, 0}, cpu->threads);
+    gb_row_blocks_fill(&t.whole.row_blocks, stage, &source, &cpu->ops, cpu->pool);
     gb_pool_run(cpu->pool, run_tile, &t, t.across * t.down);
     return true;
 }
@@ -164,7 +172,8 @@ size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work) {
     for (int i = work->stages.first; i < work->stages.end; i++) {
         const gb_stage *stage = &work->plan->stages[i];
         const gb_span rows = gb_work_rows(work, i + 1);
-        tiles = gb_max_size(tiles, cut_into_tiles(cpu, stage, rows).scratch_bytes * (size_t)cpu->threads);
+        tiling t = cut_into_tiles(cpu, stage, rows);
+        tiles = gb_max_size(tiles, lay_out(&t, (gb_arena){0}, cpu->threads));
         if (i + 1 < work->stages.end)
             between[i % 2] = gb_max_size(between[i % 2], between_bytes(stage, rows));
     }

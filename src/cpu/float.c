@@ -6,10 +6,11 @@ typedef struct walk {
     const gb_tile *tile;
     bool rows_first;
     gb_span source_columns;
-    int ring_samples;
+    int ring_samples, ring_rows;
+    int oldest, loaded; /* the ring's next slot to fill, and the source row for it */
     size_t ring_stride;
     unsigned char *stored, *ring;
-    float *between, *result;
+    float *between[2], *result; /* the second is for the lower of a pair of rows */
     gb_row_sum across, down;
 } walk;
 
@@ -19,21 +20,22 @@ static int source_pixels(const gb_axis *x, int outputs) {
 
 static gb_row_sum take_sum(gb_arena *arena, const gb_axis *axis) {
     const int taps = axis->taps;
-    return (gb_row_sum){.rows = gb_arena_take(arena, (size_t)taps * sizeof(float *)),
+    return (gb_row_sum){.rows = gb_arena_take(arena, (size_t)(taps + 1) * sizeof(float *)),
                         .weights = gb_arena_take(arena, (size_t)taps * sizeof(float)),
                         .snap = axis->snap};
 }
 
 static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
     const int channels = stage->source.channels, wide = source_pixels(&stage->x, width) * channels;
-    walk w = {.rows_first = stage->method == GB_METHOD_FLOAT_ROWS_FIRST};
+    walk w = {.rows_first = stage->method == GB_METHOD_FLOAT_ROWS_FIRST, .ring_rows = stage->y.taps + 1};
     /* An odd number of cache lines keeps the ring's rows from sharing cache sets. */
     w.ring_stride =
         gb_align((size_t)(w.rows_first ? width * channels : wide) * sizeof(float) + GB_CPU_PADDING) |
         GB_ALIGNMENT;
-    w.ring = gb_arena_take(arena, w.ring_stride * (size_t)stage->y.taps);
+    w.ring = gb_arena_take(arena, w.ring_stride * (size_t)w.ring_rows);
     w.stored = gb_arena_take(arena, (size_t)wide * sizeof(float));
-    w.between = gb_take_padded(arena, wide, sizeof(float));
+    for (size_t i = 0; i < GB_COUNT(w.between); i++)
+        w.between[i] = gb_take_padded(arena, gb_max(wide, width * channels), sizeof(float));
     w.result = gb_take_padded(arena, width * channels, sizeof(float));
     w.across = take_sum(arena, &stage->x);
     w.down = take_sum(arena, &stage->y);
@@ -54,26 +56,23 @@ static gb_span convolved_columns(const gb_axis *x, gb_span columns) {
     return (gb_span){first, gb_clamp(x->size - x->border, first, columns.end)};
 }
 
-static const float *source_of(const walk *w, int x) {
+static const float *source_of(const walk *w, const float *row, int x) {
     const gb_stage *stage = w->tile->stage;
-    return w->between +
-           (ptrdiff_t)(gb_axis_first(&stage->x, x) - w->source_columns.first) * stage->source.channels;
+    return row + (ptrdiff_t)(gb_axis_first(&stage->x, x) - w->source_columns.first) * stage->source.channels;
 }
 
-static void prepare_across(walk *w) {
-    const gb_axis *x = &w->tile->stage->x;
-    const gb_span convolved = convolved_columns(x, w->tile->columns);
-    if (gb_span_size(convolved) == 0)
-        return;
+static void aim_across(walk *w, const float *row, int x) {
+    const gb_axis *axis = &w->tile->stage->x;
     const ptrdiff_t channels = w->tile->stage->source.channels;
-    const float *weights = gb_axis_weights(x, convolved.first), *in = source_of(w, convolved.first);
-    for (int tap = 0; tap < x->taps; tap++)
+    const float *weights = gb_axis_weights(axis, x), *in = source_of(w, row, x);
+    w->across.taps = 0;
+    for (int tap = 0; tap < axis->taps; tap++)
         add_tap(&w->across, in + tap * channels, weights[tap]);
-    w->across.middle = in + x->taps / 2 * channels;
+    w->across.middle = in + axis->taps / 2 * channels;
 }
 
-/* From w->between to `out`, left to right, since each part may write past its end. */
-static void filter_across(const walk *w, float *out) {
+/* Left to right, since each part may write past its end. */
+static void filter_across(walk *w, const float *row, float *out) {
     const gb_tile *tile = w->tile;
     const int channels = tile->stage->source.channels;
     const gb_span convolved = convolved_columns(&tile->stage->x, tile->columns);
@@ -81,35 +80,44 @@ static void filter_across(const walk *w, float *out) {
         {tile->columns.first, convolved.first}, convolved, {convolved.end, tile->columns.end}};
     for (size_t i = 0; i < GB_COUNT(parts); i++) {
         const int count = gb_span_size(parts[i]) * channels;
-        if (count > 0 && i == 1)
+        if (count > 0 && i == 1) {
+            aim_across(w, row, convolved.first);
             tile->ops->sum_rows(out, &w->across, count);
-        else if (count > 0)
-            tile->ops->sum_pixels(out, source_of(w, parts[i].first), &tile->stage->x, parts[i], channels);
+        } else if (count > 0) {
+            tile->ops->sum_pixels(out, source_of(w, row, parts[i].first), &tile->stage->x, parts[i],
+                                  channels);
+        }
         out += count;
     }
 }
 
-static float *ring_row(const walk *w, int slot) {
-    return (float *)(w->ring + (size_t)slot * w->ring_stride);
+/* Counted from the oldest. */
+static float *ring_row(const walk *w, int index) {
+    const int slot = w->oldest + index;
+    return (float *)(w->ring + (size_t)(slot < w->ring_rows ? slot : slot - w->ring_rows) * w->ring_stride);
 }
 
-static void load_row(const walk *w, int y, float *slot) {
+/* Makes the ring end with the source row before `end`. */
+static void load_rows(walk *w, int end) {
     const gb_tile *tile = w->tile;
-    const unsigned char *stored = gb_tile_source(tile, w->source_columns, y, w->stored);
-    tile->ops->decode(w->rows_first ? w->between : slot, stored, gb_span_size(w->source_columns),
-                      &tile->stage->source);
-    if (w->rows_first)
-        filter_across(w, slot);
+    for (; w->loaded < end; w->loaded++) {
+        const unsigned char *stored = gb_tile_source(tile, w->source_columns, w->loaded, w->stored);
+        tile->ops->decode(w->rows_first ? w->between[0] : ring_row(w, 0), stored,
+                          gb_span_size(w->source_columns), &tile->stage->source);
+        if (w->rows_first)
+            filter_across(w, w->between[0], ring_row(w, 0));
+        w->oldest = w->oldest + 1 == w->ring_rows ? 0 : w->oldest + 1;
+    }
 }
 
-/* The ring holds exactly the rows of output y, the first of them in `oldest`. */
-static void aim_down(walk *w, int y, int oldest) {
+static void aim_down(walk *w, int y) {
     const gb_axis *axis = &w->tile->stage->y;
     const float *weights = gb_axis_weights(axis, y);
+    const int first = gb_axis_first(axis, y) - (w->loaded - w->ring_rows);
     w->down.taps = 0;
-    for (int tap = 0, slot = oldest; tap < axis->taps; tap++, slot = slot + 1 == axis->taps ? 0 : slot + 1)
-        add_tap(&w->down, ring_row(w, slot), weights[tap]);
-    w->down.middle = ring_row(w, (oldest + axis->taps / 2) % axis->taps);
+    for (int tap = 0; tap < axis->taps; tap++)
+        add_tap(&w->down, ring_row(w, first + tap), weights[tap]);
+    w->down.middle = ring_row(w, first + axis->taps / 2);
 }
 
 static bool blends_to_bytes(const gb_stage *stage) {
@@ -118,16 +126,43 @@ static bool blends_to_bytes(const gb_stage *stage) {
            target->max == UINT8_MAX && !target->curve && !target->weighted;
 }
 
-static void store_row(const walk *w, int y) {
+/* `sums` are those down the columns. */
+static void store_row(walk *w, const float *sums, int y) {
     const gb_tile *tile = w->tile;
+    if (!w->rows_first)
+        filter_across(w, sums, w->result);
+    tile->ops->encode(gb_tile_target(tile, y), w->rows_first ? sums : w->result, gb_span_size(tile->columns),
+                      &tile->stage->target);
+}
+
+/* Whether the row after y is its convolution again, one row further down, and with no tap left out. */
+static bool pairs_with_next(const walk *w, int y) {
+    const gb_axis *axis = &w->tile->stage->y;
+    return axis->step == 1 && axis->phase_bits == 0 && y + 1 < w->tile->rows.end && y >= axis->border &&
+           y + 1 < axis->size - axis->border && w->down.taps == axis->taps;
+}
+
+/* Makes row y, and perhaps the next. Returns how many it made. */
+static int make_rows(walk *w, int y) {
+    const gb_tile *tile = w->tile;
+    const gb_axis *axis = &tile->stage->y;
+    load_rows(w, gb_axis_first(axis, y) + axis->taps);
+    aim_down(w, y);
     if (blends_to_bytes(tile->stage)) {
         tile->ops->blend_to_bytes(gb_tile_target(tile, y), &w->down, w->ring_samples);
-        return;
+        return 1;
     }
-    tile->ops->sum_rows(w->rows_first ? w->result : w->between, &w->down, w->ring_samples);
-    if (!w->rows_first)
-        filter_across(w, w->result);
-    tile->ops->encode(gb_tile_target(tile, y), w->result, gb_span_size(tile->columns), &tile->stage->target);
+    const int count = 1 + pairs_with_next(w, y);
+    if (count == 2) {
+        w->down.rows[axis->taps] = ring_row(w, 0);
+        load_rows(w, w->loaded + 1);
+        tile->ops->sum_rows_twice(w->between, &w->down, w->ring_samples);
+    } else {
+        tile->ops->sum_rows(w->between[0], &w->down, w->ring_samples);
+    }
+    for (int i = 0; i < count; i++)
+        store_row(w, w->between[i], y + i);
+    return count;
 }
 
 static uint32_t run(const gb_tile *tile) {
@@ -138,17 +173,9 @@ static uint32_t run(const gb_tile *tile) {
     w.tile = tile;
     w.source_columns = gb_axis_reads(&stage->x, tile->columns);
     w.ring_samples = (w.rows_first ? width : gb_span_size(w.source_columns)) * stage->source.channels;
-    prepare_across(&w);
-
-    int loaded = gb_axis_first(&stage->y, tile->rows.first), oldest = 0;
-    for (int y = tile->rows.first; y < tile->rows.end; y++) {
-        for (; loaded < gb_axis_first(&stage->y, y) + stage->y.taps; loaded++) {
-            load_row(&w, loaded, ring_row(&w, oldest));
-            oldest = oldest + 1 == stage->y.taps ? 0 : oldest + 1;
-        }
-        aim_down(&w, y, oldest);
-        store_row(&w, y);
-    }
+    w.loaded = gb_axis_first(&stage->y, tile->rows.first);
+    for (int y = tile->rows.first; y < tile->rows.end;)
+        y += make_rows(&w, y);
     return 0;
 }
 

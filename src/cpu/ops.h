@@ -18,6 +18,11 @@ enum {
     GB_MAX_SHORT_AREA = 127
 };
 
+/* Rows for add_byte_rows to add in registers before the sums are touched; few enough for the prefetchers. */
+enum {
+    GB_BYTE_ROWS_AT_ONCE = 8
+};
+
 /* One weighted sum of rows, element by element. */
 typedef struct gb_row_sum {
     const float **rows; /* padded */
@@ -69,6 +74,8 @@ typedef struct gb_cpu_ops {
 
     /* GB_METHOD_FLOAT. `in` holds the pixels that `outputs` read. All arrays are padded. */
     void (*sum_rows)(float *out, const gb_row_sum *sum, int count);
+    /* The same for two outputs, the second with every tap one row further on, so `rows` has one row more. */
+    void (*sum_rows_twice)(float *const out[2], const gb_row_sum *sum, int count);
     /* Four rows and their encoding as plain bytes in one step: the whole of an 8-bit interpolation. */
     void (*blend_to_bytes)(uint8_t *out, const gb_row_sum *sum, int count);
     void (*sum_pixels)(float *out, const float *in, const gb_axis *axis, gb_span outputs, int channels);

@@ -53,6 +53,14 @@ static void sum_rows(float *out, const gb_row_sum *sum, int count) {
         out[i] = gb_snap(weighted_sum(sum, i), sum->middle[i], sum->snap);
 }
 
+static void sum_rows_twice(float *const out[2], const gb_row_sum *sum, int count) {
+    gb_row_sum one = *sum;
+    for (int i = 0; i < 2; i++, one.rows++) {
+        one.middle = one.rows[one.taps / 2];
+        sum_rows(out[i], &one, count);
+    }
+}
+
 static void blend_to_bytes(uint8_t *out, const gb_row_sum *sum, int count) {
     for (int i = 0; i < count; i++)
         out[i] = (uint8_t)gb_saturate(weighted_sum(sum, i) + GB_HALF, UINT8_MAX);
@@ -154,6 +162,7 @@ const gb_cpu_ops gb_cpu_ops_plain = {
     .decode = decode,
     .encode = encode,
     .sum_rows = sum_rows,
+    .sum_rows_twice = sum_rows_twice,
     .blend_to_bytes = blend_to_bytes,
     .sum_pixels = sum_pixels,
     .widen = widen,

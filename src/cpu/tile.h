@@ -3,15 +3,14 @@
 #ifndef GB_CPU_TILE_H
 #define GB_CPU_TILE_H
 
-#include "base/buffer.h"
-#include "cpu/ops.h"
-#include "plan/window.h"
+#include "cpu/row_blocks.h"
 
 typedef struct gb_tile {
     const gb_cpu_ops *ops;
     const gb_stage *stage;
     gb_window source, target;
     gb_span columns, rows; /* of the target */
+    gb_row_blocks row_blocks;
     unsigned char *scratch;
 } gb_tile;
 

@@ -11,6 +11,7 @@ typedef struct gb_launch {
     int blocks, threads, shared_bytes;
     union {
         gb_banded_args banded;
+        gb_convolve_args convolve;
         gb_tensor_args tensor;
         gb_box_args box;
     } args;
@@ -44,6 +45,10 @@ bool gb_launch_float_rows_first(gb_stage_job *job);
 bool gb_launch_fixed(gb_stage_job *job);
 bool gb_launch_box(gb_stage_job *job);
 bool gb_launch_byte_box(gb_stage_job *job);
+
+/* For a float stage. */
+bool gb_convolve_can_run(const gb_stage_job *job);
+bool gb_launch_convolve(gb_stage_job *job, bool round_to_odd);
 
 /* For both 8-bit methods, given as two axes of which a box's have only their sizes, taps and edge. */
 bool gb_tensor_can_run(const gb_stage_job *job, int reach);

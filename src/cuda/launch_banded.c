@@ -45,6 +45,11 @@ static bool launch_resample(gb_stage_job *job, bool round_to_odd) {
     return true;
 }
 
+static bool launch_filter(gb_stage_job *job, bool round_to_odd) {
+    return gb_convolve_can_run(job) ? gb_launch_convolve(job, round_to_odd)
+                                    : launch_resample(job, round_to_odd);
+}
+
 static bool launch_decimate(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     gb_launch *launch = gb_add_launch(job, "decimate", stage->source.type, GB_DECIMATE_THREADS,
@@ -66,7 +71,7 @@ bool gb_launch_float(gb_stage_job *job) {
     const bool has_kernel = stage->source.type == GB_F32 || stage->x.snap == 0;
     if (job->may_tune && decimates && has_kernel && stage->source_width >= GB_QUAD)
         return launch_decimate(job);
-    return launch_resample(job, false);
+    return launch_filter(job, false);
 }
 
 bool gb_launch_float_rows_first(gb_stage_job *job) {
@@ -87,8 +92,8 @@ static void make_identity(gb_axis *axis, gb_axis *groups) {
     *groups = (gb_axis){.taps = GB_GROUP, .step = GB_GROUP};
 }
 
-/* The fixed-point sums are exact in float too. So without tensor cores each pass is one launch of the
- * general kernel, with 16-bit samples between them. */
+/* The fixed-point sums are exact in float too. So without tensor cores each pass is one launch of a
+ * float kernel, with 16-bit samples between them. */
 static bool launch_fixed_as_floats(gb_stage_job *job) {
     gb_device_stage across = *job->tables, down = *job->tables;
     gb_encoding between = across.stage.target;
@@ -108,7 +113,7 @@ static bool launch_fixed_as_floats(gb_stage_job *job) {
                                 gb_stage_source_rows(&down.stage, job->target.rows), &first.target))
         return false;
     second.source = first.target;
-    return launch_resample(&first, true) && launch_resample(&second, false);
+    return launch_filter(&first, true) && launch_filter(&second, false);
 }
 
 bool gb_launch_fixed(gb_stage_job *job) {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "args.h"
 #include "base/buffer.h"
 
 /* The tables are put together on the host, at the offsets that they will have on the device. */
@@ -53,6 +52,14 @@ static gb_axis add_groups(image *im, const gb_axis *axis) {
     return groups;
 }
 
+static gb_centred_weights centred_weights(const gb_axis *axis) {
+    gb_centred_weights centred = {0};
+    if (axis->taps <= GB_CONVOLVE_TAPS)
+        memcpy(centred.at + GB_CONVOLVE_TAPS / 2 - axis->taps / 2, axis->weights,
+               (size_t)axis->taps * sizeof(float));
+    return centred;
+}
+
 static float *add_weights(image *im, const gb_axis *axis) {
     return add_floats(im, axis->weights, (size_t)gb_axis_weight_rows(axis) * (size_t)axis->taps);
 }
@@ -66,6 +73,8 @@ static gb_device_stage add_stage(image *im, const gb_stage *stage) {
     if (stage->method == GB_METHOD_FLOAT || stage->method == GB_METHOD_FIXED) {
         copy.groups_x = add_groups(im, &stage->x);
         copy.groups_y = add_groups(im, &stage->y);
+        copy.centred_x = centred_weights(&stage->x);
+        copy.centred_y = centred_weights(&stage->y);
     }
     return copy;
 }

@@ -2,13 +2,15 @@
 #ifndef GB_CUDA_TABLES_H
 #define GB_CUDA_TABLES_H
 
+#include "args.h"
 #include "cuda/device.h"
 #include "plan/plan.h"
 
-/* A stage whose pointers are device addresses, and its matrices in the grouped form of kernels/args.h. */
+/* A stage whose pointers are device addresses, and its matrices in the other forms of kernels/args.h. */
 typedef struct gb_device_stage {
     gb_stage stage;
     gb_axis groups_x, groups_y;
+    gb_centred_weights centred_x, centred_y; /* of axes that are short enough */
 } gb_device_stage;
 
 typedef struct gb_tables {

@@ -3,7 +3,7 @@
  *
  * With f pixels to a cell, cell k averages pixels (k - 4) f to k f - 1, so the grid is anchored to the
  * image and overhangs it. Decimation always clamps, which makes the first and the last cell the plain
- * edge pixels. The real edge mode is folded into the coarse blur's weights near the border, so
+ * edge pixels. Any other edge mode is folded into the coarse blur's weights near the border, so
  * nothing is ever padded. */
 #include <math.h>
 #include <stdlib.h>
@@ -95,9 +95,11 @@ static void add_to_cell(const grid *g, row *r, int k, double weight) {
         r->weights[gb_modulo(k - r->first, g->cells)] += weight;
 }
 
+/* Only a row that spans the whole grid has to do its own clamping. */
 static void gather_clamped(const grid *g, row *r, int output) {
     for (int distance = -g->reach; distance <= g->reach; distance++)
-        add_to_cell(g, r, gb_clamp(output + distance, 0, g->cells - 1), coarse_kernel(g, distance));
+        add_to_cell(g, r, gb_clamp(output + distance, r->first, r->first + r->taps - 1),
+                    coarse_kernel(g, distance));
 }
 
 static void gather_folded(const grid *g, row *r, int output) {
@@ -148,7 +150,9 @@ static bool build_blur(const grid *g, gb_axis *axis) {
                       .taps = dense ? g->cells : 2 * reach + 1,
                       .origin = dense ? 0 : -reach,
                       .step = !dense,
-                      .border = dense ? g->cells : reach + 1,
+                      .border = dense                 ? g->cells
+                                : g->edge == GB_CLAMP ? 0
+                                                      : reach + 1,
                       .edge = g->edge == GB_WRAP ? GB_WRAP : GB_CLAMP};
     bool ok = gb_axis_allocate(axis);
     for (int index = 0; ok && index < gb_axis_weight_rows(axis); index++)

@@ -69,6 +69,10 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return unsigned((static_cast<unsigned long>(high) << 32 | low) >> bits % 32);
 }
 
+GB_INLINE long wide_product(int a, int b) {
+    return long(a) * b;
+}
+
 GB_INLINE void prefetch_to_l2(const void *) {
 }
 

@@ -12,6 +12,7 @@ static void install(gb_cpu_ops *ops, const char *name) {
     ops->decode = decode;
     ops->encode = encode;
     ops->sum_rows = sum_rows;
+    ops->sum_rows_twice = sum_rows_twice;
     ops->blend_to_bytes = blend_to_bytes;
     ops->sum_pixels = sum_pixels;
     ops->widen = widen;

@@ -50,6 +50,42 @@ static void sum_rows(float *out, const gb_row_sum *sum, int count) {
         sum_rows_at(out, &copy, i);
 }
 
+/* The rows do not fit in the first-level cache, so a sum is as slow as its loads. Two share theirs. */
+GB_INLINE void sum_rows_twice_at(float *const out[2], const gb_row_sum *sum, ptrdiff_t at) {
+    enum {
+        WIDE = CHAINS / 2
+    };
+    vfloat total[2][WIDE], above[WIDE];
+    UNROLL
+    for (int v = 0; v < WIDE; v++) {
+        total[0][v] = total[1][v] = splat(0);
+        above[v] = ((const vfloat *)(sum->rows[0] + at))[v];
+    }
+#pragma GCC unroll 2
+    for (int tap = 0; tap < sum->taps; tap++) {
+        const vfloat weight = splat(sum->weights[tap]), *below = (const vfloat *)(sum->rows[tap + 1] + at);
+        UNROLL
+        for (int v = 0; v < WIDE; v++) {
+            total[0][v] = fused(weight, above[v], total[0][v]);
+            above[v] = below[v];
+            total[1][v] = fused(weight, above[v], total[1][v]);
+        }
+    }
+    UNROLL
+    for (int i = 0; i < 2 * WIDE; i++) {
+        const vfloat *middle = (const vfloat *)(sum->rows[sum->taps / 2 + i / WIDE] + at);
+        const vfloat result = total[i / WIDE][i % WIDE];
+        ((vfloat *)(out[i / WIDE] + at))[i % WIDE] =
+            sum->snap > 0 ? snap_vector(result, middle[i % WIDE], sum->snap) : result;
+    }
+}
+
+static void sum_rows_twice(float *const out[2], const gb_row_sum *sum, int count) {
+    const gb_row_sum copy = *sum;
+    for (int i = 0; i < count; i += CHAINS / 2 * LANES)
+        sum_rows_twice_at(out, &copy, i);
+}
+
 GB_INLINE void blend_block(uint8_t *out, const float *const *rows, const vfloat *weights, ptrdiff_t at) {
     vint levels[4];
     UNROLL
