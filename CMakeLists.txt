@@ -1,11 +1,10 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 
 file(STRINGS include/gpublur.h version_line REGEX "define GPUBLUR_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(gpublur VERSION ${version} LANGUAGES C)
 
 option(GPUBLUR_TESTS "Build the tests (needs cmocka and a C++ compiler)" OFF)
-option(GPUBLUR_ISAL "Use ISA-L for fast PNG, if it is installed" ON)
 option(GPUBLUR_WERROR "Treat warnings as errors" OFF)
 set(GPUBLUR_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -54,18 +53,29 @@ set_target_properties(gpublur_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVER
 
 # ---- The command ----
 
-file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/codec/*.c src/pipeline/*.c)
-if(NOT GPUBLUR_HAVE_ISAL)
-  list(FILTER file_sources EXCLUDE REGEX "png_fast_read")
-endif()
-add_library(gpublur_files STATIC ${file_sources})
-target_compile_definitions(gpublur_files PUBLIC GB_HAVE_ISAL=$<BOOL:${GPUBLUR_HAVE_ISAL}>)
+file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/metadata/*.c src/codec/*.c src/pipeline/*.c)
+set(sources_of_ISAL "/png_fast_read.c$")
+set(sources_of_WEBP "/webp_[a-z]+.c$")
+set(sources_of_TIFF "/tiff_[a-z]+.c$")
+set(sources_of_EXIF "/exif_tags.c$")
+add_library(gpublur_files STATIC)
+foreach(name ${GPUBLUR_OPTIONAL_LIBRARIES})
+  target_compile_definitions(gpublur_files PUBLIC GB_HAVE_${name}=${GPUBLUR_HAVE_${name}})
+  if(NOT GPUBLUR_HAVE_${name})
+    list(FILTER file_sources EXCLUDE REGEX ${sources_of_${name}})
+  endif()
+endforeach()
+target_sources(gpublur_files PRIVATE ${file_sources})
 target_link_libraries(gpublur_files PUBLIC gpublur_static ${GPUBLUR_CODEC_LIBRARIES})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(gpublur ${cli_sources})
-target_compile_definitions(gpublur PRIVATE GB_LIBRARIES="${GPUBLUR_LIBRARY_SUMMARY}")
-target_link_libraries(gpublur PRIVATE gpublur_files)
+list(FILTER cli_sources EXCLUDE REGEX "/main.c$")
+add_library(gpublur_command STATIC ${cli_sources})
+target_compile_definitions(gpublur_command PRIVATE GB_LIBRARIES="${GPUBLUR_LIBRARY_SUMMARY}")
+target_link_libraries(gpublur_command PUBLIC gpublur_files)
+
+add_executable(gpublur src/cli/main.c)
+target_link_libraries(gpublur PRIVATE gpublur_command)
 
 if(GPUBLUR_TESTS)
   enable_testing()

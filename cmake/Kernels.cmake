@@ -11,7 +11,6 @@ find_program(GPUBLUR_KERNEL_COMPILER
 
 set(ptx_folder ${CMAKE_CURRENT_BINARY_DIR}/ptx)
 file(MAKE_DIRECTORY ${ptx_folder})
-file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h src/plan/*.h src/base/numbers.h)
 set(portable_architecture 52)
 set(tensor_architecture 80)
 
@@ -48,8 +47,8 @@ macro(gpublur_kernel family source architecture variant_macro variants)
       list(TRANSFORM definitions PREPEND -D)
       add_custom_command(OUTPUT ${ptx_folder}/${name}.ptx
         COMMAND ${GPUBLUR_KERNEL_COMPILER} ${options} ${definitions} -I${PROJECT_SOURCE_DIR}/src
-                ${GPUBLUR_MODULE_${name}_SOURCE} -o ${ptx_folder}/${name}.ptx
-        DEPENDS ${GPUBLUR_MODULE_${name}_SOURCE} ${kernel_headers}
+                ${GPUBLUR_MODULE_${name}_SOURCE} -o ${ptx_folder}/${name}.ptx -MD -MF ${ptx_folder}/${name}.d
+        DEPENDS ${GPUBLUR_MODULE_${name}_SOURCE} DEPFILE ${ptx_folder}/${name}.d
         COMMENT "Compiling kernel ${name}" VERBATIM)
     endforeach()
   endforeach()
@@ -65,6 +64,7 @@ if(GPUBLUR_KERNEL_COMPILER)
   gpublur_kernel(box_rows    box_rows.cu    ${portable_architecture} CAREFUL     "0;1")
   gpublur_kernel(row_blocks  row_blocks.cu  ${portable_architecture} CAREFUL     "0")
   gpublur_kernel(byte_box    byte_box.cu    ${portable_architecture} CAREFUL     "0")
+  gpublur_kernel(dither      dither.cu      ${portable_architecture} VARIANT     "0")
   gpublur_kernel(tensor      tensor.cu      ${tensor_architecture}   STEPS       "2;3;4" BOX=0)
   gpublur_kernel(tensor_box  tensor.cu      ${tensor_architecture}   STEPS       "2"     BOX=1)
 endif()

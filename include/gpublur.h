@@ -157,6 +157,7 @@ typedef enum gpublur_edge {
 #define GPUBLUR_LINEAR 0x1U            /* filter integer colour in linear light (the sRGB curve) */
 #define GPUBLUR_INDEPENDENT_ALPHA 0x2U /* do not weight colour by straight alpha */
 #define GPUBLUR_USE_RADIUS_Y 0x4U      /* `radius` is then only the horizontal one */
+#define GPUBLUR_DITHER 0x8U            /* round 8-bit output with a fixed pattern, against banding */
 
 typedef struct gpublur_filter {
     size_t struct_size;
@@ -224,10 +225,11 @@ typedef struct gpublur_report {
     double upload_ms;
     double kernel_ms; /* the filter alone; on the GPU, by the device's own clock */
     double download_ms;
+    uint64_t memory_bytes; /* what counts against max_memory; also set by GPUBLUR_ERROR_LIMIT */
 } gpublur_report;
 
 #define GPUBLUR_REPORT_INIT                                                                                  \
-    { sizeof(gpublur_report), NULL, NULL, NULL, 0, 0, 0, 0, 0, 0 }
+    { sizeof(gpublur_report), NULL, NULL, NULL, 0, 0, 0, 0, 0, 0, 0 }
 
 GPUBLUR_API gpublur_status gpublur_get_report(gpublur_context *context, gpublur_report *report);
 

@@ -71,6 +71,17 @@ typedef struct gb_banded_args {
     int round_to_odd; /* resample.cu: this is the first pass of plan/fixed_point.h */
 } gb_banded_args;
 
+/* ---- dither.cu ---- */
+
+enum {
+    GB_POINTWISE_THREADS = 256
+};
+
+typedef struct gb_pointwise_args {
+    gb_surface source, target;
+    gb_tiling tiling;
+} gb_pointwise_args;
+
 /* ---- convolve.cu ---- */
 
 enum {

@@ -1,6 +1,6 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
-add_library(test_support STATIC support/testing.c support/images.c support/reference.c)
+add_library(test_support STATIC support/testing.c support/images.c support/files.c support/reference.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka's `state`
 target_link_libraries(test_support PUBLIC gpublur_files ${CMOCKA_LIBRARY})
@@ -48,10 +48,16 @@ endif()
 add_executable(draw_sample ../images/draw_sample.c)
 target_link_libraries(draw_sample PRIVATE m)
 
+add_executable(cut_anywhere cut_anywhere.c)
+target_link_libraries(cut_anywhere PRIVATE test_support)
+add_library(faults MODULE faults/faults.c)
+target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
+add_subdirectory(fuzz)
+
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.test)
 foreach(script ${cli_tests})
   get_filename_component(name ${script} NAME_WE)
-  set(command bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/run ${script} $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
+  set(command env SANITIZED=${GPUBLUR_SANITIZE} bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/run ${script} $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
   if(name MATCHES "^real_gpu")
     gpublur_test(cli_${name} gpu ${command})
   elseif(NOT name MATCHES "^fake_gpu")

@@ -13,6 +13,8 @@ static errors measure(const test_case *t, const double *truth) {
               count = width * (int)t->input.height * channels;
     const double full = full_scale(&t->output);
     const bool coarse = t->output.type != GPUBLUR_F32 && full <= 4095;
+    const bool dithered = t->filter.flags & GPUBLUR_DITHER && t->output.type == GPUBLUR_U8;
+    const double allowed = !coarse ? 1.0 / 8192 : (dithered ? 1.5 : 1) / full;
     errors found = {0};
     for (int i = 0; i < count; i++) {
         const int c = i % channels;
@@ -23,7 +25,7 @@ static errors measure(const test_case *t, const double *truth) {
             error = srgb_to_light(result) - srgb_to_light(truth[i]);
         if (colour && is_weighted(&t->filter, &t->input))
             error *= truth[i - c + channels - 1];
-        found.worst = isnan(error) ? INFINITY : fmax(found.worst, fabs(error) * (coarse ? full : 8192));
+        found.worst = isnan(error) ? INFINITY : fmax(found.worst, fabs(error) / allowed);
         found.bias += (result * full - floor(truth[i] * full + 0.5)) / count;
     }
     return found;

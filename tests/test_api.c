@@ -103,6 +103,7 @@ static void the_structs_keep_their_layout(void **state) {
     assert_int_equal(offsetof(gpublur_image, memory), 48);
     assert_int_equal(offsetof(gpublur_filter, flags), 36);
     assert_int_equal(offsetof(gpublur_report, download_ms), 72);
+    assert_int_equal(offsetof(gpublur_report, memory_bytes), 80);
 }
 
 static void the_report_says_where_the_rows_came_from(void **state) {

@@ -22,6 +22,7 @@ static gpublur_filter random_filter(dice *d) {
     filter.edge = roll(d, GPUBLUR_EDGE_ZERO);
     filter.passes = filter.kind == GPUBLUR_BOX && roll(d, 3) == 0 ? GPUBLUR_MAX_PASSES : 1;
     filter.flags = roll(d, 3) ? 0 : GPUBLUR_LINEAR;
+    filter.flags |= roll(d, 5) ? 0 : GPUBLUR_DITHER;
     return filter;
 }
 
@@ -136,10 +137,28 @@ static void extreme_shapes_work(void **state) {
     }
 }
 
+/* Over one period of the pattern, a level between two others keeps its mean. */
+static void dither_keeps_the_mean(void **state) {
+    gpublur_filter filter = make_filter(GPUBLUR_GAUSSIAN, 0, GPUBLUR_EDGE_CLAMP);
+    filter.flags = GPUBLUR_DITHER;
+    gpublur_image input = new_image(16, 16, 1, GPUBLUR_U16, 0), output = new_image(16, 16, 1, GPUBLUR_U8, 0);
+    for (int sample = 0; sample <= UINT16_MAX; sample += 85) {
+        fill_image(&input, (double[]){sample});
+        apply(*state, &filter, &input, &output);
+        double mean = 0;
+        for (int i = 0; i < 256; i++)
+            mean += get_sample(&output, i % 16, i / 16, 0) / 256;
+        assert_true(fabs(mean - sample / 257.0) < 1.0 / 256);
+    }
+    free_image(&input);
+    free_image(&output);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_images_stay_flat),       cmocka_unit_test(every_level_survives_linear_light),
         cmocka_unit_test(radius_zero_changes_nothing), cmocka_unit_test(red_beside_transparency_stays_red),
-        cmocka_unit_test(a_nan_spoils_only_its_reach), cmocka_unit_test(extreme_shapes_work)};
+        cmocka_unit_test(a_nan_spoils_only_its_reach), cmocka_unit_test(extreme_shapes_work),
+        cmocka_unit_test(dither_keeps_the_mean)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -2,27 +2,13 @@
 #include <png.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#include "codec/byte_order.h"
+#include "base/byte_order.h"
 #include "codec/deflate.h"
 #include "codec/png_filters.h"
-#include "pipeline/file_job.h"
+#include "support/files.h"
 #include "support/images.h"
-
-typedef struct memory_file {
-    FILE *stream;
-    char path[32];
-} memory_file;
-
-static memory_file new_file(void) {
-    const int descriptor = memfd_create("png", 0);
-    memory_file file = {fdopen(descriptor, "w+"), ""};
-    assert_non_null(file.stream);
-    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", descriptor);
-    return file;
-}
 
 static png_bytep row_at(const gpublur_image *image, uint32_t y) {
     return (png_bytep)image->pixels + y * image->stride;
@@ -70,15 +56,10 @@ static void read_with_libpng(const memory_file *file, const gpublur_image *image
 }
 
 static bool copy_through_gpublur(const memory_file *from, const memory_file *to, int compression) {
-    gb_file_job job = {.input = {from->path, UINT32_MAX, false},
-                       .output_path = to->path,
-                       .write.compression = compression,
-                       .filter = GPUBLUR_FILTER_INIT,
-                       .options = GPUBLUR_OPTIONS_INIT};
-    job.options.threads = 3;
-    job.options.max_memory = UINT32_MAX;
-    gb_file_result result;
-    return gb_run_file_job(&job, &result);
+    gb_file_job job = gb_default_file_job();
+    job.write.compression = compression;
+    job.threads = 3;
+    return !run_job(job, from, to).error.status;
 }
 
 static void pixels_survive_both_ways(void **state) {
@@ -148,8 +129,7 @@ static void deflate_does_not_depend_on_old_memory(void **state) {
 }
 
 static bool accepts(const unsigned char *bytes, size_t size) {
-    const memory_file input = new_file(), output = new_file();
-    assert_int_equal(write(fileno(input.stream), bytes, size), size);
+    const memory_file input = file_of(bytes, size), output = new_file();
     const bool accepted = copy_through_gpublur(&input, &output, 1);
     fclose(input.stream);
     fclose(output.stream);

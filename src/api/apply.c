@@ -5,7 +5,7 @@
 static bool fits_in_memory(gpublur_context *context, const gb_work *work) {
     const bool may_use_cpu =
         work->place != GB_DEVICE_MEMORY && context->options.backend != GPUBLUR_BACKEND_CUDA;
-    return !may_use_cpu || gb_context_allows(context, gb_cpu_scratch_bytes(context->dispatcher.cpu, work));
+    return gb_context_allows(context, may_use_cpu ? gb_cpu_scratch_bytes(context->dispatcher.cpu, work) : 0);
 }
 
 gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *filter,

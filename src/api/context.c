@@ -71,6 +71,7 @@ gpublur_status gpublur_get_report(gpublur_context *context, gpublur_report *repo
     if (!context || !report || report->struct_size < sizeof(size_t))
         return GPUBLUR_ERROR_INVALID;
     gpublur_report own = gb_dispatcher_report(&context->dispatcher);
+    own.memory_bytes = context->memory_bytes;
     own.struct_size = report->struct_size;
     memset(report, 0, own.struct_size);
     memcpy(report, &own, gb_min_size(own.struct_size, sizeof own));
@@ -88,6 +89,7 @@ gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request) {
 
 bool gb_context_allows(gpublur_context *context, size_t bytes) {
     const uint64_t limit = context->options.max_memory;
+    context->memory_bytes = bytes;
     if (limit == 0 || bytes <= limit)
         return true;
     return gb_fail(&context->error, GPUBLUR_ERROR_LIMIT,

@@ -9,6 +9,7 @@ struct gpublur_context {
     gb_error error;
     gb_plan *plan; /* the latest, since a batch of images tends to repeat it */
     gb_dispatcher dispatcher;
+    size_t memory_bytes; /* of the latest job */
 };
 
 /* The caller releases the plan. NULL on failure. */

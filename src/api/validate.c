@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/thread.h"
+#include "plan/dither.h"
 
 _Static_assert((int)GB_U8 == GPUBLUR_U8 && (int)GB_U16 == GPUBLUR_U16 && (int)GB_F32 == GPUBLUR_F32,
                "one numbering");
@@ -93,7 +94,7 @@ static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_
         return invalid(error, "the filter has an unknown edge mode");
     if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
         return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
-    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y))
+    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER))
         return invalid(error, "the filter has unknown flags");
     return true;
 }
@@ -102,6 +103,7 @@ static gb_request make_request(const gpublur_filter *filter, const gpublur_image
                                const gpublur_image *output) {
     /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
     const bool filters = filter->radius > 0 || filter->radius_y > 0;
+    const bool dithers = filter->flags & GPUBLUR_DITHER && output->type == GPUBLUR_U8;
     return (gb_request){.radius_x = filter->radius,
                         .radius_y = filter->radius_y,
                         .kind = filter->kind,
@@ -116,8 +118,9 @@ static gb_request make_request(const gpublur_filter *filter, const gpublur_image
                         .channels = (int)input->channels,
                         .input_type = input->type,
                         .input_max = (int)input->max_value,
-                        .output_type = output->type,
-                        .output_max = (int)output->max_value};
+                        .dither = dithers,
+                        .output_type = dithers ? GB_U16 : output->type,
+                        .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
 }
 
 bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,

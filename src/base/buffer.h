@@ -18,7 +18,12 @@ typedef struct gb_buffer {
 
 /* Makes the buffer hold at least `size` bytes. Growing it loses its content. */
 bool gb_buffer_reserve(gb_buffer *buffer, size_t size, gb_error *error);
+/* The same, but its first `kept` bytes stay. */
+bool gb_buffer_grow(gb_buffer *buffer, size_t size, size_t kept, gb_error *error);
 void gb_buffer_free(gb_buffer *buffer);
+
+/* Gives *state zeroed memory unless it has some, and returns it. NULL when out of memory. */
+void *gb_allocate_once(void **state, size_t size, gb_error *error);
 
 static inline size_t gb_align(size_t size) {
     return (size + GB_ALIGNMENT - 1) / GB_ALIGNMENT * GB_ALIGNMENT;

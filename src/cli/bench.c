@@ -26,7 +26,7 @@ static bool reserve_images(images *im, const gb_picture *picture, size_t other_b
                            const gb_command *command, gb_error *error) {
     im->format = gb_describe(picture);
     im->bytes = gb_picture_bytes(picture);
-    if (3 * im->bytes + other_bytes > command->job.options.max_memory)
+    if (3 * im->bytes + other_bytes > command->job.read.max_memory)
         return gb_fail(error, GPUBLUR_ERROR_LIMIT,
                        "three copies of it would pass the memory limit; raise --max-memory");
     return gb_buffer_reserve(&im->input, im->bytes, error) &&
@@ -50,12 +50,11 @@ static bool make_noise(images *im, const gb_command *command, gb_error *error) {
 
 static bool load_file(images *im, const gb_command *command, gb_error *error) {
     gb_source source;
-    bool loaded = gb_source_open(&source, &command->job.input, error);
-    if (loaded) {
-        gb_source_turn_upright(&source);
-        loaded = reserve_images(im, &source.picture, gb_source_memory_needed(&source), command, error) &&
-                 gb_source_read(&source, im->input.data, source.picture.height);
-    }
+    const bool loaded =
+        gb_source_open(&source, command->job.input_path, &command->job.read, error) &&
+        gb_source_prepare(&source, (gb_preparation){.turn_upright = true, .straighten_alpha = true}) &&
+        reserve_images(im, &source.picture, gb_source_memory_needed(&source), command, error) &&
+        gb_source_read(&source, im->input.data, source.picture.height);
     gb_source_close(&source);
     return loaded;
 }
@@ -99,13 +98,10 @@ static bool time_filter(gb_bench_row *row, gpublur_context *context, const gpubl
 
 static void measure(gb_bench_row *row, const gb_command *command, const images *im, void *output) {
     static const gpublur_filter copy = GPUBLUR_FILTER_INIT; /* a radius of 0 */
-    gpublur_options options = command->job.options;
-    options.backend = (int32_t)row->backend;
-    gpublur_context *context;
-    const gpublur_status status = gpublur_create(&options, &context);
-    if (status != GPUBLUR_OK) {
-        gb_error_set(&row->error, status, "%s", gpublur_status_text(status));
-    } else if (time_filter(row, context, &copy, im, output)) {
+    gb_command on_backend = *command;
+    on_backend.options.backend = (int32_t)row->backend;
+    gpublur_context *context = gb_create_context(&on_backend, command->job.threads, &row->error);
+    if (context && time_filter(row, context, &copy, im, output)) {
         row->copy_ms = row->kernel_ms;
         time_filter(row, context, &command->job.filter, im, output);
     }
@@ -114,9 +110,9 @@ static void measure(gb_bench_row *row, const gb_command *command, const images *
 
 /* With no backend named, a missing GPU is a line in the table and no failure. */
 static int compare_backends(const gb_command *command, const images *im, const char *name) {
-    const int wanted = command->job.options.backend;
+    const int wanted = command->options.backend;
     gb_bench_result result = {
-        .input = command->job.input.path, .image = im->format, .filter = command->job.filter};
+        .input = command->job.input_path, .image = im->format, .filter = command->job.filter};
     for (int backend = GPUBLUR_BACKEND_CPU; backend <= GPUBLUR_BACKEND_CUDA; backend++) {
         if (wanted != GPUBLUR_BACKEND_AUTO && wanted != backend)
             continue;
@@ -134,7 +130,7 @@ static int compare_backends(const gb_command *command, const images *im, const c
 }
 
 int gb_bench(const gb_command *command) {
-    const char *path = command->job.input.path, *name = path ? gb_input_name(path) : "the test image";
+    const char *path = command->job.input_path, *name = path ? gb_input_name(path) : "the test image";
     images im = {0};
     gb_error error = {0};
     const bool loaded = path ? load_file(&im, command, &error) : make_noise(&im, command, &error);

@@ -6,7 +6,7 @@
 #include "cuda/modules.h"
 
 enum {
-    HELP_COLUMN = 25
+    HELP_COLUMN = 26
 };
 
 static const char INTRODUCTION[] =
@@ -50,7 +50,8 @@ int gb_print_version(const gb_command *command) {
     (void)command;
     printf("gpublur %s\nformats:", gpublur_version());
     for (const gb_format *format = gb_formats; format->name; format++)
-        printf(" %s", format->name);
+        if (format->encoder)
+            printf(" %s", format->name);
     printf("\nlibraries: %s\nGPU kernels: %s\n", GB_LIBRARIES, gb_module_compiler);
     return gb_finish_printing();
 }

@@ -42,6 +42,18 @@ void gb_say(const char *format, ...) {
     fputc('\n', stderr);
 }
 
+const char *gb_out_of_memory_line(const char *name) {
+    static char line[4 * PATH_MAX + 64];
+    FILE *stream = fmemopen(line, sizeof line, "w");
+    if (!stream)
+        return "gpublur: out of memory\n";
+    fputs("gpublur: ", stream);
+    print_escaped(stream, name, false);
+    fputs(": out of memory\n", stream);
+    fclose(stream);
+    return line;
+}
+
 void gb_print_json_string(FILE *stream, const char *text) {
     fputc('"', stream);
     print_escaped(stream, text, true);

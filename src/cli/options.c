@@ -9,12 +9,26 @@ const char *const gb_backend_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const EDGE_NAMES[] = {"clamp", "reflect", "mirror", "wrap", "zero", NULL};
 static const char *const ALPHA_NAMES[] = {"weighted", "independent", NULL};
 
+gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error) {
+    gpublur_options options = command->options;
+    options.threads = (uint32_t)threads;
+    options.max_memory = command->job.read.max_memory;
+    gpublur_context *context;
+    const gpublur_status status = gpublur_create(&options, &context);
+    if (status != GPUBLUR_OK)
+        gb_error_set(error, status, "%s", gpublur_status_text(status));
+    return context;
+}
+
 bool gb_parse_format(const char *text, const gb_format **format, gb_error *error) {
     *format = gb_format_named(text);
+    if (*format)
+        return (*format)->encoder ||
+               gb_fail_file(error, "this build lacks the library for %s (see --version)", (*format)->name);
     const char *names[32] = {NULL};
     for (size_t i = 0; gb_formats[i].name && i + 1 < GB_COUNT(names); i++)
         names[i] = gb_formats[i].name;
-    return *format || gb_parse_choice(text, names, &(int32_t){0}, error);
+    return gb_parse_choice(text, names, &(int32_t){0}, error);
 }
 
 #define SETTER(name) static bool name(gb_command *command, const char *value, gb_error *error)
@@ -35,7 +49,11 @@ bool gb_parse_format(const char *text, const gb_format **format, gb_error *error
     }
 
 SWITCH_SETTER(set_linear, job.filter.flags |= GPUBLUR_LINEAR)
-SWITCH_SETTER(set_first_frame, job.input.first_frame_only = true)
+SWITCH_SETTER(set_first_frame, job.read.first_frame_only = true)
+SWITCH_SETTER(set_dither, job.filter.flags |= GPUBLUR_DITHER)
+SWITCH_SETTER(set_expand, job.expand = true)
+SWITCH_SETTER(set_strip, job.fit.strip = true)
+SWITCH_SETTER(set_no_clobber, no_clobber = true)
 SWITCH_SETTER(set_stats, stats = true)
 SWITCH_SETTER(set_verbose, verbose = true)
 SWITCH_SETTER(set_quiet, quiet = true)
@@ -45,11 +63,12 @@ SWITCH_SETTER(set_help, action = GB_ACTION_HELP)
 SWITCH_SETTER(set_version, action = GB_ACTION_VERSION)
 
 INTEGER_SETTER(set_passes, uint32_t, job.filter.passes, 1, GPUBLUR_MAX_PASSES)
-INTEGER_SETTER(set_device, int32_t, job.options.device, 0, 1023)
-INTEGER_SETTER(set_threads, uint32_t, job.options.threads, 1, GPUBLUR_MAX_THREADS)
+INTEGER_SETTER(set_device, int32_t, options.device, 0, 1023)
+INTEGER_SETTER(set_threads, int, job.threads, 1, GPUBLUR_MAX_THREADS)
 INTEGER_SETTER(set_quality, int, job.write.quality, 1, 100)
 INTEGER_SETTER(set_compression, int, job.write.compression, 0, 9)
-INTEGER_SETTER(set_max_pixels, uint64_t, job.input.max_pixels, 1, INT64_MAX)
+INTEGER_SETTER(set_max_pixels, uint64_t, job.read.max_pixels, 1, INT64_MAX)
+INTEGER_SETTER(set_max_scans, int, job.read.max_scans, 1, INT32_MAX)
 
 SETTER(set_radius) {
     command->has_radius = true;
@@ -84,7 +103,7 @@ SETTER(set_alpha) {
 
 SETTER(set_backend) {
     command->has_backend = true;
-    return gb_parse_choice(value, gb_backend_names, &command->job.options.backend, error);
+    return gb_parse_choice(value, gb_backend_names, &command->options.backend, error);
 }
 
 SETTER(set_format) {
@@ -92,7 +111,18 @@ SETTER(set_format) {
 }
 
 SETTER(set_max_memory) {
-    return gb_parse_size(value, &command->job.options.max_memory, error);
+    return gb_parse_size(value, &command->job.read.max_memory, error);
+}
+
+SETTER(set_max_metadata) {
+    return gb_parse_size(value, &command->job.read.max_metadata, error);
+}
+
+SETTER(set_depth) {
+    int32_t deep = 0;
+    const bool valid = gb_parse_choice(value, (const char *const[]){"8", "16", NULL}, &deep, error);
+    command->job.fit.depth = 8 << deep;
+    return valid;
 }
 
 const gb_option gb_options[] = {
@@ -104,15 +134,24 @@ const gb_option gb_options[] = {
     {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", set_edge},
     {NULL, 0, "linear", NULL, "filter in linear light", set_linear},
     {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", set_alpha},
+    {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", set_expand},
 
     {"Files", 0, "format", "NAME",
-     "png, jpeg, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the input)",
+     "png, jpeg, webp, tiff, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the "
+     "input)",
      set_format},
-    {NULL, 'q', "quality", "N", "JPEG quality, 1 to 100 (default: as the input, else 90)", set_quality},
-    {NULL, 0, "compression", "N", "PNG effort, 0 to 9 (default: 1)", set_compression},
+    {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", set_depth},
+    {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", set_dither},
+    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", set_quality},
+    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", set_compression},
+    {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", set_strip},
     {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", set_first_frame},
-    {NULL, 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", set_max_pixels},
+    {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", set_no_clobber},
+
+    {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", set_max_pixels},
     {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)", set_max_memory},
+    {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", set_max_metadata},
+    {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", set_max_scans},
 
     {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", set_backend},
     {NULL, 0, "device", "N", "which GPU (default: 0)", set_device},

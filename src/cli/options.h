@@ -13,9 +13,10 @@ typedef enum gb_action {
 
 typedef struct gb_command {
     gb_action action;
-    gb_file_job job; /* for --bench, its input's path may be NULL */
+    gb_file_job job;         /* for --bench, its input's path may be NULL */
+    gpublur_options options; /* but for the threads and the memory, which are the job's */
     bool has_radius, has_sigma, has_backend;
-    bool stats, verbose, quiet, json;
+    bool no_clobber, stats, verbose, quiet, json;
 } gb_command;
 
 typedef struct gb_option {
@@ -37,6 +38,9 @@ extern const gb_option gb_options[];
 /* By gpublur_filter_kind and by gpublur_backend; each ends with NULL. */
 extern const char *const gb_filter_names[];
 extern const char *const gb_backend_names[];
+
+/* A context for the command's backend. NULL on failure. */
+gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error);
 
 bool gb_parse_format(const char *text, const gb_format **format, gb_error *error);
 

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/thread.h"
 #include "cli/messages.h"
 #include "cli/values.h"
 
@@ -98,7 +97,7 @@ static bool read_environment(gb_command *command) {
     const char *backend = getenv("GPUBLUR_BACKEND");
     gb_error error = {0};
     return command->has_backend || !backend || !backend[0] ||
-           gb_parse_choice(backend, gb_backend_names, &command->job.options.backend, &error) ||
+           gb_parse_choice(backend, gb_backend_names, &command->options.backend, &error) ||
            usage_error("GPUBLUR_BACKEND '%s': %s", backend, error.text);
 }
 
@@ -121,14 +120,14 @@ static bool choose_format(gb_file_job *job) {
 
 static bool complete_filtering(parser *p) {
     gb_file_job *job = &p->command->job;
-    job->input.path = p->name_count > 0 ? p->names[0] : "-";
+    job->input_path = p->name_count > 0 ? p->names[0] : "-";
     job->output_path = p->name_count > 1 ? p->names[1] : "-";
     if (p->command->json)
         return usage_error("--json is for --bench; --stats gives a run's timings as JSON");
     if (!p->command->has_radius)
         return usage_error(
             "give the size of the blur with -r, as in: gpublur in.png out.png -r 8; see --help");
-    if (strcmp(job->input.path, "-") == 0 && isatty(STDIN_FILENO))
+    if (strcmp(job->input_path, "-") == 0 && isatty(STDIN_FILENO))
         return usage_error("name an input file, or pipe an image in; see --help");
     if (strcmp(job->output_path, "-") == 0 && isatty(STDOUT_FILENO))
         return usage_error("will not write an image to the terminal; name an output file, or redirect");
@@ -136,19 +135,14 @@ static bool complete_filtering(parser *p) {
 }
 
 static bool complete_bench(parser *p) {
-    p->command->job.input.path = p->name_count > 0 ? p->names[0] : NULL;
+    p->command->job.input_path = p->name_count > 0 ? p->names[0] : NULL;
     if (!p->command->has_radius)
         p->command->job.filter.radius = BENCH_RADIUS;
     return p->name_count <= 1 || usage_error("--bench writes no image, so it takes one name at most");
 }
 
 bool gb_parse_command(gb_command *command, int argc, char **argv) {
-    *command = (gb_command){.job = {.input.max_pixels = 1ULL << 32,
-                                    .write.compression = 1,
-                                    .filter = GPUBLUR_FILTER_INIT,
-                                    .options = GPUBLUR_OPTIONS_INIT}};
-    command->job.options.max_memory = 4ULL << 30;
-    command->job.options.threads = (uint32_t)gb_usable_cpus();
+    *command = (gb_command){.job = gb_default_file_job(), .options = GPUBLUR_OPTIONS_INIT};
     parser p = {.command = command};
     describe_options(&p);
     if (!read_arguments(&p, argc, argv))

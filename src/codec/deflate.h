@@ -3,7 +3,12 @@
 #define GB_CODEC_DEFLATE_H
 
 #include "base/buffer.h"
-#include "codec/picture.h"
+#include "metadata/picture.h"
+
+#define GB_ZLIB_HEADER "\x78\x01"
+enum {
+    GB_ZLIB_HEADER_BYTES = 2
+};
 
 /* Start from 0 and from 1. */
 uint32_t gb_crc32(uint32_t crc, gb_bytes bytes);

@@ -1,32 +1,60 @@
-/* The tables of formats. */
+/* The table of output formats, and what their writers share. */
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/numbers.h"
-#include "codec/codec.h"
+#include "codec/writer.h"
 
 enum {
-    HEAD_BYTES = 8,
     BAND_BYTES = 1 << 20
 };
 
-static const gb_decoder *const DECODERS[] = {&gb_png_decoder, &gb_jpeg_decoder, &gb_netpbm_decoder};
+#if GB_HAVE_WEBP
+#define WEBP &gb_webp_encoder
+#else
+#define WEBP NULL
+#endif
+#if GB_HAVE_TIFF
+#define TIFF &gb_tiff_encoder
+#else
+#define TIFF NULL
+#endif
 
 #define GREY GB_BIT(1)
 #define RGB GB_BIT(3)
-#define ANY_CHANNELS (GREY | GB_BIT(2) | RGB | GB_BIT(4))
+#define RGBA GB_BIT(4)
+#define ANY_CHANNELS (GREY | GB_BIT(2) | RGB | RGBA)
 #define BYTES GB_BIT(GPUBLUR_U8)
 #define INTEGERS (BYTES | GB_BIT(GPUBLUR_U16))
+#define FLOATS GB_BIT(GPUBLUR_F32)
 
 const gb_format gb_formats[] = {
-    {"png", {"png"}, &gb_png_encoder, ANY_CHANNELS, INTEGERS, .keeps_orientation = true},
-    {"jpeg", {"jpg", "jpe", "jfif"}, &gb_jpeg_encoder, GREY | RGB, BYTES, .keeps_orientation = true},
-    {"pam", {"pam"}, &gb_pam_encoder, ANY_CHANNELS, .types = INTEGERS},
-    {"pnm", {"pnm"}, &gb_netpbm_encoder, GREY | RGB, .types = INTEGERS},
-    {"ppm", {"ppm"}, &gb_netpbm_encoder, RGB, .types = INTEGERS},
-    {"pgm", {"pgm"}, &gb_netpbm_encoder, GREY, .types = INTEGERS},
-    {"pbm", {"pbm"}, &gb_netpbm_encoder, GREY, BYTES, .bilevel = true},
-    {"pfm", {"pfm"}, &gb_pfm_encoder, GREY | RGB, .types = GB_BIT(GPUBLUR_F32)},
+    {"png",
+     {"png"},
+     &gb_png_encoder,
+     ANY_CHANNELS,
+     INTEGERS,
+     .holds = GB_HOLDS_METADATA | GB_HOLDS_COLOUR_CHUNKS},
+    {"jpeg",
+     {"jpg", "jpe", "jfif"},
+     &gb_jpeg_encoder,
+     GREY | RGB,
+     BYTES,
+     .holds = GB_HOLDS_METADATA | GB_HOLDS_CMYK},
+    {"webp", {"webp"}, WEBP, RGB | RGBA, BYTES, .holds = GB_HOLDS_METADATA | GB_HOLDS_ANIMATION},
+    {"tiff",
+     {"tif"},
+     TIFF,
+     ANY_CHANNELS,
+     INTEGERS | FLOATS,
+     .holds = GB_HOLDS_METADATA | GB_HOLDS_CMYK | GB_HOLDS_PREMULTIPLIED | GB_HOLDS_PAGES},
+    {"pam", {"pam"}, &gb_pam_encoder, ANY_CHANNELS, INTEGERS, .holds = GB_HOLDS_CMYK | GB_HOLDS_PAGES},
+    {"pnm", {"pnm"}, &gb_netpbm_encoder, GREY | RGB, INTEGERS, .holds = GB_HOLDS_PAGES},
+    {"ppm", {"ppm"}, &gb_netpbm_encoder, RGB, INTEGERS, .holds = GB_HOLDS_PAGES},
+    {"pgm", {"pgm"}, &gb_netpbm_encoder, GREY, INTEGERS, .holds = GB_HOLDS_PAGES},
+    {"pbm", {"pbm"}, &gb_netpbm_encoder, GREY, BYTES, GB_HOLDS_PAGES, .bilevel = true},
+    {"pfm", {"pfm"}, &gb_pfm_encoder, GREY | RGB, FLOATS, .holds = GB_HOLDS_PAGES},
     {"plain-ppm", {NULL}, &gb_netpbm_encoder, RGB, INTEGERS, .plain_text = true},
     {"plain-pgm", {NULL}, &gb_netpbm_encoder, GREY, INTEGERS, .plain_text = true},
     {"plain-pbm", {NULL}, &gb_netpbm_encoder, GREY, BYTES, .bilevel = true, .plain_text = true},
@@ -44,34 +72,20 @@ const gb_format *gb_format_named(const char *name) {
     return NULL;
 }
 
-bool gb_reader_open(gb_reader *reader, gb_input *input, bool first_frame_only) {
-    *reader =
-        (gb_reader){.input = input, .first_frame_only = first_frame_only, .picture.orientation = GB_UPRIGHT};
-    const size_t available = gb_input_peek(input, HEAD_BYTES);
-    if (available == 0)
-        return gb_fail_file(input->error, "the file is empty");
-    for (size_t i = 0; i < GB_COUNT(DECODERS); i++) {
-        if (DECODERS[i]->recognises((gb_bytes){gb_input_next(input), available})) {
-            reader->decoder = DECODERS[i];
-            return reader->decoder->open(reader);
-        }
-    }
-    return gb_fail_file(input->error, "not a PNG, JPEG or Netpbm image; convert it to one of those first");
-}
-
-void gb_reader_close(gb_reader *reader) {
-    if (reader->state)
-        reader->decoder->close(reader);
-    free(reader->state);
-}
-
-void *gb_codec_state(void **state, size_t size, gb_error *error) {
-    *state = calloc(1, size);
-    if (!*state)
-        gb_fail_memory(error);
-    return *state;
+void gb_writer_close(gb_writer *writer) {
+    if (writer->state && writer->format->encoder->close)
+        writer->format->encoder->close(writer);
+    free(writer->state);
+    gb_buffer_free(&writer->exif);
 }
 
 int gb_band_rows(const gb_picture *picture, int step) {
     return gb_min(gb_round_up((int)(BAND_BYTES / gb_picture_row_bytes(picture)) + 1, step), picture->height);
+}
+
+gb_bytes gb_band_pack(const gb_writer *writer, gb_band *band) {
+    const size_t row_bytes = gb_picture_row_bytes(&writer->picture);
+    for (size_t y = 1; band->stride != row_bytes && y < (size_t)band->count; y++)
+        memmove(band->rows + y * row_bytes, band->rows + y * band->stride, row_bytes);
+    return (gb_bytes){band->rows, row_bytes * (size_t)band->count};
 }

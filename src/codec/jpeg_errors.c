@@ -2,8 +2,29 @@
 
 #include <jerror.h>
 
+#include "codec/reader.h"
+
 _Noreturn void gb_jpeg_escape(j_common_ptr info) {
     longjmp(((gb_jpeg_errors *)info->err)->escape, 1);
+}
+
+/* The kinds of JPEG that are valid, but that libjpeg does not decode. */
+static const char *rare_kind(const struct jpeg_error_mgr *manager) {
+    const int detail = manager->msg_parm.i[0];
+    switch (manager->msg_code) {
+    case JERR_BAD_PRECISION:
+        return detail == 12 ? "12-bit JPEG" : NULL;
+    case JERR_SOF_UNSUPPORTED:
+        return detail % 4 == 3 ? "lossless JPEG" : "hierarchical JPEG";
+    case JERR_EMPTY_IMAGE:
+        return "a JPEG whose header leaves its height open (DNL)";
+    case JERR_FRACT_SAMPLE_NOTIMPL:
+        return "a JPEG with fractional subsampling";
+    case JERR_IMAGE_TOO_BIG:
+        return "a JPEG of more than 65500 pixels a side";
+    default:
+        return NULL;
+    }
 }
 
 static void on_error(j_common_ptr info) {
@@ -12,6 +33,8 @@ static void on_error(j_common_ptr info) {
     info->err->format_message(info, message);
     if (info->err->msg_code == JERR_OUT_OF_MEMORY)
         gb_fail_memory(errors->error);
+    if (rare_kind(info->err))
+        gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, GB_REFUSAL, rare_kind(info->err));
     gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, "%s: %s%s", errors->prefix, message,
                  info->err->msg_code == JWRN_EXTRANEOUS_DATA
                      ? "; if the picture looks whole, rewrite it with jpegtran"
@@ -25,8 +48,7 @@ static bool is_harmless(j_common_ptr info) {
     const int code = info->err->msg_code;
     if (code == JWRN_EXTRANEOUS_DATA)
         return info->is_decompressor && ((j_decompress_ptr)info)->input_scan_number == 0;
-    return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
-           code == JWRN_BOGUS_ICC;
+    return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
 }
 
 static void on_message(j_common_ptr info, int level) {

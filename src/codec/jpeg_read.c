@@ -1,18 +1,10 @@
 /* Reads JPEG through libjpeg-turbo. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
-#include "codec/codec.h"
-#include "codec/exif.h"
-#include "codec/jpeg_errors.h"
+#include "codec/jpeg_metadata.h"
 
-/* Encoders write about ten scans. Each costs a pass over the image, so thousands would be a way to hang us.
- */
 enum {
-    MAX_SCANS = 200,
-    EXIF_MARKER = JPEG_APP0 + 1,
-    ICC_MARKER = JPEG_APP0 + 2,
     ROWS_PER_CALL = 16
 };
 
@@ -21,24 +13,25 @@ typedef struct jpeg_file {
     gb_jpeg_errors errors;
     struct jpeg_source_mgr source;
     struct jpeg_progress_mgr progress;
-    gb_input *input;
-    unsigned char *icc_profile;
-    bool started;
+    gb_reader *reader;
+    gb_jpeg_findings findings;
+    size_t header_bytes;
+    bool has_header, started;
 } jpeg_file;
-
-static bool recognises(gb_bytes head) {
-    return head.size >= 3 && memcmp(head.data, "\xff\xd8\xff", 3) == 0;
-}
 
 static void do_nothing(j_decompress_ptr info) {
     (void)info;
 }
 
 static boolean refill(j_decompress_ptr info) {
-    gb_input *input = ((jpeg_file *)info)->input;
+    jpeg_file *file = (jpeg_file *)info;
+    gb_input *input = file->reader->input;
+    if (!file->has_header && !gb_reader_allows_metadata(file->reader, file->header_bytes))
+        gb_jpeg_escape((j_common_ptr)info);
     info->src->bytes_in_buffer = gb_input_peek(input, 1);
     info->src->next_input_byte = gb_input_next(input);
     input->position = input->end;
+    file->header_bytes += info->src->bytes_in_buffer;
     if (info->src->bytes_in_buffer == 0) {
         gb_input_fail_truncated(input);
         gb_jpeg_escape((j_common_ptr)info);
@@ -55,38 +48,59 @@ static void skip(j_decompress_ptr info, long count) {
     }
 }
 
-static void limit_scans(j_common_ptr info) {
+static unsigned char next_byte(j_decompress_ptr info) {
+    if (info->src->bytes_in_buffer == 0)
+        refill(info);
+    info->src->bytes_in_buffer--;
+    return *info->src->next_input_byte++;
+}
+
+/* A segment that follows the first scan comes too late to count, for viewers too. */
+static boolean read_segment(j_decompress_ptr info) {
     jpeg_file *file = (jpeg_file *)info;
-    if (file->info.input_scan_number > MAX_SCANS) {
-        gb_error_set(file->input->error, GPUBLUR_ERROR_INVALID,
-                     "it has more than %d scans; rewrite it with jpegtran first", MAX_SCANS);
+    unsigned char content[UINT16_MAX];
+    const int high = next_byte(info), size = gb_max((high << 8 | next_byte(info)) - 2, 0);
+    for (int i = 0; i < size; i++)
+        content[i] = next_byte(info);
+    if (!file->has_header && !gb_jpeg_take_segment(file->reader, &file->findings, info->unread_marker,
+                                                   (gb_bytes){content, (size_t)size}))
+        gb_jpeg_escape((j_common_ptr)info);
+    return TRUE;
+}
+
+/* Encoders write about ten scans. Each costs a pass over the image, so thousands would be a way to hang us.
+ */
+static void limit_scans(j_common_ptr info) {
+    const gb_reader *reader = ((jpeg_file *)info)->reader;
+    if (((j_decompress_ptr)info)->input_scan_number > reader->settings.max_scans) {
+        gb_error_set(reader->input->error, GPUBLUR_ERROR_LIMIT,
+                     "it has more than the limit of %d scans; raise --max-scans", reader->settings.max_scans);
         gb_jpeg_escape(info);
     }
 }
 
-static int find_orientation(const struct jpeg_decompress_struct *info) {
-    const size_t prefix = sizeof GB_EXIF_JPEG_PREFIX;
-    for (jpeg_saved_marker_ptr marker = info->marker_list; marker; marker = marker->next)
-        if (marker->marker == EXIF_MARKER && marker->data_length > prefix &&
-            memcmp(marker->data, GB_EXIF_JPEG_PREFIX, prefix) == 0)
-            return gb_exif_orientation((gb_bytes){marker->data + prefix, marker->data_length - prefix});
-    return GB_UPRIGHT;
+/* A component's table may come as late as its first scan. */
+static void find_tables(gb_jpeg_style *style, const struct jpeg_decompress_struct *info) {
+    for (int c = 0; c < style->components; c++) {
+        const int table = info->comp_info[c].quant_tbl_no;
+        if (table >= NUM_QUANT_TBLS || !info->quant_tbl_ptrs[table])
+            return;
+        style->table_of[c] = table;
+        for (int i = 0; i < DCTSIZE2; i++)
+            style->tables[table][i] = info->quant_tbl_ptrs[table]->quantval[i];
+    }
+    style->has_tables = true;
 }
 
-/* No style if a table comes only after the first scan. */
 static gb_jpeg_style find_style(const struct jpeg_decompress_struct *info) {
-    gb_jpeg_style style = {.components = info->num_components, .rgb = info->jpeg_color_space == JCS_RGB};
+    gb_jpeg_style style = {.components = info->num_components,
+                           .colour_space = (int)info->jpeg_color_space,
+                           .adobe_marker = info->saw_Adobe_marker};
     for (int c = 0; c < style.components; c++) {
-        const jpeg_component_info *component = &info->comp_info[c];
-        const int table = component->quant_tbl_no;
-        if (table >= NUM_QUANT_TBLS || !info->quant_tbl_ptrs[table])
-            return (gb_jpeg_style){0};
-        style.sampling[c][0] = component->h_samp_factor;
-        style.sampling[c][1] = component->v_samp_factor;
-        style.table_of[c] = table;
-        for (int i = 0; i < DCTSIZE2; i++)
-            style.tables[table][i] = info->quant_tbl_ptrs[table]->quantval[i];
+        style.sampling[c][0] = info->comp_info[c].h_samp_factor;
+        style.sampling[c][1] = info->comp_info[c].v_samp_factor;
     }
+    find_tables(&style, info);
     return style;
 }
 
@@ -104,30 +118,31 @@ static bool read_header(gb_reader *reader, jpeg_file *file) {
     jpeg_create_decompress(info);
     info->src = &file->source;
     info->progress = &file->progress;
-    jpeg_save_markers(info, EXIF_MARKER, UINT16_MAX);
-    jpeg_save_markers(info, ICC_MARKER, UINT16_MAX);
+    jpeg_set_marker_processor(info, GB_EXIF_MARKER, read_segment);
+    jpeg_set_marker_processor(info, GB_ICC_MARKER, read_segment);
     jpeg_read_header(info, TRUE);
-    if (info->num_components != 1 && info->num_components != 3)
-        return gb_fail_file(reader->input->error, "CMYK is not supported; convert it to RGB first");
+    file->has_header = true;
+    if (info->data_precision != 8) /* which libjpeg-turbo 3 lets through */
+        return gb_reader_refuse(reader, "12-bit JPEG");
+    if (info->jpeg_color_space == JCS_UNKNOWN)
+        return gb_reader_refuse(reader, "a JPEG that is not grey, colour or CMYK");
 
-    unsigned icc_size = 0;
-    jpeg_read_icc_profile(info, &file->icc_profile, &icc_size);
-    reader->picture = (gb_picture){.width = (int)info->image_width,
-                                   .height = (int)info->image_height,
-                                   .channels = info->num_components,
-                                   .orientation = find_orientation(info),
-                                   .icc_profile = {file->icc_profile, icc_size},
-                                   .jpeg = find_style(info)};
+    gb_picture *picture = &reader->picture;
+    picture->channels = info->num_components;
+    picture->cmyk = info->num_components == 4;
+    picture->jpeg = find_style(info);
     reader->format_name = "jpeg";
     reader->memory_needed = coefficient_bytes(info);
-    return true;
+    return gb_reader_allows_metadata(reader, file->header_bytes - file->source.bytes_in_buffer) &&
+           gb_reader_set_size(reader, info->image_width, info->image_height) &&
+           gb_jpeg_complete_metadata(reader, &file->findings, info);
 }
 
 static bool open_file(gb_reader *reader) {
-    jpeg_file *file = gb_codec_state(&reader->state, sizeof *file, reader->input->error);
+    jpeg_file *file = gb_allocate_once(&reader->state, sizeof *file, reader->input->error);
     if (!file)
         return false;
-    file->input = reader->input;
+    file->reader = reader;
     file->info.err = gb_jpeg_errors_init(&file->errors, reader->input->error, "cannot decode this JPEG");
     file->source =
         (struct jpeg_source_mgr){NULL, 0, do_nothing, refill, skip, jpeg_resync_to_restart, do_nothing};
@@ -167,7 +182,8 @@ static bool finish(gb_reader *reader) {
 static void close_file(gb_reader *reader) {
     jpeg_file *file = reader->state;
     jpeg_destroy_decompress(&file->info);
-    free(file->icc_profile);
+    gb_jpeg_findings_free(&file->findings);
 }
 
-const gb_decoder gb_jpeg_decoder = {recognises, open_file, read_rows, finish, close_file};
+const gb_decoder gb_jpeg_decoder = {
+    .open = open_file, .read_rows = read_rows, .finish = finish, .close = close_file};

@@ -4,15 +4,11 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "codec/codec.h"
-#include "codec/exif.h"
-#include "codec/jpeg_errors.h"
+#include "codec/jpeg_metadata.h"
 
 enum {
-    DEFAULT_QUALITY = 90,
     FULL_CHROMA_FROM_QUALITY = 90,
-    MAX_INTERVAL = 65535,
-    MAX_ICC_BYTES = 255 * 65519
+    MAX_INTERVAL = 65535
 };
 enum {
     START_OF_FRAME = 0xc0,
@@ -29,7 +25,7 @@ typedef struct compressor {
 } compressor;
 
 static int quality(const gb_writer *writer) {
-    return writer->settings.quality ? writer->settings.quality : DEFAULT_QUALITY;
+    return writer->settings.quality ? writer->settings.quality : GB_DEFAULT_QUALITY;
 }
 
 /* A file with a scan for each component may be sampled more finely than one scan can hold. */
@@ -37,7 +33,7 @@ static bool keeps_sampling(const gb_jpeg_style *style) {
     int blocks = 0;
     for (int c = 0; c < style->components; c++)
         blocks += style->sampling[c][0] * style->sampling[c][1];
-    return style->components == 3 && blocks <= C_MAX_BLOCKS_IN_MCU;
+    return style->components > 1 && blocks <= C_MAX_BLOCKS_IN_MCU;
 }
 
 static int sampling(const gb_writer *writer, int component, int axis) {
@@ -59,18 +55,26 @@ static int units_across(const gb_writer *writer) {
     return gb_ceil_div(writer->picture.width, unit_side(writer, 0));
 }
 
+static J_COLOR_SPACE given_colours(const gb_picture *picture) {
+    return picture->cmyk ? JCS_CMYK : picture->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+}
+
+static J_COLOR_SPACE stored_colours(const gb_picture *picture) {
+    if (picture->jpeg.components > 0)
+        return (J_COLOR_SPACE)picture->jpeg.colour_space;
+    return picture->channels == 3 ? JCS_YCbCr : given_colours(picture);
+}
+
 static bool open_file(gb_writer *writer) {
     const gb_picture *picture = &writer->picture;
     if (picture->width > JPEG_MAX_DIMENSION || picture->height > JPEG_MAX_DIMENSION)
         return gb_fail_file(writer->output->error, "JPEG holds at most %ld pixels a side; write PNG instead",
                             JPEG_MAX_DIMENSION);
-    if (picture->icc_profile.size > MAX_ICC_BYTES)
-        return gb_fail_file(writer->output->error,
-                            "the colour profile is too large for JPEG; write PNG instead");
     const int unit_height = unit_side(writer, 1);
     writer->band_rows =
         gb_min(gb_band_rows(picture, unit_height), MAX_INTERVAL / units_across(writer) * unit_height);
-    return true;
+    const J_COLOR_SPACE space = stored_colours(picture);
+    return gb_jpeg_prepare_metadata(writer, space == JCS_GRAYSCALE || space == JCS_YCbCr);
 }
 
 static void do_nothing(j_compress_ptr info) {
@@ -79,23 +83,22 @@ static void do_nothing(j_compress_ptr info) {
 
 static boolean grow_storage(j_compress_ptr info) {
     compressor *c = (compressor *)info;
-    gb_buffer larger = {0};
-    if (!gb_buffer_reserve(&larger, 2 * c->storage->size, c->errors.error))
+    const size_t used = c->storage->size;
+    if (!gb_buffer_grow(c->storage, 2 * used, used, c->errors.error))
         gb_jpeg_escape((j_common_ptr)info);
-    memcpy(larger.data, c->storage->data, c->storage->size);
-    c->destination.next_output_byte = larger.data + c->storage->size;
-    c->destination.free_in_buffer = larger.size - c->storage->size;
-    gb_buffer_free(c->storage);
-    *c->storage = larger;
+    c->destination.next_output_byte = c->storage->data + used;
+    c->destination.free_in_buffer = used;
     return TRUE;
 }
 
 static void set_tables(j_compress_ptr info, const gb_writer *writer) {
     const gb_jpeg_style *style = &writer->picture.jpeg;
-    const bool as_before = style->components > 0 && !writer->settings.quality;
+    const bool as_before = style->has_tables && !writer->settings.quality;
     jpeg_set_quality(info, quality(writer), TRUE);
-    if (style->rgb)
-        jpeg_set_colorspace(info, JCS_RGB);
+    jpeg_set_colorspace(info, stored_colours(&writer->picture));
+    /* Some programs tell from this marker whether inks are inverted, so its absence is kept too. */
+    if (style->colour_space == JCS_CMYK)
+        info->write_Adobe_marker = style->adobe_marker;
     for (int c = 0; c < info->num_components; c++) {
         info->comp_info[c].h_samp_factor = sampling(writer, c, 0);
         info->comp_info[c].v_samp_factor = sampling(writer, c, 1);
@@ -106,16 +109,6 @@ static void set_tables(j_compress_ptr info, const gb_writer *writer) {
     }
 }
 
-static void write_metadata(j_compress_ptr info, const gb_picture *picture) {
-    if (picture->orientation != GB_UPRIGHT) {
-        unsigned char segment[sizeof GB_EXIF_JPEG_PREFIX + GB_EXIF_ORIENTATION_BYTES] = GB_EXIF_JPEG_PREFIX;
-        gb_exif_write_orientation(segment + sizeof GB_EXIF_JPEG_PREFIX, picture->orientation);
-        jpeg_write_marker(info, JPEG_APP0 + 1, segment, sizeof segment);
-    }
-    if (picture->icc_profile.size > 0)
-        jpeg_write_icc_profile(info, picture->icc_profile.data, (unsigned)picture->icc_profile.size);
-}
-
 static void compress_band(compressor *c, const gb_writer *writer, const gb_band *band) {
     j_compress_ptr info = &c->info;
     jpeg_create_compress(info);
@@ -123,15 +116,16 @@ static void compress_band(compressor *c, const gb_writer *writer, const gb_band 
     info->image_width = (JDIMENSION)writer->picture.width;
     info->image_height = (JDIMENSION)band->count;
     info->input_components = writer->picture.channels;
-    info->in_color_space = writer->picture.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    info->in_color_space = given_colours(&writer->picture);
     jpeg_set_defaults(info);
     set_tables(info, writer);
+    gb_jpeg_set_density(info, writer->picture.resolution);
     if (writer->band_rows < writer->picture.height)
         info->restart_interval =
             (unsigned)(units_across(writer) * (writer->band_rows / unit_side(writer, 1)));
     jpeg_start_compress(info, TRUE);
     if (band->first == 0)
-        write_metadata(info, &writer->picture);
+        gb_jpeg_write_metadata(info, writer);
     for (int y = 0; y < band->count; y++)
         jpeg_write_scanlines(info, &(JSAMPROW){band->rows + (size_t)y * band->stride}, 1);
     jpeg_finish_compress(info);
@@ -183,4 +177,4 @@ static bool write_band(gb_writer *writer, const gb_band *band) {
     return gb_output_write(writer->output, band->encoded.data, band->encoded.size);
 }
 
-const gb_encoder gb_jpeg_encoder = {open_file, encode, write_band, NULL};
+const gb_encoder gb_jpeg_encoder = {.open = open_file, .encode = encode, .write = write_band};

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "codec/byte_order.h"
-#include "codec/codec.h"
+#include "base/byte_order.h"
+#include "codec/reader.h"
+#include "codec/samples.h"
 
 enum {
     MAX_WORD = 40
@@ -17,9 +18,11 @@ typedef struct netpbm {
     int rows_given;
 } netpbm;
 
-static bool recognises(gb_bytes head) {
-    return head.size >= 3 && head.data[0] == 'P' && head.data[1] && strchr("1234567Ff", head.data[1]) &&
-           (isspace(head.data[2]) || head.data[2] == '#');
+bool gb_netpbm_is_next(gb_input *input) {
+    if (gb_input_peek(input, 3) < 3)
+        return false;
+    const unsigned char *head = gb_input_next(input);
+    return head[0] == 'P' && head[1] && strchr("1234567Ff", head[1]) && (isspace(head[2]) || head[2] == '#');
 }
 
 /* A comment counts as the line end that closes it. */
@@ -62,7 +65,7 @@ static bool read_number(gb_input *input, const char *what, long low, long high, 
 }
 
 static bool read_side(gb_input *input, const char *what, int *side) {
-    return read_number(input, what, 1, GPUBLUR_MAX_SIDE, side);
+    return read_number(input, what, 1, INT32_MAX, side);
 }
 
 static bool read_maxval(gb_reader *reader) {
@@ -74,14 +77,15 @@ static bool read_maxval(gb_reader *reader) {
     return true;
 }
 
-static bool read_tuple_type(gb_input *input) {
+static bool read_tuple_type(gb_reader *reader) {
+    gb_input *input = reader->input;
     char word[MAX_WORD];
     if (!read_word(input, word))
         return false;
     for (int c = gb_input_previous(input); c >= 0 && c != '\n';)
         c = gb_input_byte(input);
-    return strncmp(word, "CMYK", 4) != 0 ||
-           gb_fail_file(input->error, "CMYK is not supported; convert it to RGB first");
+    reader->picture.cmyk = strcmp(word, "CMYK") == 0;
+    return true;
 }
 
 static bool read_pam_field(gb_reader *reader, const char *name) {
@@ -95,18 +99,22 @@ static bool read_pam_field(gb_reader *reader, const char *name) {
     if (strcmp(name, "MAXVAL") == 0)
         return read_maxval(reader);
     if (strcmp(name, "TUPLTYPE") == 0)
-        return read_tuple_type(input);
+        return read_tuple_type(reader);
     return gb_fail_file(input->error, "damaged PAM header: \"%s\" is not a field", name);
 }
 
+static bool check_pam_header(const gb_picture *picture, gb_error *error) {
+    if (!picture->width || !picture->height || !picture->channels || !picture->max_value)
+        return gb_fail_file(error, "the PAM header lacks one of WIDTH, HEIGHT, DEPTH and MAXVAL");
+    return !picture->cmyk || picture->channels == 4 ||
+           gb_fail_file(error, "damaged PAM header: CMYK needs a DEPTH of 4");
+}
+
 static bool read_pam_header(gb_reader *reader) {
-    const gb_picture *picture = &reader->picture;
     reader->format_name = "pam";
     for (char name[MAX_WORD]; read_word(reader->input, name);) {
         if (strcmp(name, "ENDHDR") == 0)
-            return (picture->width && picture->height && picture->channels && picture->max_value) ||
-                   gb_fail_file(reader->input->error,
-                                "the PAM header lacks one of WIDTH, HEIGHT, DEPTH and MAXVAL");
+            return check_pam_header(&reader->picture, reader->input->error);
         if (!read_pam_field(reader, name))
             break;
     }
@@ -150,13 +158,16 @@ static bool read_header(gb_reader *reader, netpbm *state) {
  * sample, and whatever changed the line ends has probably changed samples too. */
 static bool open_file(gb_reader *reader) {
     gb_input *input = reader->input;
-    netpbm *state = gb_codec_state(&reader->state, sizeof *state, input->error);
+    netpbm *state = gb_allocate_once(&reader->state, sizeof *state, input->error);
     if (!state)
         return false;
+    state->rows_given = 0;
+    reader->memory_needed = 0;
     const bool crlf = input->end - input->position >= 4 && memcmp(gb_input_next(input) + 2, "\r\n", 2) == 0;
     state->kind = (char)gb_input_next(input)[1];
     input->position += 2;
-    if (!read_header(reader, state))
+    if (!read_header(reader, state) ||
+        !gb_reader_set_size(reader, (uint64_t)reader->picture.width, (uint64_t)reader->picture.height))
         return false;
     if (crlf && !is_plain(state) && gb_input_previous(input) == '\r' && gb_input_peek(input, 1) &&
         *gb_input_next(input) == '\n')
@@ -250,27 +261,32 @@ static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
     case 'f':
         return read_floats(reader, state, rows, count);
     default:
-        return read_raw_samples(reader, rows, samples);
+        if (!read_raw_samples(reader, rows, samples))
+            return false;
+        if (reader->picture.cmyk)
+            gb_invert_rows(rows, count, &reader->picture);
+        return true;
     }
 }
 
-/* Anything left over but white space means that the header has the wrong size, or that more images follow. */
-static bool finish(gb_reader *reader) {
+/* Anything left over but white space or another image means that the header has the wrong size. */
+static bool has_more(gb_reader *reader) {
     gb_input *input = reader->input;
     int c = ' ';
     while (isspace(c))
         c = is_plain(reader->state) ? next_character(input) : gb_input_byte(input);
-    if (c == 'P')
-        return reader->first_frame_only ||
-               gb_fail_file(input->error,
-                            "it holds more than one image; --first-frame filters the first alone");
-    if (c >= 0)
-        return gb_fail_file(input->error, "damaged Netpbm file: it has more data than its header says");
-    return !input->error->status;
+    if (c < 0)
+        return false;
+    input->position--;
+    if (c == 'P' && gb_input_peek(input, 3) < 3)
+        return gb_input_fail_truncated(input);
+    return gb_netpbm_is_next(input) ||
+           gb_fail_file(input->error, "damaged Netpbm file: it has more data than its header says");
 }
 
 static void close_file(gb_reader *reader) {
     gb_buffer_free(&((netpbm *)reader->state)->image);
 }
 
-const gb_decoder gb_netpbm_decoder = {recognises, open_file, read_rows, finish, close_file};
+const gb_decoder gb_netpbm_decoder = {
+    .open = open_file, .read_rows = read_rows, .has_more = has_more, .close = close_file};

@@ -1,8 +1,9 @@
 /* Writes P1 to P7, and PFM. */
 #include <stdio.h>
 
-#include "codec/byte_order.h"
-#include "codec/codec.h"
+#include "base/byte_order.h"
+#include "codec/samples.h"
+#include "codec/writer.h"
 
 /* "65535" and a separator. Lines of plain files are to stay within 70 characters. */
 enum {
@@ -63,17 +64,12 @@ static bool encode_as_text_or_bits(const gb_writer *writer, gb_band *band, gb_er
 static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     if (writer->format->plain_text || writer->format->bilevel)
         return encode_as_text_or_bits(writer, band, error);
-    const size_t row_bytes = gb_picture_row_bytes(&writer->picture);
-    for (size_t y = 1; band->stride != row_bytes && y < (size_t)band->count; y++)
-        memmove(band->rows + y * row_bytes, band->rows + y * band->stride, row_bytes);
-    band->encoded = (gb_bytes){band->rows, row_bytes * (size_t)band->count};
+    band->encoded = gb_band_pack(writer, band);
+    if (writer->picture.cmyk)
+        gb_invert_rows(band->rows, band->count, &writer->picture);
     if (writer->picture.type == GPUBLUR_U16)
         gb_swap_be16(band->rows, band->encoded.size / 2);
     return true;
-}
-
-static int maxval(const gb_picture *picture) {
-    return picture->type == GPUBLUR_U8 ? UINT8_MAX : UINT16_MAX;
 }
 
 static bool write_after(gb_writer *writer, const char *header, gb_bytes body) {
@@ -93,7 +89,7 @@ static bool write_netpbm(gb_writer *writer, const gb_band *band) {
         const int length =
             snprintf(header, sizeof header, "P%d\n%d %d\n", kind, picture->width, picture->height);
         if (!format->bilevel)
-            snprintf(header + length, sizeof header - (size_t)length, "%d\n", maxval(picture));
+            snprintf(header + length, sizeof header - (size_t)length, "%u\n", gb_picture_full_scale(picture));
     }
     return write_after(writer, header, band->encoded);
 }
@@ -103,16 +99,16 @@ static bool write_pam(gb_writer *writer, const gb_band *band) {
     const gb_picture *picture = &writer->picture;
     char header[HEADER_BYTES] = "";
     if (band->first == 0)
-        snprintf(header, sizeof header, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
-                 picture->width, picture->height, picture->channels, maxval(picture),
-                 tuple_types[picture->channels - 1]);
+        snprintf(header, sizeof header, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %u\nTUPLTYPE %s\nENDHDR\n",
+                 picture->width, picture->height, picture->channels, gb_picture_full_scale(picture),
+                 picture->cmyk ? "CMYK" : tuple_types[picture->channels - 1]);
     return write_after(writer, header, band->encoded);
 }
 
 /* PFM is stored bottom row first, so its state is a buffer for the whole image. */
 static bool open_pfm(gb_writer *writer) {
     writer->memory_needed = gb_picture_bytes(&writer->picture);
-    return gb_codec_state(&writer->state, sizeof(gb_buffer), writer->output->error) && open_file(writer);
+    return gb_allocate_once(&writer->state, sizeof(gb_buffer), writer->output->error) && open_file(writer);
 }
 
 static bool write_pfm(gb_writer *writer, const gb_band *band) {
@@ -129,13 +125,14 @@ static bool write_pfm(gb_writer *writer, const gb_band *band) {
     char header[HEADER_BYTES];
     snprintf(header, sizeof header, "P%c\n%d %d\n%s\n", picture->channels == 1 ? 'f' : 'F', picture->width,
              picture->height, BYTE_ORDER == LITTLE_ENDIAN ? "-1.0" : "1.0");
-    return write_after(writer, header, (gb_bytes){image->data, image->size});
+    return write_after(writer, header, (gb_bytes){image->data, gb_picture_bytes(picture)});
 }
 
 static void close_pfm(gb_writer *writer) {
     gb_buffer_free(writer->state);
 }
 
-const gb_encoder gb_netpbm_encoder = {open_file, encode, write_netpbm, NULL};
-const gb_encoder gb_pam_encoder = {open_file, encode, write_pam, NULL};
-const gb_encoder gb_pfm_encoder = {open_pfm, encode, write_pfm, close_pfm};
+const gb_encoder gb_netpbm_encoder = {.open = open_file, .encode = encode, .write = write_netpbm};
+const gb_encoder gb_pam_encoder = {.open = open_file, .encode = encode, .write = write_pam};
+const gb_encoder gb_pfm_encoder = {
+    .open = open_pfm, .encode = encode, .write = write_pfm, .close = close_pfm};

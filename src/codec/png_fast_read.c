@@ -3,8 +3,8 @@
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 
+#include "base/byte_order.h"
 #include "base/numbers.h"
-#include "codec/byte_order.h"
 #include "codec/deflate.h"
 #include "codec/png_filters.h"
 
@@ -142,7 +142,7 @@ static bool may_follow_pixels(gb_png_fast *png) {
            fail_damaged(png, "an unknown critical chunk follows the image data");
 }
 
-bool gb_png_fast_finish(gb_png_fast *png) {
+bool gb_png_fast_finish(gb_png_fast *png, bool *saw_exif) {
     unsigned char surplus;
     if (!stream_has_ended(png)) {
         if (!inflate_into(png, &surplus, 1))
@@ -150,9 +150,11 @@ bool gb_png_fast_finish(gb_png_fast *png) {
         if (png->inflater.avail_out == 0)
             return fail_damaged(png, "it has more image data than its header says");
     }
-    while (!chunk_is(png, "IEND"))
+    while (!chunk_is(png, "IEND")) {
         if (!next_chunk(png) || !may_follow_pixels(png))
             return false;
+        *saw_exif |= chunk_is(png, "eXIf");
+    }
     return end_chunk(png);
 }
 

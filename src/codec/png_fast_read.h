@@ -3,7 +3,7 @@
 #ifndef GB_CODEC_PNG_FAST_READ_H
 #define GB_CODEC_PNG_FAST_READ_H
 
-#include "codec/codec.h"
+#include "codec/reader.h"
 
 typedef struct gb_png_fast gb_png_fast;
 
@@ -12,7 +12,7 @@ gb_png_fast *gb_png_fast_open(gb_input *input, const gb_picture *picture, uint32
 bool gb_png_fast_read_rows(gb_png_fast *png, unsigned char *rows, int count);
 
 /* Checks the end of the image data, and the chunks from there to IEND. */
-bool gb_png_fast_finish(gb_png_fast *png);
+bool gb_png_fast_finish(gb_png_fast *png, bool *saw_exif);
 void gb_png_fast_close(gb_png_fast *png);
 
 #endif

@@ -1,12 +1,14 @@
 /* Writes PNG in parallel. Each band is filtered and deflated on its own and becomes one IDAT chunk, and
  * together the chunks are one standard zlib stream. */
+#include <math.h>
 #include <zlib.h>
 
-#include "codec/byte_order.h"
-#include "codec/codec.h"
+#include "base/byte_order.h"
 #include "codec/deflate.h"
-#include "codec/exif.h"
 #include "codec/png_filters.h"
+#include "codec/writer.h"
+#include "metadata/colour.h"
+#include "metadata/exif.h"
 
 /* A chunk is its length, its name, the content, and a CRC of the name and the content. */
 enum {
@@ -15,19 +17,17 @@ enum {
     CHUNK_FRAME = 3 * FIELD_BYTES
 };
 
-static const unsigned char ZLIB_HEADER[] = {0x78, 0x01};
-
 typedef struct png_file {
     uint32_t adler; /* of all filtered bytes so far */
 } png_file;
 
 static bool open_file(gb_writer *writer) {
-    png_file *file = gb_codec_state(&writer->state, sizeof *file, writer->output->error);
+    png_file *file = gb_allocate_once(&writer->state, sizeof *file, writer->output->error);
     if (!file)
         return false;
     file->adler = 1;
     writer->band_rows = gb_band_rows(&writer->picture, 1);
-    return true;
+    return gb_exif_write(&writer->exif, &writer->picture, (gb_exif_needs){0}, writer->output->error);
 }
 
 static size_t filtered_bytes(const gb_writer *writer, const gb_band *band) {
@@ -57,9 +57,10 @@ static gb_bytes frame_chunk(unsigned char *chunk, const char *name, size_t size)
 
 static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     const size_t size = filtered_bytes(writer, band), work_bytes = gb_align(gb_deflate_work_bytes());
-    const size_t header = band->first == 0 ? sizeof ZLIB_HEADER : 0;
+    const size_t header = band->first == 0 ? GB_ZLIB_HEADER_BYTES : 0;
     if (!gb_buffer_reserve(&band->scratch, work_bytes + size, error) ||
-        !gb_buffer_reserve(&band->storage, CHUNK_FRAME + sizeof ZLIB_HEADER + gb_deflate_bound(size), error))
+        !gb_buffer_reserve(&band->storage, CHUNK_FRAME + GB_ZLIB_HEADER_BYTES + gb_deflate_bound(size),
+                           error))
         return false;
     unsigned char *filtered = band->scratch.data + work_bytes, *content = band->storage.data + CHUNK_HEAD;
     filter_band(filtered, writer, band);
@@ -72,7 +73,7 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     const size_t deflated = gb_deflate(&piece);
     if (deflated == 0)
         return gb_fail_memory(error);
-    memcpy(content, ZLIB_HEADER, header);
+    memcpy(content, GB_ZLIB_HEADER, header);
     band->encoded = frame_chunk(band->storage.data, "IDAT", header + deflated);
     return true;
 }
@@ -103,19 +104,37 @@ static bool write_icc_profile(gb_output *output, gb_bytes profile) {
     return written;
 }
 
-static bool write_metadata(gb_output *output, const gb_picture *picture) {
-    const bool has_profile = picture->icc_profile.size > 0;
-    if (has_profile && !write_icc_profile(output, picture->icc_profile))
-        return false;
-    for (const gb_png_chunk *chunk = picture->png_chunks;
-         chunk < picture->png_chunks + picture->png_chunk_count; chunk++) {
-        const bool conflicts = has_profile && strcmp(chunk->name, "sRGB") == 0;
-        if (!conflicts && !write_chunk(output, chunk->name, chunk->content))
+static bool write_colour(gb_output *output, const gb_colour *colour) {
+    const bool has_profile = colour->profile.size > 0;
+    for (int i = 0; i < GB_COLOUR_CHUNKS; i++) {
+        const gb_colour_chunk_kind *kind = &gb_colour_chunk_kinds[i];
+        const bool conflicts = has_profile && i == GB_CHUNK_SRGB;
+        if (colour->has_chunk[i] && !conflicts &&
+            !write_chunk(output, kind->name, (gb_bytes){colour->chunks[i], kind->size}))
             return false;
     }
-    unsigned char exif[GB_EXIF_ORIENTATION_BYTES];
-    gb_exif_write_orientation(exif, picture->orientation);
-    return picture->orientation == GB_UPRIGHT || write_chunk(output, "eXIf", (gb_bytes){exif, sizeof exif});
+    return !has_profile || write_icc_profile(output, colour->profile);
+}
+
+static bool write_resolution(gb_output *output, gb_resolution resolution) {
+    static const double to_metres[] = {
+        [GB_ASPECT_ONLY] = 1, [GB_PER_INCH] = 100 / 2.54, [GB_PER_CENTIMETRE] = 100};
+    const double x = round(resolution.x * to_metres[resolution.unit]),
+                 y = round(resolution.y * to_metres[resolution.unit]);
+    if (fmin(x, y) < 1 || fmax(x, y) > INT32_MAX)
+        return true;
+    unsigned char content[2 * FIELD_BYTES + 1] = {[2 * FIELD_BYTES] = resolution.unit != GB_ASPECT_ONLY};
+    gb_put_be32(content, (uint32_t)x);
+    gb_put_be32(content + FIELD_BYTES, (uint32_t)y);
+    return write_chunk(output, "pHYs", (gb_bytes){content, sizeof content});
+}
+
+static bool write_metadata(const gb_writer *writer) {
+    gb_output *output = writer->output;
+    return write_colour(output, &writer->picture.colour) &&
+           write_resolution(output, writer->picture.resolution) &&
+           (writer->exif.size == 0 ||
+            write_chunk(output, "eXIf", (gb_bytes){writer->exif.data, writer->exif.size}));
 }
 
 static bool write_header(gb_output *output, const gb_picture *picture) {
@@ -125,7 +144,7 @@ static bool write_header(gb_output *output, const gb_picture *picture) {
     gb_put_be32(header, (uint32_t)picture->width);
     gb_put_be32(header + FIELD_BYTES, (uint32_t)picture->height);
     return gb_output_write(output, "\x89PNG\r\n\x1a\n", 8) &&
-           write_chunk(output, "IHDR", (gb_bytes){header, sizeof header}) && write_metadata(output, picture);
+           write_chunk(output, "IHDR", (gb_bytes){header, sizeof header});
 }
 
 static bool write_trailer(gb_output *output, uint32_t adler) {
@@ -139,9 +158,9 @@ static bool write_band(gb_writer *writer, const gb_band *band) {
     png_file *file = writer->state;
     file->adler =
         (uint32_t)adler32_combine(file->adler, band->checksum, (z_off_t)filtered_bytes(writer, band));
-    return (band->first > 0 || write_header(writer->output, &writer->picture)) &&
+    return (band->first > 0 || (write_header(writer->output, &writer->picture) && write_metadata(writer))) &&
            gb_output_write(writer->output, band->encoded.data, band->encoded.size) &&
            (!gb_band_is_last(writer, band) || write_trailer(writer->output, file->adler));
 }
 
-const gb_encoder gb_png_encoder = {open_file, encode, write_band, NULL};
+const gb_encoder gb_png_encoder = {.open = open_file, .encode = encode, .write = write_band};

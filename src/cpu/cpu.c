@@ -21,6 +21,7 @@ static const gb_cpu_method *const METHODS[] = {
     [GB_METHOD_FIXED] = &gb_cpu_fixed,
     [GB_METHOD_BOX] = &gb_cpu_box,
     [GB_METHOD_BYTE_BOX] = &gb_cpu_byte_box,
+    [GB_METHOD_DITHER] = &gb_cpu_dither,
 };
 
 static const gb_cpu_method *method_of(const gb_stage *stage) {

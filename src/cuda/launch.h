@@ -14,6 +14,7 @@ typedef struct gb_launch {
         gb_convolve_args convolve;
         gb_tensor_args tensor;
         gb_box_args box;
+        gb_pointwise_args pointwise;
     } args;
 } gb_launch;
 
@@ -45,6 +46,7 @@ bool gb_launch_float_rows_first(gb_stage_job *job);
 bool gb_launch_fixed(gb_stage_job *job);
 bool gb_launch_box(gb_stage_job *job);
 bool gb_launch_byte_box(gb_stage_job *job);
+bool gb_launch_dither(gb_stage_job *job);
 
 /* For a float stage. */
 bool gb_convolve_can_run(const gb_stage_job *job);

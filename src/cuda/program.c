@@ -7,7 +7,7 @@ enum {
 static bool (*const METHODS[])(gb_stage_job *) = {
     [GB_METHOD_FLOAT] = gb_launch_float,       [GB_METHOD_FLOAT_ROWS_FIRST] = gb_launch_float_rows_first,
     [GB_METHOD_FIXED] = gb_launch_fixed,       [GB_METHOD_BOX] = gb_launch_box,
-    [GB_METHOD_BYTE_BOX] = gb_launch_byte_box,
+    [GB_METHOD_BYTE_BOX] = gb_launch_byte_box, [GB_METHOD_DITHER] = gb_launch_dither,
 };
 
 static bool is_copy(const gb_work *work) {

@@ -3,39 +3,58 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+enum {
+    BUFFER_BYTES = 1 << 16
+};
 
 bool gb_input_open(gb_input *input, const char *path, gb_error *error) {
-    input->error = error;
-    input->position = input->end = 0;
+    *input = (gb_input){.error = error, .origin = -1, .size = -1};
     input->descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    return input->descriptor >= 0 ||
-           gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", strerror(errno));
+    struct stat file;
+    if (input->descriptor < 0 || fstat(input->descriptor, &file) != 0)
+        return gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", strerror(errno));
+    if (S_ISREG(file.st_mode)) {
+        input->origin = lseek(input->descriptor, 0, SEEK_CUR);
+        input->size = file.st_size - input->origin;
+    }
+    return gb_buffer_reserve(&input->buffer, BUFFER_BYTES, error);
 }
 
 void gb_input_close(gb_input *input) {
     if (input->descriptor > STDIN_FILENO)
         close(input->descriptor);
+    gb_buffer_free(&input->buffer);
 }
 
 /* 0 at the end of the file, and on failure. */
-static size_t read_some(gb_input *input, unsigned char *bytes, size_t most) {
-    const ssize_t count = TEMP_FAILURE_RETRY(read(input->descriptor, bytes, most));
+static size_t count_or_failure(gb_input *input, ssize_t count) {
     if (count >= 0)
         return (size_t)count;
     gb_error_set(input->error, GPUBLUR_ERROR_INVALID, "cannot read: %s", strerror(errno));
     return 0;
 }
 
+static size_t read_some(gb_input *input, unsigned char *bytes, size_t most) {
+    const size_t count = count_or_failure(input, TEMP_FAILURE_RETRY(read(input->descriptor, bytes, most)));
+    input->fetched += count;
+    return count;
+}
+
+/* The buffer grows with what arrives, so that a header's claim alone allocates nothing. */
 size_t gb_input_peek(gb_input *input, size_t wanted) {
-    if (input->end - input->position < wanted) {
-        memmove(input->buffer, gb_input_next(input), input->end - input->position);
+    gb_buffer *buffer = &input->buffer;
+    if (input->end - input->position < wanted && input->position > 0) {
+        memmove(buffer->data, gb_input_next(input), input->end - input->position);
         input->end -= input->position;
         input->position = 0;
-        for (size_t count = 1; count > 0 && input->end < wanted; input->end += count)
-            count = read_some(input, input->buffer + input->end, GB_INPUT_BUFFER - input->end);
+    }
+    for (size_t count = 1; count > 0 && input->end - input->position < wanted; input->end += count) {
+        if (input->end == buffer->size && !gb_buffer_grow(buffer, 2 * input->end, input->end, input->error))
+            break;
+        count = read_some(input, buffer->data + input->end, buffer->size - input->end);
     }
     return input->end - input->position;
 }
@@ -43,7 +62,7 @@ size_t gb_input_peek(gb_input *input, size_t wanted) {
 bool gb_input_read(gb_input *input, void *bytes, size_t count) {
     for (unsigned char *next = bytes; count > 0;) {
         size_t got;
-        if (input->position == input->end && count >= GB_INPUT_BUFFER) {
+        if (input->position == input->end && count >= BUFFER_BYTES) {
             got = read_some(input, next, count);
         } else {
             got = gb_min_size(gb_input_peek(input, 1), count);
@@ -56,4 +75,26 @@ bool gb_input_read(gb_input *input, void *bytes, size_t count) {
         count -= got;
     }
     return true;
+}
+
+static size_t read_at(gb_input *input, uint64_t offset, unsigned char *bytes, size_t count) {
+    size_t done = 0;
+    for (size_t got = 1; got > 0 && done < count && offset < (uint64_t)input->size; done += got)
+        got = count_or_failure(input, TEMP_FAILURE_RETRY(pread(input->descriptor, bytes + done, count - done,
+                                                               input->origin + (off_t)(offset + done))));
+    return done;
+}
+
+size_t gb_input_look_ahead(gb_input *input, uint64_t distance, void *bytes, size_t count) {
+    size_t held = input->end - input->position;
+    if (distance > INT64_MAX || count == 0)
+        return 0;
+    if (distance + count > held && !gb_input_is_pipe(input))
+        return read_at(input, input->fetched - held + distance, bytes, count);
+    held = gb_input_peek(input, distance + count);
+    if (distance >= held)
+        return 0;
+    count = gb_min_size(count, held - distance);
+    memcpy(bytes, gb_input_next(input) + distance, count);
+    return count;
 }

@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/limits.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -15,30 +14,8 @@
 #include "base/numbers.h"
 
 enum {
-    MAX_LINKS = 40,
-    NAME_ATTEMPTS = 1000
+    MAX_LINKS = 40
 };
-
-static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
-static _Atomic(const char *) name_to_remove;
-
-static void remove_and_end(int signal_number) {
-    const char *name = atomic_load(&name_to_remove);
-    if (name)
-        unlink(name);
-    raise(signal_number);
-}
-
-void gb_output_guard_against_signals(void) {
-    const struct sigaction removal = {.sa_handler = remove_and_end, .sa_flags = SA_RESETHAND};
-    for (size_t i = 0; i < GB_COUNT(ENDING_SIGNALS); i++) {
-        struct sigaction present;
-        if (sigaction(ENDING_SIGNALS[i], NULL, &present) == 0 && present.sa_handler != SIG_IGN)
-            sigaction(ENDING_SIGNALS[i], &removal, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error like a full disk */
-}
 
 static bool fail(gb_output *output, const char *action) {
     output->reader_left = errno == EPIPE;
@@ -86,34 +63,22 @@ static bool follow_links(gb_output *output, const char *path) {
     return false;
 }
 
-static int create_at(gb_output *output) {
-    return output->descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+static bool create_at(const char *path, void *descriptor) {
+    *(int *)descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return *(int *)descriptor >= 0;
 }
 
-static int link_at(gb_output *output) {
+static bool link_at(const char *path, void *descriptor) {
     char unnamed[32];
-    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", output->descriptor);
-    return linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW);
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", *(int *)descriptor);
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* Signals wait meanwhile, so that the handler knows of the name exactly when it exists. */
-static bool take_temporary_name(gb_output *output, int (*claim)(gb_output *)) {
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
-    bool taken = false;
-    errno = EEXIST;
-    for (int attempt = 0; !taken && errno == EEXIST && attempt < NAME_ATTEMPTS; attempt++) {
-        char name[48];
-        snprintf(name, sizeof name, ".gpublur-%d-%d.tmp", (int)getpid(), attempt);
-        taken = join(output->temporary, output->path, name) && claim(output) >= 0;
-    }
-    if (taken)
-        atomic_store(&name_to_remove, output->temporary);
-    else
-        output->temporary[0] = '\0';
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return taken;
+static bool take_temporary_name(gb_output *output, gb_claim *claim) {
+    char folder[PATH_MAX];
+    return (join(folder, output->path, "") &&
+            gb_temporary_take(&output->temporary, folder, claim, &output->descriptor)) ||
+           fail(output, "create a file in its folder");
 }
 
 /* Only /proc can give an unnamed file a name later. */
@@ -121,8 +86,7 @@ static bool create_temporary(gb_output *output) {
     char folder[PATH_MAX];
     if (join(folder, output->path, ".") && access("/proc/self/fd", X_OK) == 0)
         output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-    return output->descriptor >= 0 || take_temporary_name(output, create_at) ||
-           fail(output, "create a file in its folder");
+    return output->descriptor >= 0 || take_temporary_name(output, create_at);
 }
 
 static bool is_same_file(const struct stat *file, int descriptor) {
@@ -170,7 +134,7 @@ static bool write_directly(gb_output *output, int descriptor, int input_descript
 }
 
 bool gb_output_open(gb_output *output, const char *path, int input_descriptor, gb_error *error) {
-    *output = (gb_output){.descriptor = -1, .error = error};
+    *output = (gb_output){.descriptor = -1, .destination = -1, .error = error};
     const bool standard = strcmp(path, "-") == 0;
     if (!standard && !follow_links(output, path))
         return fail(output, "write");
@@ -185,6 +149,14 @@ bool gb_output_open(gb_output *output, const char *path, int input_descriptor, g
     return replace_existing(output, &old, input_descriptor);
 }
 
+bool gb_output_make_seekable(gb_output *output) {
+    if (!output->direct)
+        return true;
+    output->destination = output->descriptor;
+    output->descriptor = memfd_create("gpublur", MFD_CLOEXEC);
+    return output->descriptor >= 0 || fail(output, "hold the file in memory");
+}
+
 bool gb_output_write(gb_output *output, const void *bytes, size_t count) {
     for (const unsigned char *next = bytes; count > 0;) {
         const ssize_t written = TEMP_FAILURE_RETRY(write(output->descriptor, next, count));
@@ -196,31 +168,45 @@ bool gb_output_write(gb_output *output, const void *bytes, size_t count) {
     return true;
 }
 
-static void forget_temporary_name(gb_output *output) {
-    atomic_store(&name_to_remove, NULL);
-    output->temporary[0] = '\0';
+bool gb_output_patch(gb_output *output, uint64_t offset, const void *bytes, size_t count) {
+    return pwrite(output->descriptor, bytes, count, (off_t)offset) == (ssize_t)count || fail(output, "write");
+}
+
+static bool pass_on_held_file(gb_output *output) {
+    const int held = output->descriptor;
+    output->descriptor = output->destination;
+    output->destination = held;
+    unsigned char bytes[1 << 16];
+    for (off_t offset = 0;;) {
+        const ssize_t count = pread(held, bytes, sizeof bytes, offset);
+        if (count <= 0)
+            return count == 0 || fail(output, "write");
+        if (!gb_output_write(output, bytes, (size_t)count))
+            return false;
+        offset += count;
+    }
 }
 
 bool gb_output_commit(gb_output *output) {
+    if (output->destination >= 0 && !pass_on_held_file(output))
+        return false;
     /* Syncing costs more than the blur, so it is kept for when a crash could lose the only copy. */
     if (output->replaces_input && fsync(output->descriptor) != 0)
         return fail(output, "write");
-    if (!output->direct && !output->temporary[0] && !take_temporary_name(output, link_at))
-        return fail(output, "create a file in its folder");
+    if (!output->direct && !output->temporary.path[0] && !take_temporary_name(output, link_at))
+        return false;
     const int closed = close(output->descriptor);
     output->descriptor = -1;
     if (closed != 0)
         return fail(output, "write");
-    if (!output->direct && rename(output->temporary, output->path) != 0)
-        return fail(output, "put the new file in place");
-    forget_temporary_name(output);
-    return true;
+    return output->direct || gb_temporary_rename(&output->temporary, output->path) ||
+           fail(output, "put the new file in place");
 }
 
 void gb_output_close(gb_output *output) {
     if (output->descriptor >= 0)
         close(output->descriptor);
-    if (output->temporary[0])
-        unlink(output->temporary);
-    forget_temporary_name(output);
+    if (output->destination >= 0)
+        close(output->destination);
+    gb_temporary_remove(&output->temporary);
 }

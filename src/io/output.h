@@ -3,19 +3,20 @@
 #ifndef GB_IO_OUTPUT_H
 #define GB_IO_OUTPUT_H
 
-#include <limits.h>
 #include <stddef.h>
 
 #include "base/error.h"
+#include "io/temporary.h"
 
 typedef struct gb_output {
     int descriptor;
+    int destination; /* the pipe or device, while `descriptor` is a file in memory; else -1 */
     gb_error *error;
     bool direct;
     bool replaces_input;
-    bool reader_left;         /* the failure was a closed pipe */
-    char path[PATH_MAX];      /* with symbolic links followed */
-    char temporary[PATH_MAX]; /* "" while the file has no name */
+    bool reader_left;    /* the failure was a closed pipe */
+    char path[PATH_MAX]; /* with symbolic links followed */
+    gb_temporary temporary;
 } gb_output;
 
 /* "-" is standard output. `input_descriptor` is the file being read. Failures go to `error`. Whatever
@@ -23,13 +24,15 @@ typedef struct gb_output {
 bool gb_output_open(gb_output *output, const char *path, int input_descriptor, gb_error *error);
 bool gb_output_write(gb_output *output, const void *bytes, size_t count);
 
+/* Allows gb_output_patch, if called before the first write. What is bound for a pipe is then held until the
+ * commit. */
+bool gb_output_make_seekable(gb_output *output);
+bool gb_output_patch(gb_output *output, uint64_t offset, const void *bytes, size_t count);
+
 /* Puts the finished file in place. */
 bool gb_output_commit(gb_output *output);
 
 /* Leaves no trace of a file that was not committed. */
 void gb_output_close(gb_output *output);
-
-/* Makes the signals that end a program remove the temporary file first. */
-void gb_output_guard_against_signals(void);
 
 #endif

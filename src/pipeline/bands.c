@@ -141,9 +141,9 @@ static bool encode_band(void *job, gb_turn *turn) {
     flow *f = job;
     output_slot *slot = slot_of(f, turn->band);
     const gb_writer *writer = f->bands->writer;
-    const int channels = f->bands->source->picture.channels;
-    for (int y = 0; channels != writer->picture.channels && y < slot->band.count; y++)
-        gb_fit_row(slot->band.rows + (size_t)y * slot->band.stride, channels, &writer->picture);
+    const gb_picture *filtered = &f->bands->source->picture;
+    for (int y = 0; gb_fit_changes_channels(filtered, &writer->picture) && y < slot->band.count; y++)
+        gb_fit_row(slot->band.rows + (size_t)y * slot->band.stride, filtered, &writer->picture);
     return writer->format->encoder->encode(writer, &slot->band, &slot->error);
 }
 
@@ -181,12 +181,12 @@ bool gb_bands_run(gb_bands *bands) {
               .input_stride = gb_picture_row_bytes(picture),
               .output_stride = output_stride(bands)};
     f.schedule.job = &f;
+    f.schedule.busy_ms = bands->busy_ms;
     f.schedule.steps[GB_READ] = read_band;
     f.schedule.steps[GB_FILTER] = filter_band;
     f.schedule.steps[GB_ENCODE] = encode_band;
     f.schedule.steps[GB_WRITE] = write_band;
     const bool complete = gb_schedule_run(&f.schedule);
-    memcpy(bands->busy_ms, f.schedule.busy_ms, sizeof bands->busy_ms);
     release(&f);
     return complete;
 }

@@ -2,6 +2,7 @@
 #ifndef GB_PIPELINE_BANDS_H
 #define GB_PIPELINE_BANDS_H
 
+#include "codec/writer.h"
 #include "pipeline/scheduler.h"
 #include "pipeline/source.h"
 
@@ -17,7 +18,7 @@ typedef struct gb_bands {
     gb_progress *progress; /* may be NULL */
     void *listener;
     gb_error *filter_error; /* reading and writing report to their files' own */
-    double busy_ms[GB_STEPS];
+    double *busy_ms;        /* for each step, to add to */
 } gb_bands;
 
 /* Needs the source and the writer only. */

@@ -1,16 +1,20 @@
-/* One image, from a file or pipe to a file or pipe. */
+/* One file or pipe, to a file or pipe. */
 #ifndef GB_PIPELINE_FILE_JOB_H
 #define GB_PIPELINE_FILE_JOB_H
 
 #include "pipeline/bands.h"
+#include "pipeline/fit.h"
+#include "pipeline/tally.h"
 
 typedef struct gb_file_job {
-    gb_source_settings input;
-    const char *output_path;
+    const char *input_path, *output_path;
+    gb_read_settings read; /* its max_memory covers the filter and the writer too */
+    gpublur_filter filter; /* with its radii as the picture is displayed */
+    bool expand;
     const gb_format *format; /* NULL: the input's */
+    gb_fit_settings fit;
     gb_write_settings write;
-    gpublur_filter filter;   /* with its radii as the picture is displayed */
-    gpublur_options options; /* with the thread count filled in; max_memory covers the codecs too */
+    int threads;
     gb_progress *progress;
     void *listener;
 } gb_file_job;
@@ -20,13 +24,14 @@ typedef struct gb_file_result {
     bool output_at_fault; /* the error is about the output file, not the input */
     bool reader_left;     /* the error is that a pipe was closed */
     int width, height;
-    const char *format_name;
-    char losses[192]; /* what the output format could not hold */
-    double busy_ms[GB_STEPS];
-    gpublur_report report; /* its texts point into the three below */
-    char cpu_name[64], gpu_name[96], reason[sizeof(gb_error) + 64];
+    char warning[512];
+    gb_tally tally;
 } gb_file_result;
 
-bool gb_run_file_job(const gb_file_job *job, gb_file_result *result);
+/* The command's defaults, with no paths. */
+gb_file_job gb_default_file_job(void);
+
+/* The context's max_memory is the job's. */
+bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_result *result);
 
 #endif

@@ -1,82 +1,97 @@
 #include "pipeline/fit.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "base/text.h"
+#include "codec/samples.h"
+#include "metadata/colour.h"
 
-#include "base/numbers.h"
-
-static bool is_colour(const gb_picture *picture) {
-    return picture->channels >= 3;
-}
-
-gb_picture gb_fit_picture(const gb_picture *picture, const gb_format *format) {
-    gb_picture fitted = *picture;
-    fitted.max_value = 0;
-    if (!(format->types & GB_BIT(fitted.type))) /* then the deepest that it has */
-        fitted.type = (gpublur_sample_type)(31 - __builtin_clz(format->types));
-    if (!(format->channel_counts & GB_BIT(fitted.channels)))
-        fitted.channels = is_colour(picture) ? 3 : 1;
-    if (!(format->channel_counts & GB_BIT(fitted.channels)))
-        fitted.channels = is_colour(picture) ? 1 : 3;
-    return fitted;
-}
-
-static void add_loss(char *text, size_t size, bool lost, const char *what) {
-    const size_t used = strlen(text);
+static void note_loss(gb_fit *fit, bool lost, const char *what) {
     if (lost)
-        snprintf(text + used, size - used, "%s%s", used ? ", " : "", what);
+        gb_add_to_list(fit->losses, sizeof fit->losses, ", ", what);
 }
 
-void gb_fit_losses(char *text, size_t size, const gb_picture *from, const gb_picture *to,
-                   const gb_format *format) {
-    text[0] = '\0';
-    add_loss(text, size, gb_picture_has_alpha(from) && !gb_picture_has_alpha(to),
-             "transparency (flattened on white)");
-    add_loss(text, size, is_colour(from) && !is_colour(to), "colour (turned to grey)");
-    add_loss(text, size, format->bilevel, "greys (rounded to black or white)");
-    add_loss(text, size, from->type == GPUBLUR_U16 && to->type == GPUBLUR_U8,
-             "16-bit samples (rounded to 8 bits)");
-    add_loss(text, size, from->type == GPUBLUR_F32 && to->type != GPUBLUR_F32,
-             "float samples (clipped and rounded)");
+static void fit_samples(gb_fit *fit, const gb_format *format, int depth) {
+    gb_picture *picture = &fit->picture;
+    const gpublur_sample_type wanted = depth == 8 ? GPUBLUR_U8 : depth == 16 ? GPUBLUR_U16 : picture->type;
+    const gpublur_sample_type deepest = (gpublur_sample_type)(31 - __builtin_clz(format->types));
+    picture->type = format->types & GB_BIT(wanted) ? wanted : deepest;
+    picture->max_value = 0;
+    note_loss(fit, format->bilevel, "greys (rounded to black or white)");
+    note_loss(fit, wanted == GPUBLUR_U16 && picture->type == GPUBLUR_U8,
+              "16-bit samples (rounded to 8 bits)");
+    note_loss(fit, wanted == GPUBLUR_F32 && picture->type != GPUBLUR_F32,
+              "float samples (clipped and rounded)");
+    note_loss(fit, depth && picture->type == GPUBLUR_F32, "the depth that was asked for (written as float)");
 }
 
-GB_INLINE float get(const void *row, size_t index, gpublur_sample_type type) {
-    if (type == GPUBLUR_F32)
-        return ((const float *)row)[index];
-    return (float)(type == GPUBLUR_U8 ? ((const uint8_t *)row)[index] : ((const uint16_t *)row)[index]);
+static void fit_channels(gb_fit *fit, const gb_picture *from, const gb_format *format) {
+    gb_picture *to = &fit->picture;
+    to->cmyk &= (format->holds & GB_HOLDS_CMYK) != 0;
+    if (to->cmyk)
+        return;
+    const int alpha = gb_picture_has_alpha(from), own = gb_picture_is_grey(from) ? 1 : 3, other = 4 - own;
+    const int choices[] = {own + alpha, 3 + alpha, own, other};
+    for (size_t i = GB_COUNT(choices); i-- > 0;)
+        if (format->channel_counts & GB_BIT(choices[i]))
+            to->channels = choices[i];
+    note_loss(fit, alpha && !gb_picture_has_alpha(to), "transparency (flattened on white)");
+    note_loss(fit, from->cmyk, "CMYK (converted without colour management)");
+    note_loss(fit, !gb_picture_is_grey(from) && gb_picture_is_grey(to), "colour (turned to grey)");
 }
 
-GB_INLINE void put(void *row, size_t index, gpublur_sample_type type, float value) {
-    if (type == GPUBLUR_F32)
-        ((float *)row)[index] = value;
-    else if (type == GPUBLUR_U8)
-        ((uint8_t *)row)[index] = (uint8_t)(value + 0.5F);
-    else
-        ((uint16_t *)row)[index] = (uint16_t)(value + 0.5F);
+/* Without colour data a picture counts as sRGB, so data that says just that is no loss. */
+static void fit_colour(gb_fit *fit, const gb_format *format) {
+    gb_colour *colour = &fit->picture.colour;
+    const bool matters = !gb_colour_is_srgb(colour), had_profile = colour->profile.size > 0;
+    if (!gb_icc_suits(colour->profile, &fit->picture))
+        colour->profile = (gb_bytes){0};
+    bool kept = colour->profile.size > 0 || (!had_profile && format->holds & GB_HOLDS_COLOUR_CHUNKS);
+    if (matters && !kept && !had_profile &&
+        gb_colour_chunks_as_profile(&fit->profile, colour, gb_picture_is_grey(&fit->picture))) {
+        colour->profile = (gb_bytes){fit->profile.bytes, fit->profile.size};
+        kept = true;
+    }
+    note_loss(fit, matters && !(kept && format->holds & GB_HOLDS_METADATA),
+              "the input's colour space (it will show as sRGB)");
 }
 
-GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, gpublur_sample_type type) {
-    const float white = type == GPUBLUR_F32 ? 1 : type == GPUBLUR_U8 ? UINT8_MAX : UINT16_MAX;
-    for (size_t i = 0; i < width; i++) {
-        const size_t x = to > from ? width - 1 - i : i; /* a row that grows is rewritten from its end */
-        const float alpha = from % 2 == 0 ? get(row, x * from + from - 1, type) : white;
-        float rgb[3];
-        for (size_t c = 0; c < 3; c++) {
-            rgb[c] = get(row, x * from + (from >= 3 ? c : 0), type);
-            if (alpha != white)
-                rgb[c] += (white - rgb[c]) * (1 - alpha / white);
-        }
-        if (from >= 3 && to == 1) /* the luma of JPEG and Netpbm */
-            rgb[0] = 0.299F * rgb[0] + 0.587F * rgb[1] + 0.114F * rgb[2];
-        for (size_t c = 0; c < to && c < 3; c++)
-            put(row, x * to + c, type, rgb[c]);
+void gb_fit_picture(gb_fit *fit, const gb_picture *picture, const gb_format *format,
+                    gb_fit_settings settings) {
+    fit->picture = *picture;
+    fit_channels(fit, picture, format);
+    fit_samples(fit, format, settings.depth);
+    fit_colour(fit, format);
+    if (settings.strip || !(format->holds & GB_HOLDS_METADATA)) {
+        fit->picture.exif = NULL;
+        fit->picture.resolution = (gb_resolution){0};
     }
 }
 
-void gb_fit_row(unsigned char *row, int channels, const gb_picture *to) {
-    if (channels == 4 && to->channels == 3 &&
-        to->type == GPUBLUR_U8) /* the common case gets its own copy of the loop */
-        fit_row_of(row, (size_t)to->width, 4, 3, GPUBLUR_U8);
+GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, bool from_cmyk,
+                          gpublur_sample_type type) {
+    const float white = type == GPUBLUR_F32 ? 1 : type == GPUBLUR_U8 ? UINT8_MAX : UINT16_MAX;
+    for (size_t i = 0; i < width; i++) {
+        const size_t x = to > from ? width - 1 - i : i; /* a row that grows is rewritten from its end */
+        const float last = from % 2 == 0 ? gb_get_sample(row, x * from + from - 1, type) : white;
+        float pixel[4] = {[3] = last};
+        for (size_t c = 0; c < 3; c++) {
+            pixel[c] = gb_get_sample(row, x * from + (from >= 3 ? c : 0), type);
+            if (from_cmyk)
+                pixel[c] *= last / white;
+            else if (last != white && to != 4)
+                pixel[c] += (white - pixel[c]) * (1 - last / white);
+        }
+        if (from >= 3 && to == 1) /* the luma of JPEG and Netpbm */
+            pixel[0] = 0.299F * pixel[0] + 0.587F * pixel[1] + 0.114F * pixel[2];
+        for (size_t c = 0; c < to && c < 4; c++)
+            gb_put_sample(row, x * to + c, type, pixel[c]);
+    }
+}
+
+void gb_fit_row(unsigned char *row, const gb_picture *from, const gb_picture *to) {
+    /* The common case gets its own copy of the loop. */
+    if (from->channels == 4 && !from->cmyk && to->channels == 3 && to->type == GPUBLUR_U8)
+        fit_row_of(row, (size_t)to->width, 4, 3, false, GPUBLUR_U8);
     else
-        fit_row_of(row, (size_t)to->width, (size_t)channels, (size_t)to->channels, to->type);
+        fit_row_of(row, (size_t)to->width, (size_t)from->channels, (size_t)to->channels, from->cmyk,
+                   to->type);
 }

@@ -1,17 +1,31 @@
-/* Fitting a picture into a format that lacks its depth or its channels. */
+/* Fitting a picture into a format that lacks its depth, its channels or its colour data. */
 #ifndef GB_PIPELINE_FIT_H
 #define GB_PIPELINE_FIT_H
 
-#include "codec/codec.h"
+#include "codec/writer.h"
+#include "metadata/icc.h"
 
-/* The nearest picture that the format can hold. */
-gb_picture gb_fit_picture(const gb_picture *picture, const gb_format *format);
+typedef struct gb_fit_settings {
+    int depth; /* 8 or 16; 0: the input's */
+    bool strip;
+} gb_fit_settings;
 
-/* Says what is lost on the way, as in "transparency (flattened on white)"; "" if nothing is. */
-void gb_fit_losses(char *text, size_t size, const gb_picture *from, const gb_picture *to,
-                   const gb_format *format);
+typedef struct gb_fit {
+    gb_picture picture; /* the nearest that the format can hold; it may point to `profile` */
+    gb_icc_profile profile;
+    /* What is lost on the way, as in "transparency (flattened on white)". It grows from frame to frame. */
+    char losses[256];
+} gb_fit;
 
-/* Converts a row of `to`'s type from `channels` channels to `to`'s, in place. */
-void gb_fit_row(unsigned char *row, int channels, const gb_picture *to);
+void gb_fit_picture(gb_fit *fit, const gb_picture *picture, const gb_format *format,
+                    gb_fit_settings settings);
+
+/* Whether gb_fit_row has anything to do. */
+static inline bool gb_fit_changes_channels(const gb_picture *from, const gb_picture *to) {
+    return from->channels != to->channels || from->cmyk != to->cmyk;
+}
+
+/* Converts a row of `to`'s type from `from`'s channels to `to`'s, in place. */
+void gb_fit_row(unsigned char *row, const gb_picture *from, const gb_picture *to);
 
 #endif

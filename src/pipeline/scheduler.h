@@ -29,7 +29,7 @@ typedef struct gb_schedule {
     int threads;
     bool (*steps[GB_STEPS])(void *job, gb_turn *turn); /* false stops the job */
     void *job;
-    double busy_ms[GB_STEPS]; /* filled in: the time spent in each step, over all threads */
+    double *busy_ms; /* for each step, to add the time to that all threads spend in it */
 } gb_schedule;
 
 enum {

@@ -1,39 +1,43 @@
 #include "pipeline/source.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-#include "base/numbers.h"
+#include "codec/samples.h"
+#include "pipeline/turn.h"
 
-bool gb_source_open(gb_source *source, const gb_source_settings *settings, gb_error *error) {
-    source->reader = (gb_reader){0};
-    source->stored = (gb_buffer){0};
-    source->rows_given = 0;
-    if (!gb_input_open(&source->input, settings->path, error) ||
-        !gb_reader_open(&source->reader, &source->input, settings->first_frame_only))
-        return false;
-    const gb_picture *picture = &source->reader.picture;
-    source->picture = *picture;
-    if ((uint64_t)picture->width * (uint64_t)picture->height > settings->max_pixels)
-        return gb_fail(error, GPUBLUR_ERROR_LIMIT,
-                       "%dx%d is more than the limit of %" PRIu64 " pixels; raise --max-pixels",
-                       picture->width, picture->height, settings->max_pixels);
-    return true;
+bool gb_source_open(gb_source *source, const char *path, const gb_read_settings *settings, gb_error *error) {
+    *source = (gb_source){0};
+    return gb_input_open(&source->input, path, error) &&
+           gb_reader_open(&source->reader, &source->input, settings);
 }
 
 void gb_source_close(gb_source *source) {
     gb_buffer_free(&source->stored);
+    gb_buffer_free(&source->inner_rows);
     gb_reader_close(&source->reader);
     gb_input_close(&source->input);
 }
 
-void gb_source_turn_upright(gb_source *source) {
+static bool add_border(gb_source *source, gb_preparation preparation) {
+    gb_picture *picture = &source->picture;
+    if (picture->cmyk)
+        return gb_fail_file(source->input.error,
+                            "--expand needs transparency, which CMYK cannot have; convert it to RGB first");
+    const bool sideways = gb_picture_is_sideways(picture);
+    picture->width += 2 * (sideways ? preparation.border_y : preparation.border_x);
+    picture->height += 2 * (sideways ? preparation.border_x : preparation.border_y);
+    picture->channels += !gb_picture_has_alpha(picture);
+    return gb_reader_allows_pixels(&source->reader, picture);
+}
+
+bool gb_source_prepare(gb_source *source, gb_preparation preparation) {
     const gb_picture *stored = &source->reader.picture;
-    source->picture.orientation = GB_UPRIGHT;
-    if (gb_picture_is_sideways(stored)) {
-        source->picture.width = stored->height;
-        source->picture.height = stored->width;
-    }
+    source->inner = preparation.turn_upright ? gb_upright_picture(stored) : *stored;
+    source->inner.premultiplied &= !preparation.straighten_alpha;
+    source->picture = source->inner;
+    source->inner_rows_given = source->rows_given = 0;
+    return !preparation.expand || add_border(source, preparation);
 }
 
 static bool is_turned(const gb_source *source) {
@@ -41,67 +45,79 @@ static bool is_turned(const gb_source *source) {
 }
 
 size_t gb_source_memory_needed(const gb_source *source) {
-    return source->reader.memory_needed + (is_turned(source) ? gb_picture_bytes(&source->picture) : 0);
-}
-
-/* Where displayed pixel (x, y) is stored: at origin + x * across + y * down. */
-typedef struct turn {
-    ptrdiff_t origin, across, down;
-} turn;
-
-static turn turn_for(const gb_picture *stored) {
-    static const struct {
-        bool from_right, from_bottom;
-    } starts[] = {[2] = {true, false}, {true, true}, {false, true}, {false, false},
-                  {false, true},       {true, true}, {true, false}};
-    const bool from_right = starts[stored->orientation].from_right,
-               from_bottom = starts[stored->orientation].from_bottom;
-    const ptrdiff_t pixel = (ptrdiff_t)gb_picture_pixel_bytes(stored),
-                    row = (ptrdiff_t)gb_picture_row_bytes(stored);
-    const ptrdiff_t origin = (from_right ? row - pixel : 0) + (from_bottom ? row * (stored->height - 1) : 0);
-    const ptrdiff_t along_row = from_right ? -pixel : pixel, along_column = from_bottom ? -row : row;
-    return gb_picture_is_sideways(stored) ? (turn){origin, along_column, along_row}
-                                          : (turn){origin, along_row, along_column};
-}
-
-/* In narrow strips, so that a stored column's cache lines are used up before they are evicted. */
-GB_INLINE void copy_turned(const gb_source *source, unsigned char *rows, int count, size_t pixel) {
-    enum {
-        STRIP = 64
-    };
-    const turn t = turn_for(&source->reader.picture);
-    const int width = source->picture.width;
-    for (int left = 0; left < width; left += STRIP) {
-        for (int y = 0; y < count; y++) {
-            const unsigned char *in = source->stored.data + t.origin + (source->rows_given + y) * t.down;
-            unsigned char *out = rows + (size_t)y * (size_t)width * pixel;
-            for (int x = left; x < gb_min(left + STRIP, width); x++)
-                memcpy(out + (size_t)x * pixel, in + x * t.across, pixel);
-        }
-    }
+    return source->reader.memory_needed + (is_turned(source) ? gb_picture_bytes(&source->inner) : 0);
 }
 
 static bool read_turned(gb_source *source, unsigned char *rows, int count) {
     gb_reader *reader = &source->reader;
-    if (source->rows_given == 0 &&
+    if (source->inner_rows_given == 0 &&
         !(gb_buffer_reserve(&source->stored, gb_picture_bytes(&reader->picture), source->input.error) &&
           reader->decoder->read_rows(reader, source->stored.data, reader->picture.height)))
         return false;
-    const size_t pixel = gb_picture_pixel_bytes(&source->picture);
-    if (pixel == 3) /* photos get a copy of the loop with the size known */
-        copy_turned(source, rows, count, 3);
-    else
-        copy_turned(source, rows, count, pixel);
+    gb_copy_upright(rows, source->inner_rows_given, count, &reader->picture, source->stored.data);
     return true;
 }
 
-bool gb_source_read(gb_source *source, unsigned char *rows, int count) {
+static void straighten_alpha(unsigned char *rows, int count, const gb_picture *picture) {
+    const size_t channels = (size_t)picture->channels,
+                 samples = channels * (size_t)picture->width * (size_t)count;
+    const float full = (float)gb_picture_full_scale(picture),
+                most = picture->type == GPUBLUR_F32 ? INFINITY : full;
+    for (size_t first = 0; first < samples; first += channels) {
+        const float alpha = gb_get_sample(rows, first + channels - 1, picture->type);
+        for (size_t i = first; i < first + channels - 1; i++) {
+            const float colour = alpha == 0 ? 0 : gb_get_sample(rows, i, picture->type) * (full / alpha);
+            gb_put_sample(rows, i, picture->type, colour > most ? most : colour);
+        }
+    }
+}
+
+static bool read_inner(gb_source *source, unsigned char *rows, int count) {
     gb_reader *reader = &source->reader;
     if (!(is_turned(source) ? read_turned(source, rows, count)
                             : reader->decoder->read_rows(reader, rows, count)))
         return false;
+    if (reader->picture.premultiplied && !source->inner.premultiplied)
+        straighten_alpha(rows, count, &source->inner);
+    source->inner_rows_given += count;
+    return source->inner_rows_given < source->inner.height || !reader->decoder->finish ||
+           reader->decoder->finish(reader);
+}
+
+static void copy_with_alpha(unsigned char *out, const unsigned char *in, const gb_picture *inner) {
+    const size_t pixel = gb_picture_pixel_bytes(inner);
+    if (gb_picture_has_alpha(inner)) {
+        memcpy(out, in, gb_picture_row_bytes(inner));
+        return;
+    }
+    for (int x = 0; x < inner->width; x++, in += pixel, out += (size_t)1 << inner->type) {
+        out = mempcpy(out, in, pixel);
+        gb_put_sample(out, 0, inner->type, (float)gb_picture_full_scale(inner));
+    }
+}
+
+static bool read_expanded(gb_source *source, unsigned char *rows, int count) {
+    const gb_picture *inner = &source->inner, *outer = &source->picture;
+    const int top = (outer->height - inner->height) / 2 - source->rows_given,
+              left = (outer->width - inner->width) / 2;
+    const int first = gb_clamp(top, 0, count), inside = gb_clamp(top + inner->height, 0, count) - first;
+    memset(rows, 0, gb_picture_row_bytes(outer) * (size_t)count);
+    if (inside > 0 && !(gb_buffer_reserve(&source->inner_rows, gb_picture_row_bytes(inner) * (size_t)inside,
+                                          source->input.error) &&
+                        read_inner(source, source->inner_rows.data, inside)))
+        return false;
+    for (size_t y = 0; y < (size_t)inside; y++)
+        copy_with_alpha(rows + ((size_t)first + y) * gb_picture_row_bytes(outer) +
+                            (size_t)left * gb_picture_pixel_bytes(outer),
+                        source->inner_rows.data + y * gb_picture_row_bytes(inner), inner);
+    return true;
+}
+
+bool gb_source_read(gb_source *source, unsigned char *rows, int count) {
+    const bool expanded = gb_picture_bytes(&source->picture) != gb_picture_bytes(&source->inner);
+    const bool complete = (expanded ? read_expanded : read_inner)(source, rows, count);
     source->rows_given += count;
-    return source->rows_given < source->picture.height || reader->decoder->finish(reader);
+    return complete;
 }
 
 gpublur_image gb_describe(const gb_picture *picture) {
@@ -111,6 +127,7 @@ gpublur_image gb_describe(const gb_picture *picture) {
     image.channels = (uint32_t)picture->channels;
     image.type = (int32_t)picture->type;
     image.max_value = picture->max_value;
-    image.alpha = gb_picture_has_alpha(picture) ? GPUBLUR_ALPHA_STRAIGHT : GPUBLUR_ALPHA_NONE;
+    if (gb_picture_has_alpha(picture))
+        image.alpha = picture->premultiplied ? GPUBLUR_ALPHA_PREMULTIPLIED : GPUBLUR_ALPHA_STRAIGHT;
     return image;
 }

@@ -1,33 +1,37 @@
-/* The rows of an input file, turned upright if the output cannot say which way is up. */
+/* The rows of an input file, as the filter is to see them. */
 #ifndef GB_PIPELINE_SOURCE_H
 #define GB_PIPELINE_SOURCE_H
 
-#include "codec/codec.h"
+#include "codec/reader.h"
+
+/* What happens to a frame on its way from the reader, in this order. */
+typedef struct gb_preparation {
+    bool turn_upright;
+    bool straighten_alpha;
+    bool expand; /* by a transparent border, whose sizes are as the picture is displayed */
+    int border_x, border_y;
+} gb_preparation;
 
 typedef struct gb_source {
     gb_input input;
     gb_reader reader;
+    gb_picture inner;   /* within the border */
     gb_picture picture; /* of the rows that it gives */
     gb_buffer stored;   /* the whole image, if it has to be turned */
-    int rows_given;
+    gb_buffer inner_rows;
+    int inner_rows_given, rows_given;
 } gb_source;
 
-typedef struct gb_source_settings {
-    const char *path;
-    uint64_t max_pixels;
-    bool first_frame_only;
-} gb_source_settings;
-
 /* This and later failures go to `error`. Close the source even if this fails. */
-bool gb_source_open(gb_source *source, const gb_source_settings *settings, gb_error *error);
+bool gb_source_open(gb_source *source, const char *path, const gb_read_settings *settings, gb_error *error);
 void gb_source_close(gb_source *source);
 
-/* Call before the first read. */
-void gb_source_turn_upright(gb_source *source);
+/* Call before the first read of each frame. */
+bool gb_source_prepare(gb_source *source, gb_preparation preparation);
 
 size_t gb_source_memory_needed(const gb_source *source);
 
-/* The next rows, packed. With the last of them it also checks the end of the file. */
+/* The next rows, packed. With the last of them it also checks the end of the frame. */
 bool gb_source_read(gb_source *source, unsigned char *rows, int count);
 
 /* A picture as the library describes it, without pixels. */

@@ -90,7 +90,8 @@ static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, boo
 
 static bool plan_conversion(gb_plan *plan) {
     const gb_request *request = &plan->request;
-    if (request->input_type == request->output_type && request->input_max == request->output_max) {
+    if (request->input_type == request->output_type && request->input_max == request->output_max &&
+        !request->dither) {
         gb_plan_add_stage(plan, GB_METHOD_COPY);
         return true;
     }
@@ -104,6 +105,14 @@ static bool add_curves(gb_plan *plan) {
     return plan->decode_curve && plan->encode_curve;
 }
 
+static void add_dither(gb_plan *plan) {
+    const gb_encoding fine = plan->stages[plan->stage_count - 1].target;
+    gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_DITHER);
+    set_sizes(stage, &plan->request);
+    stage->source = (gb_encoding){.type = GB_U16, .channels = fine.channels};
+    stage->target = (gb_encoding){.type = GB_U8, .channels = fine.channels, .weighted = fine.weighted};
+}
+
 static bool build(gb_plan *plan) {
     const gb_request *request = &plan->request;
     const bool filters = request->radius_x > 0 || request->radius_y > 0;
@@ -114,6 +123,8 @@ static bool build(gb_plan *plan) {
         complete_stage(plan, &plan->stages[i], i == 0, i == plan->stage_count - 1);
     if (plan->stages[0].overlay)
         complete_stage(plan, &plan->overlay, true, true);
+    if (request->dither)
+        add_dither(plan);
     return true;
 }
 
@@ -154,7 +165,7 @@ void gb_plan_release(gb_plan *plan) {
 }
 
 gb_span gb_stage_reads(const gb_stage *stage, gb_span rows) {
-    if (stage->method == GB_METHOD_COPY)
+    if (stage->method == GB_METHOD_COPY || stage->method == GB_METHOD_DITHER)
         return rows;
     if (!gb_stage_is_box(stage))
         return gb_axis_reads(&stage->y, rows);

@@ -18,7 +18,7 @@ typedef struct gb_request {
     int width, height, channels;
     int input_type, input_max;
     int output_type, output_max;
-    int unused;
+    int dither; /* the output above is then not the last: a further stage takes it to 8 bits */
 } gb_request;
 
 typedef enum gb_method {
@@ -32,7 +32,9 @@ typedef enum gb_method {
     /* Running sums in double: down the columns, rounded to float, then along the rows. */
     GB_METHOD_BOX,
     /* GB_METHOD_BOX on 8-bit samples with gains of 1, so that a window's sum is an integer below 2^31. */
-    GB_METHOD_BYTE_BOX
+    GB_METHOD_BYTE_BOX,
+    /* plan/dither.h. */
+    GB_METHOD_DITHER
 } gb_method;
 
 typedef struct gb_stage {
@@ -51,7 +53,7 @@ typedef struct gb_stage {
 } gb_stage;
 
 enum {
-    GB_MAX_STAGES = GPUBLUR_MAX_PASSES
+    GB_MAX_STAGES = GPUBLUR_MAX_PASSES + 1
 };
 
 typedef struct gb_plan {

@@ -123,6 +123,7 @@ static gpublur_filter random_filter(dice *d) {
     filter.passes = filter.kind == GPUBLUR_BOX && roll(d, 4) == 0 ? 2 + (uint32_t)roll(d, 7) : 1;
     filter.flags = GPUBLUR_USE_RADIUS_Y | (roll(d, 6) ? 0 : GPUBLUR_LINEAR);
     filter.flags |= roll(d, 3) ? 0 : GPUBLUR_INDEPENDENT_ALPHA;
+    filter.flags |= roll(d, 10) ? 0 : GPUBLUR_DITHER;
     return filter;
 }
 

@@ -1,48 +1,14 @@
-/* Readers and writers of image files. A format is its files and a row in each table of formats.c. */
-#ifndef GB_CODEC_CODEC_H
-#define GB_CODEC_CODEC_H
+/* Writers of image files. A format is its files and a row in formats.c. */
+#ifndef GB_CODEC_WRITER_H
+#define GB_CODEC_WRITER_H
 
 #include "base/buffer.h"
-#include "codec/picture.h"
-#include "io/input.h"
 #include "io/output.h"
+#include "metadata/picture.h"
 
-#define gb_fail_file(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
-
-/* ---- Reading ---- */
-
-typedef struct gb_reader {
-    const struct gb_decoder *decoder;
-    gb_input *input; /* failures go to input->error */
-    bool first_frame_only;
-
-    /* Set by `open`. */
-    gb_picture picture;
-    const char *format_name; /* of the output that is most like this file */
-    size_t memory_needed;    /* by `read_rows`, where that grows with the image */
-    void *state;
-} gb_reader;
-
-typedef struct gb_decoder {
-    bool (*recognises)(gb_bytes head);
-    /* Reads the header. Allocates nothing large, since the limits are checked afterwards. */
-    bool (*open)(gb_reader *reader);
-    /* The next rows, packed and in the machine's byte order. */
-    bool (*read_rows)(gb_reader *reader, unsigned char *rows, int count);
-    /* Checks whatever follows the last row. */
-    bool (*finish)(gb_reader *reader);
-    /* Only called once `open` has set the state. */
-    void (*close)(gb_reader *reader);
-} gb_decoder;
-
-/* Tells the format from the content, and reads the header. Close the reader even if this fails. */
-bool gb_reader_open(gb_reader *reader, gb_input *input, bool first_frame_only);
-void gb_reader_close(gb_reader *reader);
-
-/* Gives a reader or a writer zeroed state. NULL when out of memory. */
-void *gb_codec_state(void **state, size_t size, gb_error *error);
-
-/* ---- Writing ---- */
+enum {
+    GB_DEFAULT_QUALITY = 90
+};
 
 typedef struct gb_write_settings {
     int quality;     /* 0: the default */
@@ -62,35 +28,49 @@ typedef struct gb_band {
 typedef struct gb_writer {
     const struct gb_format *format;
     gb_output *output; /* failures go to output->error */
-    gb_picture picture;
     gb_write_settings settings;
+    int frame_count;    /* as far as is known at the start */
+    gb_picture picture; /* of the present frame */
 
     /* Set by `open`. */
     int band_rows;        /* of every band but the last; it depends on the picture alone */
     size_t memory_needed; /* beyond the bands, where that grows with the image */
+    gb_buffer exif;
     void *state;
 } gb_writer;
 
 typedef struct gb_encoder {
-    /* Writes nothing yet, and allocates nothing large. */
+    /* Begins a frame; the first time, the state is NULL. Writes nothing yet, and allocates nothing large. */
     bool (*open)(gb_writer *writer);
     /* Fills band->encoded. Several threads call this at once, so it leaves the writer as it is. */
     bool (*encode)(const gb_writer *writer, gb_band *band, gb_error *error);
-    /* Takes the encoded bands in order, and adds the header and the trailer. */
+    /* Takes the encoded bands in order, and adds the frame's header and trailer. */
     bool (*write)(gb_writer *writer, const gb_band *band);
+    /* Follows the last frame. May be NULL. */
+    bool (*finish)(gb_writer *writer);
     /* Only called once `open` has set the state. May be NULL. */
     void (*close)(gb_writer *writer);
 } gb_encoder;
 
 #define GB_BIT(n) (1U << (n))
 
+/* What a format can hold, besides its channels and sample types. */
+enum {
+    GB_HOLDS_METADATA = GB_BIT(0), /* a colour profile, resolution, orientation and EXIF */
+    GB_HOLDS_COLOUR_CHUNKS = GB_BIT(1),
+    GB_HOLDS_CMYK = GB_BIT(2),
+    GB_HOLDS_PREMULTIPLIED = GB_BIT(3),
+    GB_HOLDS_PAGES = GB_BIT(4),
+    GB_HOLDS_ANIMATION = GB_BIT(5)
+};
+
 typedef struct gb_format {
     const char *name;
     const char *extensions[4];
-    const gb_encoder *encoder;
+    const gb_encoder *encoder;      /* NULL if this build lacks its library */
     unsigned channel_counts, types; /* GB_BIT of each that it can hold */
+    unsigned holds;
     bool bilevel, plain_text;
-    bool keeps_orientation;
 } gb_format;
 
 /* Ends with an entry that has no name. */
@@ -98,6 +78,9 @@ extern const gb_format gb_formats[];
 
 /* By name or by extension, in any letter case. NULL if there is none. */
 const gb_format *gb_format_named(const char *name);
+
+/* Safe on a writer that is all zeros. */
+void gb_writer_close(gb_writer *writer);
 
 /* The height of a band that is worth handing to a thread and still fits in its cache: a multiple of `step`.
  */
@@ -107,7 +90,10 @@ static inline bool gb_band_is_last(const gb_writer *writer, const gb_band *band)
     return band->first + band->count == writer->picture.height;
 }
 
-extern const gb_decoder gb_png_decoder, gb_jpeg_decoder, gb_netpbm_decoder;
-extern const gb_encoder gb_png_encoder, gb_jpeg_encoder, gb_netpbm_encoder, gb_pam_encoder, gb_pfm_encoder;
+/* Closes the gaps between a band's rows, and returns them. */
+gb_bytes gb_band_pack(const gb_writer *writer, gb_band *band);
+
+extern const gb_encoder gb_png_encoder, gb_jpeg_encoder, gb_netpbm_encoder, gb_pam_encoder, gb_pfm_encoder,
+    gb_webp_encoder, gb_tiff_encoder;
 
 #endif

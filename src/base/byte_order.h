@@ -1,6 +1,6 @@
 /* Numbers as files store them. */
-#ifndef GB_CODEC_BYTE_ORDER_H
-#define GB_CODEC_BYTE_ORDER_H
+#ifndef GB_BASE_BYTE_ORDER_H
+#define GB_BASE_BYTE_ORDER_H
 
 #include <endian.h>
 #include <stddef.h>

@@ -1,0 +1,58 @@
+#include "cli/outcome.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/messages.h"
+
+/* Writing to a pipe or a device clobbers nothing. */
+bool gb_is_skipped(const gb_command *command, const char *output_path) {
+    struct stat file;
+    return command->no_clobber && strcmp(output_path, "-") != 0 && stat(output_path, &file) == 0 &&
+           S_ISREG(file.st_mode);
+}
+
+static const char *backend_that_ran(const gb_tally *tally) {
+    return tally->gpu_rows == 0 ? "cpu" : tally->cpu_rows == 0 ? "cuda" : "cpu+cuda";
+}
+
+static void explain_backend(const gb_tally *tally) {
+    if (tally->gpu_rows == 0)
+        gb_say("ran on cpu (%s): %s", tally->cpu_name, tally->reason);
+    else if (tally->cpu_rows == 0)
+        gb_say("ran on cuda (%s): %s", tally->gpu_name, tally->reason);
+    else
+        gb_say("ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", tally->cpu_rows,
+               tally->cpu_name, tally->gpu_rows, tally->gpu_name, tally->reason);
+}
+
+static void print_stats(const char *input, const gb_file_result *result, double total_ms) {
+    const gb_tally *tally = &result->tally;
+    const double *busy = tally->busy_ms;
+    fputs("{\"input\":", stderr);
+    gb_print_json_string(stderr, input);
+    fprintf(stderr, ",\"backend\":\"%s\",\"width\":%d,\"height\":%d,", backend_that_ran(tally), result->width,
+            result->height);
+    fprintf(stderr, "\"ms\":{\"decode\":%.3f,\"filter\":%.3f,\"encode\":%.3f,\"write\":%.3f,", busy[GB_READ],
+            busy[GB_FILTER], busy[GB_ENCODE], busy[GB_WRITE]);
+    fprintf(stderr, "\"startup\":%.3f,\"upload\":%.3f,\"kernel\":%.3f,\"download\":%.3f,\"total\":%.3f}}\n",
+            tally->startup_ms, tally->upload_ms, tally->kernel_ms, tally->download_ms, total_ms);
+}
+
+int gb_report_outcome(const gb_command *command, const gb_file_job *job, const gb_file_result *result,
+                      double total_ms) {
+    if (result->reader_left)
+        return GB_EXIT_FAILED;
+    if (result->error.status)
+        return gb_report_failure(result->output_at_fault ? gb_output_name(job->output_path)
+                                                         : gb_input_name(job->input_path),
+                                 &result->error);
+    if (result->warning[0] && !command->quiet)
+        gb_say("%s: warning: %s", gb_output_name(job->output_path), result->warning);
+    if (command->verbose && !command->quiet)
+        explain_backend(&result->tally);
+    if (command->stats)
+        print_stats(job->input_path, result, total_ms);
+    return GB_EXIT_OK;
+}

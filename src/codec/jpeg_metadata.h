@@ -1,0 +1,34 @@
+/* JPEG's application segments. libjpeg could collect them, but without a bound and in quadratic time. */
+#ifndef GB_CODEC_JPEG_METADATA_H
+#define GB_CODEC_JPEG_METADATA_H
+
+#include "codec/jpeg_errors.h"
+#include "codec/reader.h"
+#include "codec/writer.h"
+
+enum {
+    GB_EXIF_MARKER = JPEG_APP0 + 1,
+    GB_ICC_MARKER = JPEG_APP0 + 2,
+    GB_MAX_PROFILE_PARTS = 255
+};
+
+typedef struct gb_jpeg_findings {
+    bool has_exif;
+    int part_count; /* of the profile */
+    gb_buffer parts[GB_MAX_PROFILE_PARTS];
+} gb_jpeg_findings;
+
+bool gb_jpeg_take_segment(gb_reader *reader, gb_jpeg_findings *findings, int marker, gb_bytes content);
+
+/* Once the header is read and the picture has its channels. */
+bool gb_jpeg_complete_metadata(gb_reader *reader, const gb_jpeg_findings *findings, j_decompress_ptr info);
+void gb_jpeg_findings_free(gb_jpeg_findings *findings);
+
+/* Checks that the picture's metadata fits into a JPEG, and prepares writer->exif. */
+bool gb_jpeg_prepare_metadata(gb_writer *writer, bool has_jfif);
+
+/* Before and after starting the compressor. */
+void gb_jpeg_set_density(j_compress_ptr info, gb_resolution resolution);
+void gb_jpeg_write_metadata(j_compress_ptr info, const gb_writer *writer);
+
+#endif

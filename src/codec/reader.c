@@ -1,0 +1,166 @@
+#include "codec/reader.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "metadata/exif_tags.h"
+#include "metadata/icc.h"
+
+#if GB_HAVE_WEBP
+#define WEBP &gb_webp_decoder, NULL
+#else
+#define WEBP NULL, "WebP, since this build has no libwebp"
+#endif
+#if GB_HAVE_TIFF
+#define TIFF &gb_tiff_decoder, NULL
+#else
+#define TIFF NULL, "TIFF, since this build has no libtiff"
+#endif
+
+#define STARTS(pattern)                                                                                      \
+    { (const unsigned char *)(pattern), sizeof(pattern) - 1 }
+
+/* The first that matches counts. In a pattern, _ is any byte. */
+static const struct signature {
+    gb_bytes pattern;
+    const gb_decoder *decoder;
+    const char *unreadable;
+} SIGNATURES[] = {
+    {STARTS("\x89PNG________CgBI"), NULL,
+     "Apple's CgBI variant of PNG (pngcrush -revert-iphone-optimizations undoes it)"},
+    {STARTS("\x89PNG"), &gb_png_decoder, NULL},
+    {STARTS("\xff\xd8\xff"), &gb_jpeg_decoder, NULL},
+    {STARTS("RIFF____WEBP"), WEBP},
+    {STARTS("II*\0____CR\x02"), NULL, "a camera's raw file"},
+    {STARTS("II*\0"), TIFF},
+    {STARTS("MM\0*"), TIFF},
+    {STARTS("II+\0"), TIFF},
+    {STARTS("MM\0+"), TIFF},
+    {STARTS("GIF8"), NULL, "GIF"},
+    {STARTS("____ftypavi"), NULL, "AVIF"},
+    {STARTS("____ftypmif1________avif"), NULL, "AVIF"},
+    {STARTS("____ftyphe"), NULL, "HEIC"},
+    {STARTS("____ftypmif1"), NULL, "HEIC (HEIF)"},
+    {STARTS("____ftypmsf1"), NULL, "HEIC (HEIF)"},
+    {STARTS("____ftypcrx"), NULL, "a camera's raw file"},
+    {STARTS("\xff\x0a"), NULL, "JPEG XL"},
+    {STARTS("\0\0\0\x0cJXL"), NULL, "JPEG XL"},
+    {STARTS("\0\0\0\x0cjP"), NULL, "JPEG 2000"},
+    {STARTS("BM____\0\0\0\0"), NULL, "BMP"},
+    {STARTS("8BPS"), NULL, "Photoshop's PSD"},
+    {STARTS("v/1\x01"), NULL, "OpenEXR"},
+    {STARTS("qoif"), NULL, "QOI"},
+};
+
+/* Asks for no more bytes than it needs, since a pipe may hold a tiny frame and then wait for its result. */
+static bool matches(gb_input *input, gb_bytes pattern) {
+    for (size_t i = 0; i < pattern.size; i++)
+        if (gb_input_peek(input, i + 1) <= i ||
+            (pattern.data[i] != '_' && pattern.data[i] != gb_input_next(input)[i]))
+            return false;
+    return true;
+}
+
+static bool choose_decoder(gb_reader *reader) {
+    if (gb_input_peek(reader->input, 1) == 0)
+        return gb_fail_file(reader->input->error, "the file is empty");
+    reader->is_image = true;
+    if (gb_netpbm_is_next(reader->input)) {
+        reader->decoder = &gb_netpbm_decoder;
+        return true;
+    }
+    for (const struct signature *s = SIGNATURES; s < SIGNATURES + GB_COUNT(SIGNATURES); s++) {
+        if (matches(reader->input, s->pattern)) {
+            reader->decoder = s->decoder;
+            return s->decoder || gb_reader_refuse(reader, s->unreadable);
+        }
+    }
+    reader->is_image = false;
+    return gb_fail_file(reader->input->error,
+                        "not a PNG, JPEG, WebP, TIFF or Netpbm image; convert it to one of those first");
+}
+
+bool gb_reader_next_frame(gb_reader *reader) {
+    gb_exif_tags_free(reader->picture.exif);
+    reader->picture = (gb_picture){.orientation = GB_UPRIGHT};
+    return reader->decoder->open(reader) && gb_reader_allows_pixels(reader, &reader->picture);
+}
+
+bool gb_reader_allows_pixels(gb_reader *reader, const gb_picture *picture) {
+    return (uint64_t)picture->width * (uint64_t)picture->height <= reader->settings.max_pixels ||
+           gb_fail(reader->input->error, GPUBLUR_ERROR_LIMIT,
+                   "%dx%d is more than the limit of %" PRIu64 " pixels; raise --max-pixels", picture->width,
+                   picture->height, reader->settings.max_pixels);
+}
+
+bool gb_reader_open(gb_reader *reader, gb_input *input, const gb_read_settings *settings) {
+    *reader = (gb_reader){.input = input, .settings = *settings, .frame_count = 1};
+    return choose_decoder(reader) && gb_reader_next_frame(reader);
+}
+
+bool gb_reader_has_more(gb_reader *reader) {
+    return reader->decoder->has_more && reader->decoder->has_more(reader);
+}
+
+void gb_reader_close(gb_reader *reader) {
+    if (reader->state)
+        reader->decoder->close(reader);
+    free(reader->state);
+    gb_exif_tags_free(reader->picture.exif);
+    gb_buffer_free(&reader->profile);
+}
+
+bool gb_reader_set_size(gb_reader *reader, uint64_t width, uint64_t height) {
+    if (width == 0 || height == 0)
+        return gb_fail_file(reader->input->error, "damaged file: its header gives it no pixels");
+    if (width > GPUBLUR_MAX_SIDE || height > GPUBLUR_MAX_SIDE)
+        return gb_fail(reader->input->error, GPUBLUR_ERROR_LIMIT,
+                       "%" PRIu64 "x%" PRIu64
+                       " is over the fixed limit of %d pixels a side; cut the image into parts first",
+                       width, height, GPUBLUR_MAX_SIDE);
+    reader->picture.width = (int)width;
+    reader->picture.height = (int)height;
+    return true;
+}
+
+bool gb_reader_keep_profile(gb_reader *reader, gb_bytes profile) {
+    if (!gb_icc_suits(profile, &reader->picture)) {
+        reader->warning = "the colour profile is dropped, since it is damaged or for another kind of image";
+        return true;
+    }
+    if (!gb_buffer_reserve(&reader->profile, profile.size, reader->input->error))
+        return false;
+    reader->picture.colour.profile =
+        (gb_bytes){memcpy(reader->profile.data, profile.data, profile.size), profile.size};
+    return true;
+}
+
+bool gb_reader_hold_input(gb_reader *reader, uint64_t size) {
+    const uint64_t limit = reader->settings.max_memory;
+    gb_input *input = reader->input;
+    /* A buffer that doubles is briefly there one and a half times. */
+    const uint64_t most = limit / 3;
+    const uint64_t available = gb_input_is_pipe(input) || size <= most
+                                   ? gb_input_peek(input, gb_min_size(size, most + 1))
+                                   : (uint64_t)input->size;
+    if (gb_min_size(size, available) > most)
+        return gb_fail(input->error, GPUBLUR_ERROR_LIMIT,
+                       "holding the file would pass the limit of %" PRIu64
+                       " bytes of memory; raise --max-memory",
+                       limit);
+    gb_input_peek(input, gb_min_size(size, available));
+    return !input->error->status;
+}
+
+bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size) {
+    return size <= reader->settings.max_metadata ||
+           gb_fail(reader->input->error, GPUBLUR_ERROR_LIMIT,
+                   "its metadata is more than the limit of %" PRIu64 " bytes; raise --max-metadata",
+                   reader->settings.max_metadata);
+}
+
+bool gb_reader_refuse(gb_reader *reader, const char *what) {
+    return gb_fail_file(reader->input->error, GB_REFUSAL, what);
+}

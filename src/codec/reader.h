@@ -1,0 +1,78 @@
+/* Readers of image files. A format is its files and a row in reader.c. */
+#ifndef GB_CODEC_READER_H
+#define GB_CODEC_READER_H
+
+#include "io/input.h"
+#include "metadata/picture.h"
+
+typedef struct gb_read_settings {
+    uint64_t max_pixels, max_memory, max_metadata;
+    int max_scans;
+    bool first_frame_only;
+} gb_read_settings;
+
+typedef struct gb_reader {
+    const struct gb_decoder *decoder; /* NULL if the file is of no format that can be read */
+    gb_input *input;                  /* failures go to input->error */
+    gb_read_settings settings;
+    bool is_image; /* even if it cannot be read */
+
+    /* Set by the decoder. */
+    gb_picture picture;
+    const char *format_name; /* of the output that is most like this file */
+    int frame_count;         /* as far as is known at the start */
+    size_t memory_needed;    /* by `read_rows`, where that grows with the image */
+    const char *warning;
+    gb_buffer profile; /* what picture.colour points to */
+    void *state;
+} gb_reader;
+
+typedef struct gb_decoder {
+    /* Reads a frame's header; the first time, the state is NULL. Allocates nothing that grows with the number
+     * of pixels, since the limits are checked afterwards. */
+    bool (*open)(gb_reader *reader);
+    /* The next rows, packed and in the machine's byte order. */
+    bool (*read_rows)(gb_reader *reader, unsigned char *rows, int count);
+    /* Checks whatever follows a frame's last row. May be NULL. */
+    bool (*finish)(gb_reader *reader);
+    /* Whether `open` would find another frame. May wait for input, may fail, and may be NULL. */
+    bool (*has_more)(gb_reader *reader);
+    /* Only called once `open` has set the state. */
+    void (*close)(gb_reader *reader);
+} gb_decoder;
+
+/* Tells the format from the content, and reads the header. Close the reader even if this fails. */
+bool gb_reader_open(gb_reader *reader, gb_input *input, const gb_read_settings *settings);
+void gb_reader_close(gb_reader *reader);
+
+/* False also on failure. */
+bool gb_reader_has_more(gb_reader *reader);
+bool gb_reader_next_frame(gb_reader *reader);
+
+/* Fails if the picture is over the limit. */
+bool gb_reader_allows_pixels(gb_reader *reader, const gb_picture *picture);
+
+/* ---- For decoders ---- */
+
+/* Fails if a side is 0 or over the limit. */
+bool gb_reader_set_size(gb_reader *reader, uint64_t width, uint64_t height);
+
+/* Copies a colour profile, or warns that it does not suit the picture's channels. */
+bool gb_reader_keep_profile(gb_reader *reader, gb_bytes profile);
+
+/* Buffers up to `size` bytes of the input, unless they would pass the memory limit. */
+bool gb_reader_hold_input(gb_reader *reader, uint64_t size);
+
+/* Fails if that much metadata is over the limit. */
+bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size);
+
+/* Refuses a kind of image that gpublur cannot read, such as "GIF". */
+#define GB_REFUSAL "cannot read %s; convert it to PNG first, as with ImageMagick or FFmpeg"
+bool gb_reader_refuse(gb_reader *reader, const char *what);
+
+/* Netpbm has too many signatures for the table. */
+bool gb_netpbm_is_next(gb_input *input);
+
+extern const gb_decoder gb_png_decoder, gb_jpeg_decoder, gb_netpbm_decoder, gb_webp_decoder, gb_tiff_decoder;
+
+#endif

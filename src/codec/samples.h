@@ -1,0 +1,33 @@
+/* Single samples of any type, for conversions that are seldom on the fast path. */
+#ifndef GB_CODEC_SAMPLES_H
+#define GB_CODEC_SAMPLES_H
+
+#include "base/numbers.h"
+#include "metadata/picture.h"
+
+GB_INLINE float gb_get_sample(const void *row, size_t index, gpublur_sample_type type) {
+    if (type == GPUBLUR_F32)
+        return ((const float *)row)[index];
+    return (float)(type == GPUBLUR_U8 ? ((const uint8_t *)row)[index] : ((const uint16_t *)row)[index]);
+}
+
+/* `value` is within the type's range. */
+GB_INLINE void gb_put_sample(void *row, size_t index, gpublur_sample_type type, float value) {
+    if (type == GPUBLUR_F32)
+        ((float *)row)[index] = value;
+    else if (type == GPUBLUR_U8)
+        ((uint8_t *)row)[index] = (uint8_t)(value + 0.5F);
+    else
+        ((uint16_t *)row)[index] = (uint16_t)(value + 0.5F);
+}
+
+/* Between amounts of ink and gb_picture's samples, which are amounts of light. Alpha stays as it is. */
+static inline void gb_invert_rows(void *rows, int count, const gb_picture *picture) {
+    const float full = (float)gb_picture_full_scale(picture);
+    const size_t channels = (size_t)picture->channels, colours = channels - gb_picture_has_alpha(picture);
+    for (size_t pixel = 0; pixel < (size_t)picture->width * (size_t)count; pixel++)
+        for (size_t i = pixel * channels; i < pixel * channels + colours; i++)
+            gb_put_sample(rows, i, picture->type, full - gb_get_sample(rows, i, picture->type));
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* Temporary names, which a signal that ends the program removes first. Any thread may use these. */
+#ifndef GB_IO_TEMPORARY_H
+#define GB_IO_TEMPORARY_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct gb_temporary {
+    char path[PATH_MAX]; /* "" while there is no such file */
+    struct gb_temporary *next;
+} gb_temporary;
+
+/* Makes a file at `path`, or is false and sets errno; EEXIST asks for another name. */
+typedef bool gb_claim(const char *path, void *argument);
+
+/* Claims a free name in `folder`, which is "" or ends with a slash. Sets errno on failure. */
+bool gb_temporary_take(gb_temporary *temporary, const char *folder, gb_claim *claim, void *argument);
+
+/* Sets errno on failure, and the file then keeps its temporary name. */
+bool gb_temporary_rename(gb_temporary *temporary, const char *path);
+
+/* Does nothing if there is no such file. */
+void gb_temporary_remove(gb_temporary *temporary);
+
+/* libwebp and libtiff crash on some of their failed allocations. The program then ends as for any other
+ * error, with the line `out_of_memory`. */
+void gb_guard_against_signals(const char *out_of_memory);
+
+#endif
