@@ -53,7 +53,8 @@ set_target_properties(gpublur_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVER
 
 # ---- The command ----
 
-file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/metadata/*.c src/codec/*.c src/pipeline/*.c)
+file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/metadata/*.c src/codec/*.c src/nvjpeg/*.c
+  src/pipeline/*.c src/batch/*.c)
 set(sources_of_ISAL "/png_fast_read.c$")
 set(sources_of_WEBP "/webp_[a-z]+.c$")
 set(sources_of_TIFF "/tiff_[a-z]+.c$")
@@ -76,6 +77,10 @@ target_link_libraries(gpublur_command PUBLIC gpublur_files)
 
 add_executable(gpublur src/cli/main.c)
 target_link_libraries(gpublur PRIVATE gpublur_command)
+
+# What bench/batches.py compares with.
+add_executable(jpeg_alone bench/jpeg_alone.c)
+target_link_libraries(jpeg_alone PRIVATE gpublur_static JPEG::JPEG)
 
 if(GPUBLUR_TESTS)
   enable_testing()

@@ -52,9 +52,10 @@ GPUBLUR_API const char *gpublur_status_text(gpublur_status status);
 
 typedef enum gpublur_backend {
     /* Whichever is expected to finish first. Device memory goes to the GPU. Host memory begins on the CPU,
-     * and moves to a GPU that is up once the CPU has proved slower than the copies would be. Only a long
-     * stream starts the GPU by itself: for many whole images, call gpublur_start_gpu. If the GPU is missing
-     * or fails, the CPU completes work on host memory with the same bytes. Later releases may choose better.
+     * and moves to a GPU that is up once the CPU has proved slower than the copies would be. It starts the
+     * GPU by itself for a long stream, or once many jobs have kept the CPU busy; gpublur_start_gpu does so at
+     * once. If the GPU is missing or fails, the CPU completes work on host memory with the same bytes. Later
+     * releases may choose better.
      */
     GPUBLUR_BACKEND_AUTO = 0,
     GPUBLUR_BACKEND_CPU = 1,

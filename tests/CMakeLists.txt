@@ -12,9 +12,10 @@ foreach(source ${test_sources})
   target_link_libraries(${program} PRIVATE test_support)
 endforeach()
 
-# Only the header is wanted, and the test is skipped without it.
+# Only the headers are wanted, and the tests are skipped without them.
 find_path(CUDA_HEADER_DIR cuda.h PATHS /usr/local/cuda/include)
-if(CUDA_HEADER_DIR AND TARGET test_driver_abi)
+if(CUDA_HEADER_DIR)
+  target_include_directories(test_nvjpeg_abi SYSTEM PRIVATE ${CUDA_HEADER_DIR})
   target_include_directories(test_driver_abi SYSTEM PRIVATE ${CUDA_HEADER_DIR})
 endif()
 
@@ -27,7 +28,7 @@ function(gpublur_test name label)
   endif()
 endfunction()
 
-foreach(name accuracy api driver_abi error_bound exactness pace png)
+foreach(name accuracy api driver_abi error_bound exactness nvjpeg_abi pace png)
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)

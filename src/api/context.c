@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/validate.h"
 #include "base/buffer.h"
@@ -46,9 +47,17 @@ gpublur_status gpublur_create(const gpublur_options *options, gpublur_context **
     return GPUBLUR_OK;
 }
 
+static void free_memory(gpublur_context *context, gb_row_memory *memory) {
+    if (memory->pinned)
+        gb_gpu_unpin(context->dispatcher.gpu, memory->data);
+    free(memory->data);
+    *memory = (gb_row_memory){0};
+}
+
 void gpublur_destroy(gpublur_context *context) {
     if (!context)
         return;
+    free_memory(context, &context->spare);
     gb_dispatcher_free(&context->dispatcher);
     gb_plan_release(context->plan);
     free(context);
@@ -85,6 +94,29 @@ gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request) {
         context->plan = gb_plan_create(request, &context->error);
     }
     return context->plan ? gb_plan_retain(context->plan) : NULL;
+}
+
+bool gb_context_take_memory(gpublur_context *context, gb_row_memory *memory, size_t size) {
+    if (context->spare.size >= size) {
+        *memory = context->spare;
+        context->spare = (gb_row_memory){0};
+        return true;
+    }
+    free_memory(context, &context->spare);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), whole = (size + page - 1) / page * page;
+    *memory = (gb_row_memory){.data = aligned_alloc(page, whole), .size = whole};
+    return memory->data || gb_fail_memory(&context->error);
+}
+
+void gb_context_return_memory(gpublur_context *context, gb_row_memory *memory) {
+    enum {
+        MOST_KEPT = 32 << 20
+    };
+    const bool kept = memory->data && memory->size <= MOST_KEPT && !context->spare.data;
+    if (kept)
+        context->spare = *memory;
+    else
+        free_memory(context, memory);
 }
 
 bool gb_context_allows(gpublur_context *context, size_t bytes) {

@@ -1,5 +1,6 @@
 #include "api/dispatch.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -40,15 +41,22 @@ static double work_megabytes(const gb_work *work) {
     return total;
 }
 
+/* Byte for byte. Sizes may differ as in a batch, and radii as between the planes of a video. */
+static bool costs_alike(const gb_request *a, const gb_request *b) {
+    return a->kind == b->kind && a->passes == b->passes && a->linear == b->linear &&
+           a->input_type == b->input_type && a->output_type == b->output_type;
+}
+
 bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error) {
-    if (plan != dispatcher->plan) {
-        gb_plan_release(dispatcher->plan);
-        dispatcher->plan = gb_plan_retain(plan);
+    if (!dispatcher->plan || !costs_alike(&plan->request, &dispatcher->plan->request))
         dispatcher->pace = (gb_pace){0};
-    }
+    gb_plan_retain(plan);
+    gb_plan_release(dispatcher->plan);
+    dispatcher->plan = plan;
     const gb_work everything = {
         .plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
     dispatcher->remaining_megabytes = work_megabytes(&everything);
+    dispatcher->expected_megabytes = dispatcher->pace.cpu.megabytes;
     dispatcher->timing = (gb_timing){0};
     dispatcher->cpu_rows = dispatcher->gpu_rows = 0;
     dispatcher->on_device = false;
@@ -83,7 +91,8 @@ static bool run(gb_dispatcher *dispatcher, const gb_work *work, bool on_gpu, gb_
 
 static void consider_starting_gpu(gb_dispatcher *dispatcher) {
     if (dispatcher->gpu || dispatcher->starter.running || dispatcher->gpu_failure.status ||
-        !gb_pace_repays_start(&dispatcher->pace, dispatcher->remaining_megabytes))
+        !gb_pace_repays_start(&dispatcher->pace,
+                              fmax(dispatcher->remaining_megabytes, dispatcher->expected_megabytes)))
         return;
     if (!gb_gpu_starter_begin(&dispatcher->starter, &dispatcher->options, dispatcher->plan))
         gb_error_set(&dispatcher->gpu_failure, GPUBLUR_ERROR_UNAVAILABLE, "no thread was free to start it");

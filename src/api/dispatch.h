@@ -15,8 +15,9 @@ typedef struct gb_dispatcher {
 
     /* Of the latest job. */
     gb_plan *plan;
-    gb_pace pace; /* carried over while the plan stays the same */
+    gb_pace pace; /* carried over while jobs are alike */
     double remaining_megabytes;
+    double expected_megabytes; /* of jobs to come: the best guess is as many as came before */
     gb_timing timing;
     uint64_t cpu_rows, gpu_rows;
     bool on_device;

@@ -3,7 +3,6 @@
  * can go to any backend. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/context.h"
 #include "api/validate.h"
@@ -32,9 +31,7 @@ struct gpublur_stream {
     row_window windows[GB_MAX_STAGES + 1]; /* each stage's input, then output that awaits a pull */
     int band[GB_MAX_STAGES];               /* rows that each stage makes at a time */
     int pulled;
-    unsigned char *memory;
-    size_t memory_bytes;
-    bool tried_to_pin, pinned;
+    gb_row_memory memory;
 };
 
 static int last_stage(const gpublur_stream *stream) {
@@ -110,15 +107,11 @@ static size_t scratch_bytes(const gpublur_stream *stream) {
 
 static bool allocate_windows(gpublur_stream *stream) {
     choose_sizes(stream);
-    /* Whole pages, since those are what gets pinned. */
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    stream->memory_bytes = (lay_out(stream, (gb_arena){0}) + page - 1) / page * page;
-    if (!gb_context_allows(stream->context, stream->memory_bytes + scratch_bytes(stream)))
+    const size_t size = lay_out(stream, (gb_arena){0});
+    if (!gb_context_allows(stream->context, size + scratch_bytes(stream)) ||
+        !gb_context_take_memory(stream->context, &stream->memory, size))
         return false;
-    stream->memory = aligned_alloc(page, stream->memory_bytes);
-    if (!stream->memory)
-        return gb_fail_memory(&stream->context->error);
-    lay_out(stream, (gb_arena){stream->memory, 0});
+    lay_out(stream, (gb_arena){stream->memory.data, 0});
     return true;
 }
 
@@ -178,7 +171,7 @@ static bool make_band(gpublur_stream *stream, int index, gb_window target) {
                           {index, index + 1},
                           stream->windows[index].held,
                           target,
-                          stream->pinned ? GB_PINNED_MEMORY : GB_HOST_MEMORY};
+                          stream->memory.pinned ? GB_PINNED_MEMORY : GB_HOST_MEMORY};
     if (!gb_dispatch(&stream->context->dispatcher, &work, &stream->context->error))
         return false;
     stream->windows[index + 1].held.rows.end = target.rows.end;
@@ -188,11 +181,11 @@ static bool make_band(gpublur_stream *stream, int index, gb_window target) {
 /* Whether the next band goes to the GPU and the windows are pinned for it. */
 static bool pin_for_gpu(gpublur_stream *stream) {
     gb_gpu *gpu = gb_dispatcher_chosen_gpu(&stream->context->dispatcher);
-    if (gpu && !stream->tried_to_pin) {
-        stream->tried_to_pin = true;
-        stream->pinned = gb_gpu_pin(gpu, stream->memory, stream->memory_bytes);
+    if (gpu && !stream->memory.tried_to_pin) {
+        stream->memory.tried_to_pin = true;
+        stream->memory.pinned = gb_gpu_pin(gpu, stream->memory.data, stream->memory.size);
     }
-    return gpu && stream->pinned;
+    return gpu && stream->memory.pinned;
 }
 
 /* Makes as much of the band as is wanted in the caller's own rows, which saves a copy. */
@@ -311,9 +304,7 @@ uint32_t gpublur_stream_band_rows(const gpublur_stream *stream) {
 void gpublur_stream_close(gpublur_stream *stream) {
     if (!stream)
         return;
-    if (stream->pinned)
-        gb_gpu_unpin(stream->context->dispatcher.gpu, stream->memory);
-    free(stream->memory);
+    gb_context_return_memory(stream->context, &stream->memory);
     gb_plan_release(stream->plan);
     free(stream);
 }

@@ -19,6 +19,7 @@ struct gb_pool {
     int next, count, unfinished;
     bool stopping;
     int helpers_allowed, helpers_started;
+    size_t stack_bytes;
     helper helpers[];
 };
 
@@ -52,18 +53,19 @@ static void start_helpers(gb_pool *pool, int wanted) {
     while (pool->helpers_started < gb_min(wanted, pool->helpers_allowed)) {
         helper *next = &pool->helpers[pool->helpers_started];
         next->pool = pool;
-        if (gb_thread_start(&next->thread, serve, next, GB_SMALL_STACK))
+        if (gb_thread_start(&next->thread, serve, next, pool->stack_bytes))
             pool->helpers_started++;
         else
             pool->helpers_allowed = pool->helpers_started;
     }
 }
 
-gb_pool *gb_pool_create(int threads) {
+gb_pool *gb_pool_create(int threads, size_t stack_bytes) {
     gb_pool *pool = calloc(1, sizeof *pool + (size_t)(threads - 1) * sizeof(helper));
     if (!pool)
         return NULL;
     pool->helpers_allowed = threads - 1;
+    pool->stack_bytes = stack_bytes;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->work_posted, NULL);
     pthread_cond_init(&pool->work_done, NULL);

@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 int gb_filter_one_image(const gb_command *command);
+int gb_filter_batch(const gb_command *command);
 int gb_bench(const gb_command *command);
 int gb_print_help(const gb_command *command);
 int gb_print_version(const gb_command *command);

@@ -51,7 +51,8 @@ static bool make_noise(images *im, const gb_command *command, gb_error *error) {
 static bool load_file(images *im, const gb_command *command, gb_error *error) {
     gb_source source;
     const bool loaded =
-        gb_source_open(&source, command->job.input_path, &command->job.read, error) &&
+        gb_source_open(&source, command->job.input_path, error) &&
+        gb_source_read_header(&source, &command->job.read) &&
         gb_source_prepare(&source, (gb_preparation){.turn_upright = true, .straighten_alpha = true}) &&
         reserve_images(im, &source.picture, gb_source_memory_needed(&source), command, error) &&
         gb_source_read(&source, im->input.data, source.picture.height);

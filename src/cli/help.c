@@ -17,13 +17,16 @@ static const char INTRODUCTION[] =
     "  gpublur in.jpg out.jpg -f box -r 20       box blur, 41 pixels wide\n"
     "  gpublur in.png out.png -r 30 --radius-y 0 horizontally only\n"
     "  grim - | gpublur -r 50 > lock.png         in a pipe\n"
+    "  gpublur -r 8 -o blurred/ photos/          a whole folder\n"
+    "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 | ffmpeg -i - out.mp4\n"
     "  gpublur --bench                           how fast is this machine?\n"
     "\n"
     "Usage: gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"
+    "       gpublur [options] -o DIR INPUT...    files or folders\n"
     "       gpublur --bench [options] [INPUT]\n";
 
 static const char CLOSING[] =
-    "\nExit status: 0 done, 1 the file failed, 2 wrong usage, 3 backend not available.\n";
+    "\nExit status: 0 done, 1 a file failed, 2 wrong usage, 3 backend not available.\n";
 
 static void print_option(const gb_option *option) {
     if (option->heading)
@@ -50,7 +53,7 @@ int gb_print_version(const gb_command *command) {
     (void)command;
     printf("gpublur %s\nformats:", gpublur_version());
     for (const gb_format *format = gb_formats; format->name; format++)
-        if (format->encoder)
+        if (format->encoder || format->video)
             printf(" %s", format->name);
     printf("\nlibraries: %s\nGPU kernels: %s\n", GB_LIBRARIES, gb_module_compiler);
     return gb_finish_printing();

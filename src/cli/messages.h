@@ -16,7 +16,10 @@ enum {
 /* One line on standard error, with control characters and stray bytes spelled as \xNN. */
 __attribute__((format(printf, 1, 2))) void gb_say(const char *format, ...);
 
-/* The same line about a file, made in advance for a signal handler. Valid until the next call. */
+/* The same, and is false. */
+#define gb_usage_error(...) (gb_say(__VA_ARGS__), false)
+
+/* That line about a file, made in advance for a signal handler. Valid until the next call. */
 const char *gb_out_of_memory_line(const char *name);
 
 /* In quotes. Bytes that are not UTF-8 become U+FFFD. */

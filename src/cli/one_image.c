@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/actions.h"
+#include "cli/crew.h"
 #include "cli/messages.h"
 #include "cli/outcome.h"
 #include "cli/progress.h"
@@ -17,11 +18,14 @@ int gb_filter_one_image(const gb_command *command) {
         job.listener = &bar;
     }
     gb_guard_against_signals(gb_out_of_memory_line(gb_input_name(job.input_path)));
-    gb_file_result result = {0};
-    gpublur_context *context = gb_create_context(command, job.threads, &result.error);
-    if (context)
-        gb_run_file_job(&job, context, &result);
-    gpublur_destroy(context);
-    gb_progress_bar_clear(&bar);
-    return gb_report_outcome(command, &job, &result, gb_now_ms() - bar.start_ms);
+    gb_crew crew;
+    int status = gb_crew_open(&crew, command, 1);
+    if (status == GB_EXIT_OK) {
+        gb_file_result result;
+        gb_crew_run(&crew, 0, job, &result);
+        gb_progress_bar_clear(&bar);
+        status = gb_report_outcome(command, &job, &result, gb_now_ms() - bar.start_ms);
+    }
+    gb_crew_close(&crew);
+    return status;
 }

@@ -23,7 +23,7 @@ gpublur_context *gb_create_context(const gb_command *command, int threads, gb_er
 bool gb_parse_format(const char *text, const gb_format **format, gb_error *error) {
     *format = gb_format_named(text);
     if (*format)
-        return (*format)->encoder ||
+        return (*format)->encoder || (*format)->video ||
                gb_fail_file(error, "this build lacks the library for %s (see --version)", (*format)->name);
     const char *names[32] = {NULL};
     for (size_t i = 0; gb_formats[i].name && i + 1 < GB_COUNT(names); i++)
@@ -54,6 +54,7 @@ SWITCH_SETTER(set_dither, job.filter.flags |= GPUBLUR_DITHER)
 SWITCH_SETTER(set_expand, job.expand = true)
 SWITCH_SETTER(set_strip, job.fit.strip = true)
 SWITCH_SETTER(set_no_clobber, no_clobber = true)
+SWITCH_SETTER(set_null, batch.nul_separated = true)
 SWITCH_SETTER(set_stats, stats = true)
 SWITCH_SETTER(set_verbose, verbose = true)
 SWITCH_SETTER(set_quiet, quiet = true)
@@ -107,7 +108,37 @@ SETTER(set_backend) {
 }
 
 SETTER(set_format) {
-    return gb_parse_format(value, &command->job.format, error);
+    if (!gb_parse_format(value, &command->job.format, error))
+        return false;
+    command->batch.extension = gb_format_extension(command->job.format, value);
+    return true;
+}
+
+SETTER(set_output) {
+    command->batch.folder = value;
+    return value[0] || gb_fail_file(error, "the name is empty");
+}
+
+SETTER(set_files_from) {
+    const bool first = !command->batch.list_path;
+    command->batch.list_path = value;
+    return first || gb_fail_file(error, "there can be only one list; join them with cat");
+}
+
+SETTER(set_shard) {
+    command->batch.has_shard = true;
+    return gb_parse_shard(value, &command->batch.shard, &command->batch.shards, error);
+}
+
+SETTER(set_codec) {
+    int32_t on_gpu = 0;
+    const bool valid = gb_parse_choice(value, (const char *const[]){"cpu", "gpu", NULL}, &on_gpu, error);
+    command->gpu_codec = on_gpu;
+    return valid;
+}
+
+SETTER(set_raw) {
+    return gb_video_parse_raw(&command->job.raw, value, error);
 }
 
 SETTER(set_max_memory) {
@@ -147,6 +178,17 @@ const gb_option gb_options[] = {
     {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", set_strip},
     {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", set_first_frame},
     {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", set_no_clobber},
+
+    {"Batches and streams", 'o', "output", "DIR", "put the results into DIR, and keep folders' trees",
+     set_output},
+    {NULL, 0, "files-from", "FILE", "also take the names in FILE, one to a line; - is stdin", set_files_from},
+    {NULL, '0', "null", NULL, "those names end with 0 bytes, as from find -print0", set_null},
+    {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", set_shard},
+    {NULL, 0, "codec", "NAME",
+     "cpu (default), or gpu: JPEG through nvJPEG, faster for\nmany large files, with slightly different "
+     "pixels",
+     set_codec},
+    {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", set_raw},
 
     {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", set_max_pixels},
     {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)", set_max_memory},

@@ -6,17 +6,29 @@
 
 typedef enum gb_action {
     GB_ACTION_FILTER,
+    GB_ACTION_BATCH,
     GB_ACTION_BENCH,
     GB_ACTION_HELP,
     GB_ACTION_VERSION
 } gb_action;
 
+typedef struct gb_batch_settings {
+    const char *folder; /* -o, which may also turn out to be one file */
+    char **names;
+    int name_count;
+    const char *list_path;
+    bool nul_separated, has_shard;
+    uint32_t shard, shards;
+    const char *extension; /* for --format */
+} gb_batch_settings;
+
 typedef struct gb_command {
     gb_action action;
     gb_file_job job;         /* for --bench, its input's path may be NULL */
     gpublur_options options; /* but for the threads and the memory, which are the job's */
+    gb_batch_settings batch;
     bool has_radius, has_sigma, has_backend;
-    bool no_clobber, stats, verbose, quiet, json;
+    bool gpu_codec, no_clobber, stats, verbose, quiet, json;
 } gb_command;
 
 typedef struct gb_option {

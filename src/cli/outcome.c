@@ -17,14 +17,15 @@ static const char *backend_that_ran(const gb_tally *tally) {
     return tally->gpu_rows == 0 ? "cpu" : tally->cpu_rows == 0 ? "cuda" : "cpu+cuda";
 }
 
-static void explain_backend(const gb_tally *tally) {
+static void explain_backend(const char *input, const gb_tally *tally) {
     if (tally->gpu_rows == 0)
-        gb_say("ran on cpu (%s): %s", tally->cpu_name, tally->reason);
+        gb_say("%s: ran on cpu (%s): %s", input, tally->cpu_name, tally->reason);
     else if (tally->cpu_rows == 0)
-        gb_say("ran on cuda (%s): %s", tally->gpu_name, tally->reason);
+        gb_say("%s: ran on cuda (%s)%s: %s", input, tally->gpu_name, tally->gpu_codec ? " with nvJPEG" : "",
+               tally->reason);
     else
-        gb_say("ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", tally->cpu_rows,
-               tally->cpu_name, tally->gpu_rows, tally->gpu_name, tally->reason);
+        gb_say("%s: ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", input,
+               tally->cpu_rows, tally->cpu_name, tally->gpu_rows, tally->gpu_name, tally->reason);
 }
 
 static void print_stats(const char *input, const gb_file_result *result, double total_ms) {
@@ -34,6 +35,8 @@ static void print_stats(const char *input, const gb_file_result *result, double 
     gb_print_json_string(stderr, input);
     fprintf(stderr, ",\"backend\":\"%s\",\"width\":%d,\"height\":%d,", backend_that_ran(tally), result->width,
             result->height);
+    if (tally->gpu_codec)
+        fputs("\"codec\":\"gpu\",", stderr);
     fprintf(stderr, "\"ms\":{\"decode\":%.3f,\"filter\":%.3f,\"encode\":%.3f,\"write\":%.3f,", busy[GB_READ],
             busy[GB_FILTER], busy[GB_ENCODE], busy[GB_WRITE]);
     fprintf(stderr, "\"startup\":%.3f,\"upload\":%.3f,\"kernel\":%.3f,\"download\":%.3f,\"total\":%.3f}}\n",
@@ -51,7 +54,7 @@ int gb_report_outcome(const gb_command *command, const gb_file_job *job, const g
     if (result->warning[0] && !command->quiet)
         gb_say("%s: warning: %s", gb_output_name(job->output_path), result->warning);
     if (command->verbose && !command->quiet)
-        explain_backend(&result->tally);
+        explain_backend(gb_input_name(job->input_path), &result->tally);
     if (command->stats)
         print_stats(job->input_path, result, total_ms);
     return GB_EXIT_OK;

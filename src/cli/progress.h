@@ -9,6 +9,9 @@ typedef struct gb_progress_bar {
     bool shown;
 } gb_progress_bar;
 
+/* Draws it unless it has just been drawn. */
+void gb_progress_bar_draw(gb_progress_bar *bar, double share, const char *detail, double seconds_left);
+
 /* A gb_progress whose listener is a gb_progress_bar. */
 void gb_progress_bar_update(void *listener, double share);
 void gb_progress_bar_clear(gb_progress_bar *bar);

@@ -64,6 +64,18 @@ bool gb_parse_size(const char *text, uint64_t *bytes, gb_error *error) {
     return true;
 }
 
+bool gb_parse_shard(const char *text, uint32_t *shard, uint32_t *shards, gb_error *error) {
+    char *slash;
+    const uint64_t index = strtoull(text, &slash, 10);
+    uint64_t count;
+    if (!isdigit((unsigned char)text[0]) || *slash != '/' ||
+        !gb_parse_integer(slash + 1, 1, UINT32_MAX, &count, &(gb_error){0}))
+        return refuse(error, "it must be K/N, as in 0/4 for the first of four");
+    *shard = (uint32_t)index;
+    *shards = (uint32_t)count;
+    return index < count || refuse(error, "K counts from 0, so it can be %" PRIu64 " at most", count - 1);
+}
+
 bool gb_parse_choice(const char *text, const char *const *choices, int32_t *index, gb_error *error) {
     char list[256] = "";
     for (int32_t i = 0; choices[i]; i++) {

@@ -13,7 +13,8 @@
 enum {
     FASTEST_LEVEL = 1,
     RAW_WINDOW_BITS = -15,
-    MEMORY_LEVEL = 8
+    MEMORY_LEVEL = 8,
+    DISCARD_BYTES = 1 << 18
 };
 
 size_t gb_deflate_bound(size_t size) {
@@ -48,6 +49,22 @@ uint32_t gb_adler32(uint32_t adler, gb_bytes bytes) {
     return isal_adler32(adler, bytes.data, bytes.size);
 }
 
+bool gb_zlib_is_whole(gb_bytes stream) {
+    unsigned char discarded[DISCARD_BYTES];
+    struct inflate_state inflater;
+    isal_inflate_init(&inflater);
+    inflater.crc_flag = ISAL_ZLIB;
+    inflater.next_in = (uint8_t *)stream.data;
+    inflater.avail_in = (uint32_t)stream.size;
+    do {
+        inflater.next_out = discarded;
+        inflater.avail_out = sizeof discarded;
+        if (isal_inflate(&inflater) != ISAL_DECOMP_OK)
+            return false;
+    } while (inflater.avail_out == 0 && inflater.block_state != ISAL_BLOCK_FINISH);
+    return inflater.block_state == ISAL_BLOCK_FINISH;
+}
+
 size_t gb_deflate_work_bytes(void) {
     return sizeof(isal_work);
 }
@@ -79,6 +96,19 @@ uint32_t gb_crc32(uint32_t crc, gb_bytes bytes) {
 
 uint32_t gb_adler32(uint32_t adler, gb_bytes bytes) {
     return (uint32_t)adler32_z(adler, bytes.data, bytes.size);
+}
+
+bool gb_zlib_is_whole(gb_bytes stream) {
+    unsigned char discarded[DISCARD_BYTES];
+    z_stream inflater = {.next_in = stream.data, .avail_in = (uInt)stream.size};
+    int result = inflateInit(&inflater);
+    while (result == Z_OK) {
+        inflater.next_out = discarded;
+        inflater.avail_out = sizeof discarded;
+        result = inflate(&inflater, Z_NO_FLUSH);
+    }
+    inflateEnd(&inflater);
+    return result == Z_STREAM_END;
 }
 
 size_t gb_deflate_work_bytes(void) {

@@ -14,6 +14,9 @@ enum {
 uint32_t gb_crc32(uint32_t crc, gb_bytes bytes);
 uint32_t gb_adler32(uint32_t adler, gb_bytes bytes);
 
+/* Whether a zlib stream inflates to its end, and to its checksum. */
+bool gb_zlib_is_whole(gb_bytes stream);
+
 /* One piece of a raw deflate stream. It refers to nothing before it and ends on a byte, so pieces made
  * on different threads can be joined. */
 typedef struct gb_deflate_piece {

@@ -44,20 +44,21 @@ const gb_format gb_formats[] = {
      .holds = GB_HOLDS_METADATA | GB_HOLDS_CMYK},
     {"webp", {"webp"}, WEBP, RGB | RGBA, BYTES, .holds = GB_HOLDS_METADATA | GB_HOLDS_ANIMATION},
     {"tiff",
-     {"tif"},
+     {"tiff", "tif"},
      TIFF,
      ANY_CHANNELS,
      INTEGERS | FLOATS,
-     .holds = GB_HOLDS_METADATA | GB_HOLDS_CMYK | GB_HOLDS_PREMULTIPLIED | GB_HOLDS_PAGES},
+     .holds = GB_HOLDS_METADATA | GB_HOLDS_CMYK | GB_HOLDS_ANY_EXTRA | GB_HOLDS_PAGES},
     {"pam", {"pam"}, &gb_pam_encoder, ANY_CHANNELS, INTEGERS, .holds = GB_HOLDS_CMYK | GB_HOLDS_PAGES},
     {"pnm", {"pnm"}, &gb_netpbm_encoder, GREY | RGB, INTEGERS, .holds = GB_HOLDS_PAGES},
     {"ppm", {"ppm"}, &gb_netpbm_encoder, RGB, INTEGERS, .holds = GB_HOLDS_PAGES},
     {"pgm", {"pgm"}, &gb_netpbm_encoder, GREY, INTEGERS, .holds = GB_HOLDS_PAGES},
     {"pbm", {"pbm"}, &gb_netpbm_encoder, GREY, BYTES, GB_HOLDS_PAGES, .bilevel = true},
     {"pfm", {"pfm"}, &gb_pfm_encoder, GREY | RGB, FLOATS, .holds = GB_HOLDS_PAGES},
-    {"plain-ppm", {NULL}, &gb_netpbm_encoder, RGB, INTEGERS, .plain_text = true},
-    {"plain-pgm", {NULL}, &gb_netpbm_encoder, GREY, INTEGERS, .plain_text = true},
-    {"plain-pbm", {NULL}, &gb_netpbm_encoder, GREY, BYTES, .bilevel = true, .plain_text = true},
+    {"y4m", {"y4m"}, .video = true},
+    {"plain-ppm", {"ppm"}, &gb_netpbm_encoder, RGB, INTEGERS, .plain_text = true},
+    {"plain-pgm", {"pgm"}, &gb_netpbm_encoder, GREY, INTEGERS, .plain_text = true},
+    {"plain-pbm", {"pbm"}, &gb_netpbm_encoder, GREY, BYTES, .bilevel = true, .plain_text = true},
     {0},
 };
 
@@ -70,6 +71,13 @@ const gb_format *gb_format_named(const char *name) {
                 return format;
     }
     return NULL;
+}
+
+const char *gb_format_extension(const gb_format *format, const char *name) {
+    for (const char *const *extension = format->extensions; *extension; extension++)
+        if (strcasecmp(name, *extension) == 0)
+            return *extension;
+    return format->extensions[0];
 }
 
 void gb_writer_close(gb_writer *writer) {

@@ -43,11 +43,14 @@ static void on_error(j_common_ptr info) {
 }
 
 /* Oddities of real cameras and editors that leave every pixel right. Stray bytes between the header's
- * segments are among them, but after a scan they mean that its data was misread. */
+ * segments are among them, but after a scan any but zeros mean that its data was misread. */
 static bool is_harmless(j_common_ptr info) {
     const int code = info->err->msg_code;
     if (code == JWRN_EXTRANEOUS_DATA)
-        return info->is_decompressor && ((j_decompress_ptr)info)->input_scan_number == 0;
+        return info->is_decompressor &&
+               (((j_decompress_ptr)info)->input_scan_number == 0 ||
+                ((gb_jpeg_errors *)info->err)
+                    ->passed_padding((j_decompress_ptr)info, (size_t)info->err->msg_parm.i[0]));
     return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
 }
 

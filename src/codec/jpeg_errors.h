@@ -13,7 +13,9 @@ typedef struct gb_jpeg_errors {
     struct jpeg_error_mgr manager;
     jmp_buf escape;
     gb_error *error;
-    const char *prefix; /* of libjpeg's own message */
+    bool (*passed_padding)(j_decompress_ptr info,
+                           size_t count); /* whether the bytes just passed over were zeros */
+    const char *prefix;                   /* of libjpeg's own message */
 } gb_jpeg_errors;
 
 struct jpeg_error_mgr *gb_jpeg_errors_init(gb_jpeg_errors *errors, gb_error *error, const char *prefix);

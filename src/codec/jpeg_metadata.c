@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/byte_order.h"
 #include "metadata/exif.h"
 
 #define ICC_PREFIX "ICC_PROFILE"
@@ -56,8 +57,11 @@ static bool join_profile(gb_reader *reader, const gb_jpeg_findings *findings) {
 /* JFIF numbers its units one lower than EXIF. Its default, square pixels of no size, says nothing. */
 bool gb_jpeg_complete_metadata(gb_reader *reader, const gb_jpeg_findings *findings, j_decompress_ptr info) {
     const gb_resolution density = {(gb_unit)(info->density_unit + 1), info->X_density, info->Y_density};
+    const bool is_default =
+        density.unit == GB_PER_INCH && (density.x == 72 || density.x == 96); /* EXIF knows better */
     if (info->saw_JFIF_marker && density.unit <= GB_PER_CENTIMETRE && density.x > 0 && density.y > 0 &&
-        (density.unit != GB_ASPECT_ONLY || density.x != density.y))
+        (density.unit != GB_ASPECT_ONLY || density.x != density.y) &&
+        !(is_default && reader->picture.resolution.unit))
         reader->picture.resolution = density;
     return findings->part_count == 0 || join_profile(reader, findings);
 }
@@ -67,35 +71,61 @@ void gb_jpeg_findings_free(gb_jpeg_findings *findings) {
         gb_buffer_free(&findings->parts[i]);
 }
 
-bool gb_jpeg_prepare_metadata(gb_writer *writer, bool has_jfif) {
+bool gb_jpeg_prepare_metadata(gb_writer *writer) {
     if (writer->picture.colour.profile.size > (size_t)GB_MAX_PROFILE_PARTS * (MAX_SEGMENT_BYTES - ICC_HEAD))
         return gb_fail_file(writer->output->error,
                             "the colour profile is too large for JPEG; write PNG instead");
-    return gb_exif_write(&writer->exif, &writer->picture, (gb_exif_needs){.resolution = !has_jfif},
+    gb_buffer_free(&writer->exif);
+    return gb_exif_write(&writer->exif, &writer->picture,
+                         (gb_exif_needs){.resolution = !gb_jpeg_has_jfif(&writer->picture)},
                          writer->output->error);
 }
 
+/* Its content is `label` and then `body`. */
+static bool write_segment(gb_output *output, int marker, const void *label, size_t label_size,
+                          gb_bytes body) {
+    const size_t size = 2 + label_size + body.size;
+    unsigned char head[4 + ICC_HEAD] = {0xff, (unsigned char)marker, (unsigned char)(size >> 8),
+                                        (unsigned char)size};
+    memcpy(head + 4, label, label_size);
+    return gb_output_write(output, head, 4 + label_size) && gb_output_write(output, body.data, body.size);
+}
+
 /* JFIF has whole numbers only, and a resolution that is none per centimetre was most likely one per inch. */
-void gb_jpeg_set_density(j_compress_ptr info, gb_resolution resolution) {
+static bool write_jfif(gb_output *output, gb_resolution resolution) {
     if (resolution.unit == GB_PER_CENTIMETRE &&
         (resolution.x != floor(resolution.x) || resolution.y != floor(resolution.y)))
         resolution = (gb_resolution){GB_PER_INCH, resolution.x * 2.54, resolution.y * 2.54};
     if (fmin(resolution.x, resolution.y) < 0.5 || fmax(resolution.x, resolution.y) > UINT16_MAX)
-        return;
-    info->density_unit = (UINT8)(resolution.unit - 1);
-    info->X_density = (UINT16)lround(resolution.x);
-    info->Y_density = (UINT16)lround(resolution.y);
+        resolution = (gb_resolution){GB_ASPECT_ONLY, 1, 1};
+    unsigned char content[14] = {'J', 'F', 'I', 'F',
+                                 0,   1,   1,   (unsigned char)(resolution.unit - 1)}; /* version 1.1 */
+    gb_put_be32(content + 8, (uint32_t)(lround(resolution.x) << 16 | lround(resolution.y)));
+    return write_segment(output, JPEG_APP0, content, sizeof content, (gb_bytes){0});
 }
 
-void gb_jpeg_write_metadata(j_compress_ptr info, const gb_writer *writer) {
-    if (writer->exif.size > 0) {
-        jpeg_write_m_header(info, GB_EXIF_MARKER, (unsigned)(sizeof GB_EXIF_PREFIX + writer->exif.size));
-        for (size_t i = 0; i < sizeof GB_EXIF_PREFIX; i++)
-            jpeg_write_m_byte(info, GB_EXIF_PREFIX[i]);
-        for (size_t i = 0; i < writer->exif.size; i++)
-            jpeg_write_m_byte(info, writer->exif.data[i]);
+static bool write_profile(gb_output *output, gb_bytes profile) {
+    const size_t most = MAX_SEGMENT_BYTES - ICC_HEAD, count = (profile.size + most - 1) / most;
+    unsigned char label[ICC_HEAD] = ICC_PREFIX;
+    label[ICC_HEAD - 1] = (unsigned char)count;
+    for (size_t i = 0; i < count; i++) {
+        label[ICC_HEAD - 2] = (unsigned char)(i + 1);
+        const gb_bytes part = {profile.data + i * most, gb_min_size(profile.size - i * most, most)};
+        if (!write_segment(output, GB_ICC_MARKER, label, sizeof label, part))
+            return false;
     }
-    const gb_bytes profile = writer->picture.colour.profile;
-    if (profile.size > 0)
-        jpeg_write_icc_profile(info, profile.data, (unsigned)profile.size);
+    return true;
+}
+
+bool gb_jpeg_write_with_head(gb_writer *writer, gb_bytes file) {
+    const gb_picture *picture = &writer->picture;
+    const gb_bytes exif = {writer->exif.data, writer->exif.size};
+    gb_output *output = writer->output;
+    const size_t rest = file.data[3] == JPEG_APP0 ? 4 + (size_t)(file.data[4] << 8 | file.data[5]) : 2;
+    return gb_output_write(output, file.data, 2) &&
+           (!gb_jpeg_has_jfif(picture) || write_jfif(output, picture->resolution)) &&
+           (exif.size == 0 ||
+            write_segment(output, GB_EXIF_MARKER, GB_EXIF_PREFIX, sizeof GB_EXIF_PREFIX, exif)) &&
+           write_profile(output, picture->colour.profile) &&
+           gb_output_write(output, file.data + rest, file.size - rest);
 }

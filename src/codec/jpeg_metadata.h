@@ -2,11 +2,13 @@
 #ifndef GB_CODEC_JPEG_METADATA_H
 #define GB_CODEC_JPEG_METADATA_H
 
+#include "codec/jpeg.h"
 #include "codec/jpeg_errors.h"
-#include "codec/reader.h"
-#include "codec/writer.h"
 
 enum {
+    GB_START_OF_FRAME = 0xc0,
+    GB_START_OF_EXTENDED_FRAME = 0xc1,
+    GB_START_OF_SCAN = 0xda,
     GB_EXIF_MARKER = JPEG_APP0 + 1,
     GB_ICC_MARKER = JPEG_APP0 + 2,
     GB_MAX_PROFILE_PARTS = 255
@@ -25,10 +27,6 @@ bool gb_jpeg_complete_metadata(gb_reader *reader, const gb_jpeg_findings *findin
 void gb_jpeg_findings_free(gb_jpeg_findings *findings);
 
 /* Checks that the picture's metadata fits into a JPEG, and prepares writer->exif. */
-bool gb_jpeg_prepare_metadata(gb_writer *writer, bool has_jfif);
-
-/* Before and after starting the compressor. */
-void gb_jpeg_set_density(j_compress_ptr info, gb_resolution resolution);
-void gb_jpeg_write_metadata(j_compress_ptr info, const gb_writer *writer);
+bool gb_jpeg_prepare_metadata(gb_writer *writer);
 
 #endif

@@ -16,6 +16,8 @@ typedef struct jpeg_file {
     gb_reader *reader;
     gb_jpeg_findings findings;
     size_t header_bytes;
+    const unsigned char *given; /* the start of what libjpeg is reading */
+    size_t zeros_before;        /* how many 0 bytes came just before that, but for the start of a marker */
     bool has_header, started;
 } jpeg_file;
 
@@ -23,13 +25,26 @@ static void do_nothing(j_decompress_ptr info) {
     (void)info;
 }
 
+static size_t zeros_before(const jpeg_file *file, const unsigned char *end) {
+    const unsigned char *first = end;
+    while (first > file->given && first[-1] == 0)
+        first--;
+    return (size_t)(end - first) + (first == file->given ? file->zeros_before : 0);
+}
+
+static bool passed_padding(j_decompress_ptr info, size_t count) {
+    return zeros_before((jpeg_file *)info, info->src->next_input_byte) >= count;
+}
+
 static boolean refill(j_decompress_ptr info) {
     jpeg_file *file = (jpeg_file *)info;
     gb_input *input = file->reader->input;
     if (!file->has_header && !gb_reader_allows_metadata(file->reader, file->header_bytes))
         gb_jpeg_escape((j_common_ptr)info);
+    if (file->given)
+        file->zeros_before = zeros_before(file, gb_input_next(input) - (gb_input_previous(input) == 0xff));
     info->src->bytes_in_buffer = gb_input_peek(input, 1);
-    info->src->next_input_byte = gb_input_next(input);
+    info->src->next_input_byte = file->given = gb_input_next(input);
     input->position = input->end;
     file->header_bytes += info->src->bytes_in_buffer;
     if (info->src->bytes_in_buffer == 0) {
@@ -70,13 +85,42 @@ static boolean read_segment(j_decompress_ptr info) {
 
 /* Encoders write about ten scans. Each costs a pass over the image, so thousands would be a way to hang us.
  */
+static bool allows_scans(const gb_reader *reader, int count) {
+    return count <= reader->settings.max_scans ||
+           gb_fail(reader->input->error, GPUBLUR_ERROR_LIMIT,
+                   "it has more than the limit of %d scans; raise --max-scans", reader->settings.max_scans);
+}
+
 static void limit_scans(j_common_ptr info) {
-    const gb_reader *reader = ((jpeg_file *)info)->reader;
-    if (((j_decompress_ptr)info)->input_scan_number > reader->settings.max_scans) {
-        gb_error_set(reader->input->error, GPUBLUR_ERROR_LIMIT,
-                     "it has more than the limit of %d scans; raise --max-scans", reader->settings.max_scans);
+    if (!allows_scans(((jpeg_file *)info)->reader, ((j_decompress_ptr)info)->input_scan_number))
         gb_jpeg_escape(info);
+}
+
+static bool can_hold(gb_reader *reader, size_t size) {
+    return size < reader->settings.max_memory / 8 && gb_input_peek(reader->input, size) >= size;
+}
+
+/* Within a scan, 0xff is followed only by 0 or a restart marker. Where the file is too large to hold, the
+ * rest are counted as they are decoded. */
+static bool count_scans_ahead(jpeg_file *file) {
+    gb_input *input = file->reader->input;
+    input->position -= file->source.bytes_in_buffer;
+    file->source.bytes_in_buffer = 0;
+    file->given = NULL;
+    int count = 1;
+    for (size_t at = 0; allows_scans(file->reader, count) && can_hold(file->reader, at + 2);) {
+        const unsigned char *next = gb_input_next(input) + at,
+                            *mark = memchr(next, 0xff, gb_input_peek(input, 0) - at - 1);
+        const int code = mark ? mark[1] : 0;
+        at = mark ? at + (size_t)(mark - next) + 1 : gb_input_peek(input, 0) - 1;
+        if (code == JPEG_EOI)
+            break;
+        count += code == GB_START_OF_SCAN;
+        if (code >= GB_START_OF_FRAME && code != 0xff && (code & ~7) != JPEG_RST0 &&
+            can_hold(file->reader, at + 3))
+            at += 1 + (size_t)(gb_input_next(input)[at + 1] << 8 | gb_input_next(input)[at + 2]);
     }
+    return !input->error->status;
 }
 
 /* A component's table may come as late as its first scan. */
@@ -135,7 +179,8 @@ static bool read_header(gb_reader *reader, jpeg_file *file) {
     reader->memory_needed = coefficient_bytes(info);
     return gb_reader_allows_metadata(reader, file->header_bytes - file->source.bytes_in_buffer) &&
            gb_reader_set_size(reader, info->image_width, info->image_height) &&
-           gb_jpeg_complete_metadata(reader, &file->findings, info);
+           gb_jpeg_complete_metadata(reader, &file->findings, info) &&
+           (!jpeg_has_multiple_scans(info) || count_scans_ahead(file));
 }
 
 static bool open_file(gb_reader *reader) {
@@ -144,6 +189,7 @@ static bool open_file(gb_reader *reader) {
         return false;
     file->reader = reader;
     file->info.err = gb_jpeg_errors_init(&file->errors, reader->input->error, "cannot decode this JPEG");
+    file->errors.passed_padding = passed_padding;
     file->source =
         (struct jpeg_source_mgr){NULL, 0, do_nothing, refill, skip, jpeg_resync_to_restart, do_nothing};
     file->progress.progress_monitor = limit_scans;
@@ -177,6 +223,28 @@ static bool finish(gb_reader *reader) {
     if (setjmp(file->errors.escape))
         return false;
     return jpeg_finish_decompress(&file->info);
+}
+
+/* At an eighth of the size and in grey, libjpeg decodes every code and does next to nothing else. */
+static void decode_smallest(jpeg_file *file) {
+    JSAMPLE row[JPEG_MAX_DIMENSION / DCTSIZE + 1];
+    file->info.scale_denom = DCTSIZE;
+    file->info.out_color_space = JCS_GRAYSCALE;
+    file->info.do_block_smoothing = FALSE;
+    jpeg_start_decompress(&file->info);
+    while (file->info.output_scanline < file->info.output_height)
+        jpeg_read_scanlines(&file->info, &(JSAMPROW){row}, 1);
+    jpeg_finish_decompress(&file->info);
+}
+
+bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image) {
+    jpeg_file *file = reader->state;
+    if (setjmp(file->errors.escape))
+        return false;
+    decode_smallest(file);
+    const unsigned char *start = reader->input->buffer.data;
+    *image = (gb_bytes){start, (size_t)(file->source.next_input_byte - start)};
+    return true;
 }
 
 static void close_file(gb_reader *reader) {

@@ -11,9 +11,6 @@ enum {
     MAX_INTERVAL = 65535
 };
 enum {
-    START_OF_FRAME = 0xc0,
-    START_OF_EXTENDED_FRAME = 0xc1,
-    START_OF_SCAN = 0xda,
     MARKER_BYTES = 2
 };
 
@@ -65,6 +62,10 @@ static J_COLOR_SPACE stored_colours(const gb_picture *picture) {
     return picture->channels == 3 ? JCS_YCbCr : given_colours(picture);
 }
 
+bool gb_jpeg_has_jfif(const gb_picture *picture) {
+    return stored_colours(picture) == JCS_GRAYSCALE || stored_colours(picture) == JCS_YCbCr;
+}
+
 static bool open_file(gb_writer *writer) {
     const gb_picture *picture = &writer->picture;
     if (picture->width > JPEG_MAX_DIMENSION || picture->height > JPEG_MAX_DIMENSION)
@@ -73,8 +74,7 @@ static bool open_file(gb_writer *writer) {
     const int unit_height = unit_side(writer, 1);
     writer->band_rows =
         gb_min(gb_band_rows(picture, unit_height), MAX_INTERVAL / units_across(writer) * unit_height);
-    const J_COLOR_SPACE space = stored_colours(picture);
-    return gb_jpeg_prepare_metadata(writer, space == JCS_GRAYSCALE || space == JCS_YCbCr);
+    return gb_jpeg_prepare_metadata(writer);
 }
 
 static void do_nothing(j_compress_ptr info) {
@@ -119,13 +119,10 @@ static void compress_band(compressor *c, const gb_writer *writer, const gb_band 
     info->in_color_space = given_colours(&writer->picture);
     jpeg_set_defaults(info);
     set_tables(info, writer);
-    gb_jpeg_set_density(info, writer->picture.resolution);
     if (writer->band_rows < writer->picture.height)
         info->restart_interval =
             (unsigned)(units_across(writer) * (writer->band_rows / unit_side(writer, 1)));
     jpeg_start_compress(info, TRUE);
-    if (band->first == 0)
-        gb_jpeg_write_metadata(info, writer);
     for (int y = 0; y < band->count; y++)
         jpeg_write_scanlines(info, &(JSAMPROW){band->rows + (size_t)y * band->stride}, 1);
     jpeg_finish_compress(info);
@@ -143,9 +140,9 @@ static size_t patch_header(unsigned char *file, int height) {
     for (size_t at = MARKER_BYTES;;) {
         unsigned char *segment = file + at;
         at += MARKER_BYTES + (size_t)(segment[2] << 8 | segment[3]);
-        if (segment[1] == START_OF_SCAN)
+        if (segment[1] == GB_START_OF_SCAN)
             return at;
-        if (segment[1] == START_OF_FRAME || segment[1] == START_OF_EXTENDED_FRAME) {
+        if (segment[1] == GB_START_OF_FRAME || segment[1] == GB_START_OF_EXTENDED_FRAME) {
             segment[5] = (unsigned char)(height >> 8);
             segment[6] = (unsigned char)height;
         }
@@ -174,6 +171,8 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
 }
 
 static bool write_band(gb_writer *writer, const gb_band *band) {
+    if (band->first == 0)
+        return gb_jpeg_write_with_head(writer, band->encoded);
     return gb_output_write(writer->output, band->encoded.data, band->encoded.size);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "codec/jpeg.h"
 #include "metadata/exif_tags.h"
 #include "metadata/icc.h"
 
@@ -19,19 +20,18 @@
 #define TIFF NULL, "TIFF, since this build has no libtiff"
 #endif
 
-#define STARTS(pattern)                                                                                      \
-    { (const unsigned char *)(pattern), sizeof(pattern) - 1 }
+#define STARTS(pattern) pattern, sizeof(pattern) - 1
 
-/* The first that matches counts. In a pattern, _ is any byte. */
+/* The first that matches counts. */
 static const struct signature {
-    gb_bytes pattern;
+    const char *pattern;
+    size_t size;
     const gb_decoder *decoder;
     const char *unreadable;
 } SIGNATURES[] = {
-    {STARTS("\x89PNG________CgBI"), NULL,
-     "Apple's CgBI variant of PNG (pngcrush -revert-iphone-optimizations undoes it)"},
+    {STARTS("\x89PNG________CgBI"), NULL, "Apple's CgBI, which pngcrush -revert-iphone-optimizations undoes"},
     {STARTS("\x89PNG"), &gb_png_decoder, NULL},
-    {STARTS("\xff\xd8\xff"), &gb_jpeg_decoder, NULL},
+    {STARTS(GB_JPEG_SIGNATURE), &gb_jpeg_decoder, NULL},
     {STARTS("RIFF____WEBP"), WEBP},
     {STARTS("II*\0____CR\x02"), NULL, "a camera's raw file"},
     {STARTS("II*\0"), TIFF},
@@ -54,45 +54,43 @@ static const struct signature {
     {STARTS("qoif"), NULL, "QOI"},
 };
 
-/* Asks for no more bytes than it needs, since a pipe may hold a tiny frame and then wait for its result. */
-static bool matches(gb_input *input, gb_bytes pattern) {
-    for (size_t i = 0; i < pattern.size; i++)
-        if (gb_input_peek(input, i + 1) <= i ||
-            (pattern.data[i] != '_' && pattern.data[i] != gb_input_next(input)[i]))
-            return false;
-    return true;
+/* NULL if there is none. */
+static const struct signature *find_signature(gb_input *input) {
+    static const struct signature netpbm = {.decoder = &gb_netpbm_decoder};
+    for (const struct signature *s = SIGNATURES; s < SIGNATURES + GB_COUNT(SIGNATURES); s++)
+        if (gb_input_begins_with(input, s->pattern, s->size))
+            return s;
+    return gb_netpbm_is_next(input) ? &netpbm : NULL;
+}
+
+bool gb_is_image(gb_input *input) {
+    return find_signature(input) != NULL;
 }
 
 static bool choose_decoder(gb_reader *reader) {
     if (gb_input_peek(reader->input, 1) == 0)
         return gb_fail_file(reader->input->error, "the file is empty");
-    reader->is_image = true;
-    if (gb_netpbm_is_next(reader->input)) {
-        reader->decoder = &gb_netpbm_decoder;
-        return true;
-    }
-    for (const struct signature *s = SIGNATURES; s < SIGNATURES + GB_COUNT(SIGNATURES); s++) {
-        if (matches(reader->input, s->pattern)) {
-            reader->decoder = s->decoder;
-            return s->decoder || gb_reader_refuse(reader, s->unreadable);
-        }
-    }
-    reader->is_image = false;
-    return gb_fail_file(reader->input->error,
-                        "not a PNG, JPEG, WebP, TIFF or Netpbm image; convert it to one of those first");
+    const struct signature *found = find_signature(reader->input);
+    if (!found)
+        return gb_fail_file(
+            reader->input->error,
+            "not a PNG, JPEG, WebP, TIFF, Netpbm or Y4M file; convert it to one of those first");
+    reader->decoder = found->decoder;
+    return found->decoder || gb_reader_refuse(reader, found->unreadable);
 }
 
 bool gb_reader_next_frame(gb_reader *reader) {
     gb_exif_tags_free(reader->picture.exif);
     reader->picture = (gb_picture){.orientation = GB_UPRIGHT};
-    return reader->decoder->open(reader) && gb_reader_allows_pixels(reader, &reader->picture);
+    return reader->decoder->open(reader) && gb_allows_pixels(&reader->settings, reader->picture.width,
+                                                             reader->picture.height, reader->input->error);
 }
 
-bool gb_reader_allows_pixels(gb_reader *reader, const gb_picture *picture) {
-    return (uint64_t)picture->width * (uint64_t)picture->height <= reader->settings.max_pixels ||
-           gb_fail(reader->input->error, GPUBLUR_ERROR_LIMIT,
-                   "%dx%d is more than the limit of %" PRIu64 " pixels; raise --max-pixels", picture->width,
-                   picture->height, reader->settings.max_pixels);
+bool gb_allows_pixels(const gb_read_settings *settings, int width, int height, gb_error *error) {
+    return (uint64_t)width * (uint64_t)height <= settings->max_pixels ||
+           gb_fail(error, GPUBLUR_ERROR_LIMIT,
+                   "%dx%d is more than the limit of %" PRIu64 " pixels; raise --max-pixels", width, height,
+                   settings->max_pixels);
 }
 
 bool gb_reader_open(gb_reader *reader, gb_input *input, const gb_read_settings *settings) {

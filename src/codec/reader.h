@@ -15,7 +15,6 @@ typedef struct gb_reader {
     const struct gb_decoder *decoder; /* NULL if the file is of no format that can be read */
     gb_input *input;                  /* failures go to input->error */
     gb_read_settings settings;
-    bool is_image; /* even if it cannot be read */
 
     /* Set by the decoder. */
     gb_picture picture;
@@ -49,8 +48,11 @@ void gb_reader_close(gb_reader *reader);
 bool gb_reader_has_more(gb_reader *reader);
 bool gb_reader_next_frame(gb_reader *reader);
 
-/* Fails if the picture is over the limit. */
-bool gb_reader_allows_pixels(gb_reader *reader, const gb_picture *picture);
+/* Whether the input begins like an image, even one of a format that cannot be read. */
+bool gb_is_image(gb_input *input);
+
+/* Fails if the size is over the limit. */
+bool gb_allows_pixels(const gb_read_settings *settings, int width, int height, gb_error *error);
 
 /* ---- For decoders ---- */
 
@@ -67,7 +69,7 @@ bool gb_reader_hold_input(gb_reader *reader, uint64_t size);
 bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size);
 
 /* Refuses a kind of image that gpublur cannot read, such as "GIF". */
-#define GB_REFUSAL "cannot read %s; convert it to PNG first, as with ImageMagick or FFmpeg"
+#define GB_REFUSAL "cannot read %s; convert it to standard PNG first, as with ImageMagick"
 bool gb_reader_refuse(gb_reader *reader, const char *what);
 
 /* Netpbm has too many signatures for the table. */

@@ -44,6 +44,18 @@ static bool describe_palette(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) 
     return true;
 }
 
+static bool describe_ycbcr(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
+    const int compression = short_field(tiff, TIFFTAG_COMPRESSION);
+    if (short_field(tiff, TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG || compression == COMPRESSION_OJPEG)
+        return gb_reader_refuse(reader, "a YCbCr TIFF that is planar, or has the old kind of JPEG");
+    if (compression == COMPRESSION_JPEG)
+        return TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) ||
+               gb_reader_refuse(reader, "this JPEG in a TIFF");
+    page->as_rgba = true;
+    return (!TIFFIsTiled(tiff) && page->bits == 8 && short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) == 3) ||
+           gb_reader_refuse(reader, "a YCbCr TIFF with tiles, alpha or more than 8 bits");
+}
+
 /* How many samples make a colour; 0 if the kind is refused. */
 static int describe_colours(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     uint16_t photometric = PHOTOMETRIC_MINISBLACK;
@@ -61,18 +73,13 @@ static int describe_colours(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     case PHOTOMETRIC_SEPARATED:
         return 4;
     case PHOTOMETRIC_YCBCR:
-        if (short_field(tiff, TIFFTAG_COMPRESSION) != COMPRESSION_JPEG ||
-            short_field(tiff, TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG)
-            return gb_reader_refuse(reader, "a YCbCr TIFF that is planar or not compressed as today's JPEG");
-        TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-        return 3;
+        return describe_ycbcr(page, reader, tiff) ? 3 : 0;
     default:
         return gb_reader_refuse(reader,
                                 "a TIFF in Lab, LogLuv, a camera's raw colours or another rare colour space");
     }
 }
 
-/* An extra sample of no stated meaning is taken for alpha, as its writers mostly intend. */
 static bool describe_channels(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     const int colours = describe_colours(page, reader, tiff),
               samples = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL);
@@ -81,14 +88,15 @@ static bool describe_channels(gb_tiff_page *page, gb_reader *reader, TIFF *tiff)
     if (colours == 4 && samples == 5)
         return gb_reader_refuse(reader, "a CMYK TIFF with alpha");
     if (samples != colours && (samples != colours + 1 || page->palette[0]))
-        return gb_reader_refuse(reader, "a TIFF with other channels than colour and alpha");
+        return gb_reader_refuse(reader, page->palette[0] ? "a TIFF with both a palette and alpha"
+                                                         : "a TIFF with more than one extra channel");
     uint16_t extra_count = 0, *extras = NULL;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     reader->picture.premultiplied =
         samples > colours && extra_count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA;
     reader->picture.channels = page->palette[0] ? 3 : samples;
     page->planes = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? samples : 1;
-    page->plane_samples = samples / page->planes;
+    page->plane_samples = page->as_rgba ? 4 : samples / page->planes;
     return true;
 }
 
@@ -108,7 +116,9 @@ static bool describe_blocks(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
 
 bool gb_tiff_describe_page(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     *page = (gb_tiff_page){0};
-    if (!TIFFIsCODECConfigured((uint16_t)short_field(tiff, TIFFTAG_COMPRESSION)))
+    const int compression = short_field(tiff, TIFFTAG_COMPRESSION);
+    page->deflated = compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
+    if (!TIFFIsCODECConfigured((uint16_t)compression))
         return gb_reader_refuse(reader, "a TIFF with a compression that this libtiff lacks");
     uint32_t depth = 1;
     if (TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth) && depth > 1)
@@ -135,6 +145,9 @@ void gb_tiff_unpack(const gb_tiff_page *page, const gb_picture *picture, unsigne
         for (size_t i = 0; i < 3 * count; i++)
             pixels[i] = (unsigned char)(page->palette[i % 3][stored_integer(stored, i / 3, page->bits)] >>
                                         page->palette_shift);
+    } else if (page->as_rgba) {
+        for (size_t i = 0; i < 3 * count; i++)
+            pixels[i] = (unsigned char)(((const uint32_t *)stored)[i / 3] >> i % 3 * 8);
     } else if (page->planes == 1 && page->bits == 8 << picture->type) {
         memcpy(pixels, stored, samples << picture->type);
     } else {

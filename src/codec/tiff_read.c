@@ -1,7 +1,9 @@
 /* Reads TIFF through libtiff, one row of strips or tiles at a time. Its directories are first walked with
  * metadata/ifd.h, to count the pages and to weigh what libtiff would load. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "codec/deflate.h"
 #include "codec/samples.h"
 #include "codec/tiff_open.h"
 #include "codec/tiff_page.h"
@@ -19,7 +21,7 @@ typedef struct tiff_file {
     TIFF *tiff;
     int pages_opened;
     gb_tiff_page page;
-    gb_buffer block, rows;
+    gb_buffer stored, block, rows;
     uint32_t rows_given;
 } tiff_file;
 
@@ -94,6 +96,16 @@ static bool count_pages(gb_reader *reader, tiff_file *file) {
            gb_reader_refuse(reader, "a TIFF that shows only a preview, as a camera's raw file does");
 }
 
+/* ImageJ gives a large stack only one directory, and says in its description how many images follow. */
+static bool hides_pages(gb_reader *reader, tiff_file *file) {
+    const gb_ifd_entry entry =
+        gb_ifd_find(&file->directories, gb_ifd_begin(&file->directories), TIFFTAG_IMAGEDESCRIPTION);
+    char text[256] = "";
+    read_at(file, entry.offset, text, gb_min_size(entry.size, sizeof text - 1));
+    const char *count = strncmp(text, "ImageJ=", 7) == 0 ? strstr(text, "\nimages=") : NULL;
+    return count && strtol(count + 8, NULL, 10) > reader->frame_count;
+}
+
 static bool open_file(gb_reader *reader, tiff_file *file) {
     gb_input *input = reader->input;
     if (gb_input_is_pipe(input) && !gb_reader_hold_input(reader, UINT64_MAX))
@@ -104,6 +116,10 @@ static bool open_file(gb_reader *reader, tiff_file *file) {
     file->directories = (gb_ifd_file){.read = read_tags_at, .source = file};
     if (!count_pages(reader, file))
         return false;
+    if (!reader->settings.first_frame_only && hides_pages(reader, file))
+        return gb_fail_file(input->error,
+                            "it is an ImageJ stack without a page for each image; save it as OME-TIFF, or "
+                            "--first-frame filters the first alone");
     errno = 0;
     file->tiff = gb_tiff_open(&file->errors, (gb_tiff_callbacks){read_next, seek, file_size});
     return gb_tiff_check(&file->errors, file->tiff);
@@ -146,6 +162,11 @@ static bool open_page(gb_reader *reader) {
     reader->memory_needed = 2 * block_bytes(&file->page) + block_row_bytes(&file->page, &reader->picture) +
                             (gb_input_is_pipe(file->input) ? file->size : 0);
     const uint64_t directory = TIFFCurrentDirOffset(file->tiff);
+    /* Without the tag, an extra sample is meant as alpha. With it, "unspecified" is any other band. */
+    const bool has_extra_tag = gb_ifd_find(&file->directories, directory, TIFFTAG_EXTRASAMPLES).count > 0;
+    reader->picture.extra_is_data =
+        gb_picture_has_alpha(&reader->picture) && has_extra_tag &&
+        gb_ifd_integer(&file->directories, directory, TIFFTAG_EXTRASAMPLES) == EXTRASAMPLE_UNSPECIFIED;
     return read_profile(reader, file, directory) &&
            gb_exif_read_directory(&reader->picture, &file->directories, directory, file->input->error) &&
            !file->input->error->status;
@@ -157,17 +178,30 @@ static bool has_more(gb_reader *reader) {
 
 /* ---- The pixels ---- */
 
+/* libtiff stops when it has its pixels, and so never reaches the checksum. */
+static bool verify_block(tiff_file *file, uint32_t index) {
+    const uint64_t size = TIFFGetStrileByteCount(file->tiff, index);
+    if (size > file->size)
+        return gb_input_fail_truncated(file->input);
+    return gb_buffer_reserve(&file->stored, size, file->input->error) &&
+           read_at(file, TIFFGetStrileOffset(file->tiff, index), file->stored.data, size) &&
+           gb_tiff_check(&file->errors, gb_zlib_is_whole((gb_bytes){file->stored.data, size}));
+}
+
 static bool decode_block(tiff_file *file, uint32_t x, int plane, size_t rows) {
     TIFF *tiff = file->tiff;
+    const gb_tiff_page *page = &file->page;
     const uint32_t y = file->rows_given;
-    const tmsize_t size = (tmsize_t)block_bytes(&file->page);
     errno = 0;
-    const tmsize_t got =
-        file->page.tiled
-            ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, (uint16_t)plane), file->block.data,
-                                  size)
-            : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, (uint16_t)plane), file->block.data, size);
-    return gb_tiff_check(&file->errors, got >= (tmsize_t)(rows * file->page.block_row_bytes));
+    if (page->as_rgba)
+        return gb_tiff_check(&file->errors,
+                             TIFFReadRGBAStripExt(tiff, y, (uint32_t *)file->block.data, true));
+    const uint32_t index = page->tiled ? TIFFComputeTile(tiff, x, y, 0, (uint16_t)plane)
+                                       : TIFFComputeStrip(tiff, y, (uint16_t)plane);
+    const tmsize_t got = (page->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+        tiff, index, file->block.data, (tmsize_t)block_bytes(page));
+    return gb_tiff_check(&file->errors, got >= (tmsize_t)(rows * page->block_row_bytes)) &&
+           (!page->deflated || verify_block(file, index));
 }
 
 static bool decode_row_of_blocks(tiff_file *file, const gb_picture *picture) {
@@ -185,8 +219,8 @@ static bool decode_row_of_blocks(tiff_file *file, const gb_picture *picture) {
             for (size_t y = 0; y < rows; y++)
                 gb_tiff_unpack(page, picture,
                                file->rows.data + (y * width + x) * gb_picture_pixel_bytes(picture),
-                               file->block.data + y * page->block_row_bytes, plane,
-                               gb_min_size(page->block_width, width - x));
+                               file->block.data + (page->as_rgba ? rows - 1 - y : y) * page->block_row_bytes,
+                               plane, gb_min_size(page->block_width, width - x));
         }
     }
     if (page->inverted)
@@ -210,6 +244,7 @@ static void close_file(gb_reader *reader) {
     tiff_file *file = reader->state;
     if (file->tiff)
         TIFFClose(file->tiff);
+    gb_buffer_free(&file->stored);
     gb_buffer_free(&file->block);
     gb_buffer_free(&file->rows);
 }

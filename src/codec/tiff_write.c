@@ -100,6 +100,12 @@ static int photometric(const gb_picture *picture) {
                                          : PHOTOMETRIC_RGB;
 }
 
+static int extra_sample(const gb_picture *picture) {
+    return picture->extra_is_data   ? EXTRASAMPLE_UNSPECIFIED
+           : picture->premultiplied ? EXTRASAMPLE_ASSOCALPHA
+                                    : EXTRASAMPLE_UNASSALPHA;
+}
+
 /* Orientation and resolution come with the EXIF data. */
 static bool write_tags(const gb_writer *writer, tiff_file *file) {
     enum {
@@ -126,8 +132,7 @@ static bool write_tags(const gb_writer *writer, tiff_file *file) {
     if (is_predicted(writer))
         tags[count++] = short_tag(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
     if (gb_picture_has_alpha(picture))
-        tags[count++] = short_tag(TIFFTAG_EXTRASAMPLES,
-                                  picture->premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA);
+        tags[count++] = short_tag(TIFFTAG_EXTRASAMPLES, extra_sample(picture));
     const gb_bytes profile = picture->colour.profile;
     if (profile.size > 0)
         tags[count++] = (gb_tiff_tag){TIFFTAG_ICCPROFILE, TIFF_UNDEFINED, profile.size, .values = profile};

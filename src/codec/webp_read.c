@@ -15,7 +15,6 @@ typedef struct webp_file {
     WebPData data;
     WebPDemuxer *chunks;
     WebPAnimDecoder *animation;
-    bool lossless;
     int frame; /* from 1 */
     gb_buffer still;
     const uint8_t *next_row; /* NULL until the frame is decoded */
@@ -54,7 +53,6 @@ static bool load_file(gb_reader *reader, webp_file *file) {
     if (!file->chunks)
         return fail_damaged(reader);
     reader->frame_count = (int)WebPDemuxGetI(file->chunks, WEBP_FF_FRAME_COUNT);
-    file->lossless = inspect_frame(file, 1, &(int){0}).format == LOSSLESS_FORMAT;
     return true;
 }
 
@@ -82,12 +80,12 @@ static bool open_frame(gb_reader *reader) {
     picture->width = (int)WebPDemuxGetI(file->chunks, WEBP_FF_CANVAS_WIDTH);
     picture->height = (int)WebPDemuxGetI(file->chunks, WEBP_FF_CANVAS_HEIGHT);
     picture->webp =
-        (gb_webp_style){.lossless = file->lossless,
-                        .animated = WebPDemuxGetI(file->chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG,
+        (gb_webp_style){.animated = WebPDemuxGetI(file->chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG,
                         .loops = (int)WebPDemuxGetI(file->chunks, WEBP_FF_LOOP_COUNT),
                         .background = WebPDemuxGetI(file->chunks, WEBP_FF_BACKGROUND_COLOR)};
-    const bool has_alpha = inspect_frame(file, ++file->frame, &picture->webp.duration_ms).has_alpha;
-    picture->channels = has_alpha || picture->webp.animated ? 4 : 3;
+    const WebPBitstreamFeatures frame = inspect_frame(file, ++file->frame, &picture->webp.duration_ms);
+    picture->webp.lossless = frame.format == LOSSLESS_FORMAT;
+    picture->channels = frame.has_alpha || picture->webp.animated ? 4 : 3;
     file->next_row = NULL;
     reader->format_name = "webp";
     /* The result, the decoder's own copy, and for an animation the canvas before. */

@@ -41,6 +41,11 @@ static bool begin_file(gb_writer *writer, webp_file *file) {
            (!picture->webp.animated || check(writer, WebPMuxSetAnimationParams(file->mux, &animation)));
 }
 
+/* A quality of 100 asks for it, as in ImageMagick. */
+static bool is_lossless(const gb_writer *writer) {
+    return writer->picture.webp.lossless || writer->settings.quality == 100;
+}
+
 static bool open_frame(gb_writer *writer) {
     enum {
         LOSSY_BYTES_PER_PIXEL = 8,
@@ -52,7 +57,7 @@ static bool open_frame(gb_writer *writer) {
                             WEBP_MAX_DIMENSION);
     writer->band_rows = gb_band_rows(picture, 1);
     writer->memory_needed = (size_t)picture->width * (size_t)picture->height *
-                            (picture->webp.lossless ? LOSSLESS_BYTES_PER_PIXEL : LOSSY_BYTES_PER_PIXEL);
+                            (is_lossless(writer) ? LOSSLESS_BYTES_PER_PIXEL : LOSSY_BYTES_PER_PIXEL);
     webp_file *file = gb_allocate_once(&writer->state, sizeof *file, writer->output->error);
     return file && (file->mux || begin_file(writer, file));
 }
@@ -79,8 +84,8 @@ static bool configure(WebPConfig *config, const gb_writer *writer) {
         return false;
     config->quality = (float)(writer->settings.quality ? writer->settings.quality : GB_DEFAULT_QUALITY);
     config->method = LOSSY_EFFORT;
-    config->exact = writer->picture.webp.lossless; /* keeps the colour under transparent pixels */
-    return !writer->picture.webp.lossless || WebPConfigLosslessPreset(config, writer->settings.compression);
+    config->exact = is_lossless(writer); /* keeps the colour under transparent pixels */
+    return !is_lossless(writer) || WebPConfigLosslessPreset(config, writer->settings.compression);
 }
 
 static bool compress_frame(gb_writer *writer, webp_file *file, WebPMemoryWriter *compressed) {

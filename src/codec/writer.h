@@ -59,7 +59,7 @@ enum {
     GB_HOLDS_METADATA = GB_BIT(0), /* a colour profile, resolution, orientation and EXIF */
     GB_HOLDS_COLOUR_CHUNKS = GB_BIT(1),
     GB_HOLDS_CMYK = GB_BIT(2),
-    GB_HOLDS_PREMULTIPLIED = GB_BIT(3),
+    GB_HOLDS_ANY_EXTRA = GB_BIT(3), /* premultiplied alpha, or a band that is none */
     GB_HOLDS_PAGES = GB_BIT(4),
     GB_HOLDS_ANIMATION = GB_BIT(5)
 };
@@ -71,6 +71,7 @@ typedef struct gb_format {
     unsigned channel_counts, types; /* GB_BIT of each that it can hold */
     unsigned holds;
     bool bilevel, plain_text;
+    bool video; /* it has no encoder, and is written only from itself */
 } gb_format;
 
 /* Ends with an entry that has no name. */
@@ -78,6 +79,9 @@ extern const gb_format gb_formats[];
 
 /* By name or by extension, in any letter case. NULL if there is none. */
 const gb_format *gb_format_named(const char *name);
+
+/* The extension for a format that the user called `name`. */
+const char *gb_format_extension(const gb_format *format, const char *name);
 
 /* Safe on a writer that is all zeros. */
 void gb_writer_close(gb_writer *writer);

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/pool.h"
+#include "base/thread.h"
 #include "cpu/tile.h"
 
 /* Waking a thread costs about as much as filtering this many samples. */
@@ -50,7 +51,7 @@ gb_cpu *gb_cpu_create(int threads, uint64_t disable) {
     cpu->ops = gb_cpu_ops_select(disable);
     cpu->threads = threads;
     snprintf(cpu->name, sizeof cpu->name, "%s, %d thread%s", cpu->ops.name, threads, threads == 1 ? "" : "s");
-    cpu->pool = gb_pool_create(threads);
+    cpu->pool = gb_pool_create(threads, GB_SMALL_STACK);
     if (cpu->pool)
         return cpu;
     free(cpu);

@@ -1,29 +1,19 @@
 #include "cuda/driver.h"
 
-#include <dlfcn.h>
-#include <string.h>
-
 #include "base/numbers.h"
+#include "base/symbols.h"
 
 #define CALL_ENTRY(name, ...) {#name, offsetof(gb_driver, name)},
 
-static const struct {
-    const char *name;
-    size_t offset;
-} CALLS[] = {GB_DRIVER_CALLS(CALL_ENTRY)};
+static const gb_symbol CALLS[] = {GB_DRIVER_CALLS(CALL_ENTRY)};
 
 bool gb_driver_open(gb_driver *driver, gb_error *error) {
     /* Without the ".1" this could find the toolkit's stub, which only links. */
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "no NVIDIA driver was found (%s)", dlerror());
-    for (size_t i = 0; i < GB_COUNT(CALLS); i++) {
-        void *address = dlsym(library, CALLS[i].name);
-        if (!address)
-            return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
-                           "the NVIDIA driver is too old (it lacks %s); install version 450 or later",
-                           CALLS[i].name);
-        memcpy((char *)driver + CALLS[i].offset, &address, sizeof address);
-    }
-    return true;
+    const char *missing = gb_load_symbols(driver, library, CALLS, GB_COUNT(CALLS));
+    return !missing ||
+           gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                   "the NVIDIA driver is too old (it lacks %s); install version 450 or later", missing);
 }

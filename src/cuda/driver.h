@@ -28,6 +28,8 @@ typedef struct CUevent_st *cu_event;
     X(GB_CU_FUNCTION_SHARED_LIMIT, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                       \
     X(GB_CU_MEMORY_HOST, CU_MEMORYTYPE_HOST, 1)                                                              \
     X(GB_CU_MEMORY_DEVICE, CU_MEMORYTYPE_DEVICE, 2)                                                          \
+    X(GB_CU_INDEPENDENT_STREAM, CU_STREAM_NON_BLOCKING, 1)                                                   \
+    X(GB_CU_SLEEP_WHILE_WAITING, CU_CTX_SCHED_BLOCKING_SYNC, 4)                                              \
     X(GB_CU_HOST_MAPPED, CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
 #define GB_DEFINE_CONSTANT(name, cuda_name, value) name = (value),
@@ -61,6 +63,7 @@ struct CUDA_MEMCPY2D_st;
     X(cuDeviceGetAttribute, int *, unsigned, int)                                                            \
     X(cuDevicePrimaryCtxRetain, cu_context *, int)                                                           \
     X(cuDevicePrimaryCtxRelease_v2, int)                                                                     \
+    X(cuDevicePrimaryCtxSetFlags_v2, int, unsigned)                                                          \
     X(cuCtxPushCurrent_v2, cu_context)                                                                       \
     X(cuCtxPopCurrent_v2, cu_context *)                                                                      \
     X(cuModuleLoadData, cu_module *, const void *)                                                           \

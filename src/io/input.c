@@ -59,6 +59,14 @@ size_t gb_input_peek(gb_input *input, size_t wanted) {
     return input->end - input->position;
 }
 
+bool gb_input_begins_with(gb_input *input, const char *pattern, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (gb_input_peek(input, i + 1) <= i ||
+            (pattern[i] != '_' && (unsigned char)pattern[i] != gb_input_next(input)[i]))
+            return false;
+    return true;
+}
+
 bool gb_input_read(gb_input *input, void *bytes, size_t count) {
     for (unsigned char *next = bytes; count > 0;) {
         size_t got;

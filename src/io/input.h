@@ -11,6 +11,7 @@ typedef struct gb_input {
     size_t position, end; /* the buffered bytes that are not yet consumed */
     uint64_t fetched;     /* bytes that have come from the descriptor */
     int64_t origin, size; /* of a regular file: where reading began, and what lay ahead. Else -1 */
+    bool cut_short;       /* that is the failure */
 } gb_input;
 
 /* "-" is standard input. This and later failures go to `error`. Close the input even if this fails. */
@@ -35,6 +36,10 @@ static inline int gb_input_previous(const gb_input *input) {
     return input->position > 0 ? input->buffer.data[input->position - 1] : -1;
 }
 
+/* In the pattern, _ is any byte. Asks for no more bytes than it needs, since a pipe may hold a tiny frame and
+ * then wait for its result. */
+bool gb_input_begins_with(gb_input *input, const char *pattern, size_t size);
+
 /* Fails unless all the bytes are there. */
 bool gb_input_read(gb_input *input, void *bytes, size_t count);
 
@@ -48,6 +53,7 @@ size_t gb_input_look_ahead(gb_input *input, uint64_t distance, void *bytes, size
 
 /* Reports that the file ends too early, unless a failed read has already said why. */
 static inline bool gb_input_fail_truncated(gb_input *input) {
+    input->cut_short |= !input->error->status;
     return gb_fail(input->error, GPUBLUR_ERROR_INVALID, "the file is cut short; copy or download it again");
 }
 

@@ -204,6 +204,8 @@ bool gb_output_commit(gb_output *output) {
 }
 
 void gb_output_close(gb_output *output) {
+    if (!output->error)
+        return;
     if (output->descriptor >= 0)
         close(output->descriptor);
     if (output->destination >= 0)

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "io/paths.h"
 #include "io/temporary.h"
 
 typedef struct gb_output {
@@ -32,7 +33,7 @@ bool gb_output_patch(gb_output *output, uint64_t offset, const void *bytes, size
 /* Puts the finished file in place. */
 bool gb_output_commit(gb_output *output);
 
-/* Leaves no trace of a file that was not committed. */
+/* Leaves no trace of a file that was not committed. Safe on an output that is all zeros. */
 void gb_output_close(gb_output *output);
 
 #endif

@@ -87,8 +87,8 @@ bool gb_temporary_take(gb_temporary *temporary, const char *folder, gb_claim *cl
     errno = EEXIST;
     for (int attempt = 0; !taken && errno == EEXIST && attempt < NAME_ATTEMPTS; attempt++) {
         errno = ENAMETOOLONG;
-        taken = snprintf(temporary->path, sizeof temporary->path, "%s.gpublur-%d-%u.tmp", folder,
-                         (int)getpid(), names_tried++) < PATH_MAX &&
+        taken = snprintf(temporary->path, sizeof temporary->path, "%s" GB_TEMPORARY_PREFIX "%d-%u.tmp",
+                         folder, (int)getpid(), names_tried++) < PATH_MAX &&
                 claim(temporary->path, argument);
     }
     end_change(temporary, taken, &previous);

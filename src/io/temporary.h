@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stdbool.h>
 
+#define GB_TEMPORARY_PREFIX ".gpublur-"
+
 typedef struct gb_temporary {
     char path[PATH_MAX]; /* "" while there is no such file */
     struct gb_temporary *next;

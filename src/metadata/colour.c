@@ -52,6 +52,13 @@ static space space_of_codes(const unsigned char codes[4]) {
     return (space){PRIMARIES[codes[0]], CURVES[codes[1]]};
 }
 
+static bool has_srgb_primaries(const space *found) {
+    bool same = true;
+    for (int i = 0; i < 8; i++)
+        same &= fabs(found->primaries.xy[i / 2][i % 2] - PRIMARIES[SRGB_PRIMARIES].xy[i / 2][i % 2]) < 0.001;
+    return same;
+}
+
 /* In PNG's order of precedence. A gamma of 2.2 is how writers say sRGB to old readers. */
 static space space_of_chunks(const gb_colour *colour) {
     if (colour->has_chunk[GB_CHUNK_CICP])
@@ -59,11 +66,11 @@ static space space_of_chunks(const gb_colour *colour) {
     space found = {PRIMARIES[SRGB_PRIMARIES], CURVES[SRGB_CURVE]};
     if (colour->has_chunk[GB_CHUNK_SRGB])
         return found;
-    const double encoding = colour->has_chunk[GB_CHUNK_GAMA] ? chunk_number(colour, GB_CHUNK_GAMA, 0) : 0;
-    if (encoding > 0 && fabs(1 / encoding - 2.2) > 0.05)
-        found.curve = (gb_curve){.gamma = 1 / encoding, .a = 1};
     for (size_t i = 0; colour->has_chunk[GB_CHUNK_CHRM] && i < 8; i++)
         found.primaries.xy[i / 2][i % 2] = chunk_number(colour, GB_CHUNK_CHRM, i);
+    const double encoding = colour->has_chunk[GB_CHUNK_GAMA] ? chunk_number(colour, GB_CHUNK_GAMA, 0) : 0;
+    if (encoding > 0 && (fabs(1 / encoding - 2.2) > 0.05 || !has_srgb_primaries(&found)))
+        found.curve = (gb_curve){.gamma = 1 / encoding, .a = 1};
     return found;
 }
 
@@ -71,10 +78,18 @@ bool gb_colour_is_srgb(const gb_colour *colour) {
     if (colour->profile.size > 0 && !colour->has_chunk[GB_CHUNK_CICP])
         return gb_icc_is_srgb(colour->profile);
     const space found = space_of_chunks(colour);
-    bool same = found.curve.gamma == CURVES[SRGB_CURVE].gamma && found.curve.d > 0;
-    for (int i = 0; i < 8; i++)
-        same &= fabs(found.primaries.xy[i / 2][i % 2] - PRIMARIES[SRGB_PRIMARIES].xy[i / 2][i % 2]) < 0.001;
-    return same;
+    return found.curve.gamma == CURVES[SRGB_CURVE].gamma && found.curve.d > 0 && has_srgb_primaries(&found);
+}
+
+void gb_colour_spell_out_exif(gb_colour *colour) {
+    static const uint32_t adobe_gamma = 45471,
+                          adobe_primaries[] = {31270, 32900, 64000, 33000, 21000, 71000, 15000, 6000};
+    if (!colour->adobe_rgb || colour->profile.size > 0 || !gb_colour_is_srgb(colour))
+        return;
+    *colour = (gb_colour){.has_chunk = {[GB_CHUNK_GAMA] = true, [GB_CHUNK_CHRM] = true}};
+    gb_put_be32(colour->chunks[GB_CHUNK_GAMA], adobe_gamma);
+    for (size_t i = 0; i < GB_COUNT(adobe_primaries); i++)
+        gb_put_be32(colour->chunks[GB_CHUNK_CHRM] + 4 * i, adobe_primaries[i]);
 }
 
 bool gb_colour_chunks_as_profile(gb_icc_profile *profile, const gb_colour *colour, bool grey) {

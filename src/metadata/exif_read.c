@@ -8,6 +8,8 @@
 enum {
     FIRST_CAMERA_TAG = 0x829a, /* lower tags are TIFF's own, and say how pixels are stored */
     LAST_CAMERA_TAG = 0xa5ff,  /* higher ones are private, or of raw files */
+    INTEROPERABILITY_INDEX = 1,
+    DESCRIPTION = 0x10e,
     MAKER_NOTE = 0x927c,
     USER_COMMENT = 0x9286,
     FIRST_WINDOWS_TEXT = 0x9c9b,
@@ -15,11 +17,12 @@ enum {
     MAX_OPAQUE_BYTES = 256 /* versions, patterns and methods are a few bytes; a picture is not */
 };
 
-/* Resolution, colour, and Windows' rating. */
+/* Resolution, page number, colour, and Windows' rating. */
 static bool is_descriptive_number(int tag) {
     static const int tags[] = {GB_TAG_X_RESOLUTION,
                                GB_TAG_Y_RESOLUTION,
                                GB_TAG_RESOLUTION_UNIT,
+                               0x129,
                                0x13e,
                                0x13f,
                                0x213,
@@ -65,11 +68,27 @@ static bool is_kept(gb_exif_group group, const gb_ifd_entry *entry) {
            (known || (group == GB_EXIF_MAIN && is_descriptive_number(entry->tag)));
 }
 
+static bool begins_with(const gb_ifd_file *file, const gb_ifd_entry *entry, const char *start) {
+    char text[16];
+    const size_t length = strlen(start);
+    return entry->size >= length && file->read(file->source, entry->offset, text, length) &&
+           memcmp(text, start, length) == 0;
+}
+
+/* ImageJ, OME and tifffile say there how pages and samples are laid out, which need not hold for the output.
+ */
+static bool describes_layout(const gb_ifd_file *file, const gb_ifd_entry *entry) {
+    return entry->tag == DESCRIPTION &&
+           (begins_with(file, entry, "ImageJ=") || begins_with(file, entry, "<?xml") ||
+            begins_with(file, entry, "{\"shape\""));
+}
+
 static bool keep_group(gb_picture *picture, gb_exif_group group, const gb_ifd_file *file, uint64_t directory,
                        gb_error *error) {
     for (int i = 0, count = gb_ifd_entry_count(file, directory); i < count; i++) {
         const gb_ifd_entry entry = gb_ifd_entry_at(file, directory, i);
-        if (is_kept(group, &entry) && !gb_exif_tags_add(&picture->exif, group, file, &entry))
+        if (is_kept(group, &entry) && !describes_layout(file, &entry) &&
+            !gb_exif_tags_add(&picture->exif, group, file, &entry))
             return gb_fail_memory(error);
     }
     return true;
@@ -91,12 +110,14 @@ bool gb_exif_read_directory(gb_picture *picture, const gb_ifd_file *file, uint64
     if (!picture->resolution.unit)
         picture->resolution = read_resolution(file, directory);
     const uint64_t camera = gb_ifd_integer(file, directory, GB_TAG_EXIF_DIRECTORY);
+    const uint64_t interoperability = gb_ifd_integer(file, camera, GB_TAG_INTEROPERABILITY_DIRECTORY);
+    const gb_ifd_entry rules = gb_ifd_find(file, interoperability, INTEROPERABILITY_INDEX);
+    picture->colour.adobe_rgb = begins_with(file, &rules, "R03");
     return keep_group(picture, GB_EXIF_MAIN, file, directory, error) &&
            keep_group(picture, GB_EXIF_CAMERA, file, camera, error) &&
            keep_group(picture, GB_EXIF_GPS, file, gb_ifd_integer(file, directory, GB_TAG_GPS_DIRECTORY),
                       error) &&
-           keep_group(picture, GB_EXIF_INTEROPERABILITY, file,
-                      gb_ifd_integer(file, camera, GB_TAG_INTEROPERABILITY_DIRECTORY), error);
+           keep_group(picture, GB_EXIF_INTEROPERABILITY, file, interoperability, error);
 }
 
 bool gb_exif_read(gb_picture *picture, gb_bytes exif, gb_error *error) {

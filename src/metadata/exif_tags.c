@@ -126,7 +126,17 @@ static void set_number(gb_exif_tags *tags, ExifIfd ifd, int tag, ExifFormat form
         exif_set_long(entry->data, order, (ExifLong)value);
 }
 
+/* The subject's area and location, the sensor's resolutions, and GeoTIFF's tie points and matrix. */
+static void forget_places(gb_exif_tags *tags) {
+    static const int places[] = {0x9214, 0xa214, 0xa20e, 0xa20f, 0x8482, 0x85d8};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        for (ExifIfd ifd = EXIF_IFD_0; ifd <= EXIF_IFD_EXIF; ifd++)
+            exif_content_remove_entry(tags->data->ifd[ifd], find(tags, ifd, places[i]));
+}
+
 static void describe(gb_exif_tags *tags, const gb_picture *picture, gb_exif_needs needs) {
+    if (picture->moved)
+        forget_places(tags);
     set_number(tags, EXIF_IFD_0, GB_TAG_ORIENTATION, EXIF_FORMAT_SHORT, picture->orientation);
     if (find(tags, EXIF_IFD_EXIF, GB_TAG_PIXEL_WIDTH)) {
         set_number(tags, EXIF_IFD_EXIF, GB_TAG_PIXEL_WIDTH, EXIF_FORMAT_LONG, picture->width);

@@ -47,6 +47,7 @@ enum {
 
 typedef struct gb_colour {
     gb_bytes profile; /* ICC */
+    bool adobe_rgb;   /* cameras say so in EXIF alone */
     bool has_chunk[GB_COLOUR_CHUNKS];
     unsigned char chunks[GB_COLOUR_CHUNKS][GB_MAX_COLOUR_CHUNK_BYTES];
 } gb_colour;
@@ -79,7 +80,9 @@ typedef struct gb_picture {
     uint32_t max_value; /* 0: all of the type */
     bool cmyk;          /* 0 is full ink, as in Adobe's JPEG, so that all zeros are black as elsewhere */
     bool premultiplied;
-    int orientation; /* as in EXIF, 1 to 8 */
+    bool extra_is_data; /* the channel in alpha's place is another band, such as infrared */
+    bool moved;         /* turned or expanded, so that tags which give places are out of date */
+    int orientation;    /* as in EXIF, 1 to 8 */
     gb_colour colour;
     gb_resolution resolution;
     gb_exif_tags *exif; /* may be NULL */

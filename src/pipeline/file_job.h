@@ -2,19 +2,26 @@
 #ifndef GB_PIPELINE_FILE_JOB_H
 #define GB_PIPELINE_FILE_JOB_H
 
+#include "codec/video.h"
+#include "nvjpeg/codec.h"
 #include "pipeline/bands.h"
+#include "pipeline/budget.h"
 #include "pipeline/fit.h"
 #include "pipeline/tally.h"
 
 typedef struct gb_file_job {
     const char *input_path, *output_path;
     gb_read_settings read; /* its max_memory covers the filter and the writer too */
+    gb_video raw;          /* if it has a width, the input is bare frames like this */
     gpublur_filter filter; /* with its radii as the picture is displayed */
     bool expand;
     const gb_format *format; /* NULL: the input's */
     gb_fit_settings fit;
     gb_write_settings write;
+    bool makes_folders; /* those that lead to the output */
     int threads;
+    gb_nvjpeg *gpu_codec; /* these three may be NULL */
+    gb_budget *budget;
     gb_progress *progress;
     void *listener;
 } gb_file_job;

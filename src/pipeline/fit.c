@@ -28,7 +28,11 @@ static void fit_channels(gb_fit *fit, const gb_picture *from, const gb_format *f
     to->cmyk &= (format->holds & GB_HOLDS_CMYK) != 0;
     if (to->cmyk)
         return;
-    const int alpha = gb_picture_has_alpha(from), own = gb_picture_is_grey(from) ? 1 : 3, other = 4 - own;
+    to->extra_is_data &= (format->holds & GB_HOLDS_ANY_EXTRA) != 0;
+    const bool drops_band = from->extra_is_data && !to->extra_is_data;
+    note_loss(fit, drops_band, "an extra band (dropped)");
+    const int alpha = gb_picture_has_alpha(from) && !drops_band, own = gb_picture_is_grey(from) ? 1 : 3,
+              other = 4 - own;
     const int choices[] = {own + alpha, 3 + alpha, own, other};
     for (size_t i = GB_COUNT(choices); i-- > 0;)
         if (format->channel_counts & GB_BIT(choices[i]))
@@ -59,14 +63,21 @@ void gb_fit_picture(gb_fit *fit, const gb_picture *picture, const gb_format *for
     fit->picture = *picture;
     fit_channels(fit, picture, format);
     fit_samples(fit, format, settings.depth);
-    fit_colour(fit, format);
     if (settings.strip || !(format->holds & GB_HOLDS_METADATA)) {
         fit->picture.exif = NULL;
         fit->picture.resolution = (gb_resolution){0};
+        gb_colour_spell_out_exif(&fit->picture.colour);
     }
+    fit_colour(fit, format);
 }
 
-GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, bool from_cmyk,
+typedef enum last_channel {
+    ALPHA,
+    BLACK_INK,
+    OTHER_BAND
+} last_channel;
+
+GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, last_channel role,
                           gpublur_sample_type type) {
     const float white = type == GPUBLUR_F32 ? 1 : type == GPUBLUR_U8 ? UINT8_MAX : UINT16_MAX;
     for (size_t i = 0; i < width; i++) {
@@ -75,9 +86,9 @@ GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, bool 
         float pixel[4] = {[3] = last};
         for (size_t c = 0; c < 3; c++) {
             pixel[c] = gb_get_sample(row, x * from + (from >= 3 ? c : 0), type);
-            if (from_cmyk)
+            if (role == BLACK_INK)
                 pixel[c] *= last / white;
-            else if (last != white && to != 4)
+            else if (role == ALPHA && last != white && to != 4)
                 pixel[c] += (white - pixel[c]) * (1 - last / white);
         }
         if (from >= 3 && to == 1) /* the luma of JPEG and Netpbm */
@@ -88,10 +99,10 @@ GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, bool 
 }
 
 void gb_fit_row(unsigned char *row, const gb_picture *from, const gb_picture *to) {
+    const last_channel role = from->cmyk ? BLACK_INK : from->extra_is_data ? OTHER_BAND : ALPHA;
     /* The common case gets its own copy of the loop. */
-    if (from->channels == 4 && !from->cmyk && to->channels == 3 && to->type == GPUBLUR_U8)
-        fit_row_of(row, (size_t)to->width, 4, 3, false, GPUBLUR_U8);
+    if (from->channels == 4 && role == ALPHA && to->channels == 3 && to->type == GPUBLUR_U8)
+        fit_row_of(row, (size_t)to->width, 4, 3, ALPHA, GPUBLUR_U8);
     else
-        fit_row_of(row, (size_t)to->width, (size_t)from->channels, (size_t)to->channels, from->cmyk,
-                   to->type);
+        fit_row_of(row, (size_t)to->width, (size_t)from->channels, (size_t)to->channels, role, to->type);
 }

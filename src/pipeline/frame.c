@@ -1,9 +1,6 @@
 /* One frame of a file: what to do to it on the way in and out, whether there is the memory, and doing it. */
-#include <inttypes.h>
 #include <math.h>
 
-#include "base/text.h"
-#include "metadata/exif_tags.h"
 #include "pipeline/running_job.h"
 
 static int reach(const gpublur_filter *filter, double radius) {
@@ -19,13 +16,13 @@ static gb_preparation plan_preparation(const gb_running_job *run) {
         /* Viewers honour the tag in some formats and not in others, so it is only trusted to stay where it
            was. */
         .turn_upright = format != gb_format_named(run->source.reader.format_name),
-        .straighten_alpha = !(format->holds & GB_HOLDS_PREMULTIPLIED) || filter->flags & GPUBLUR_LINEAR,
+        .straighten_alpha = !(format->holds & GB_HOLDS_ANY_EXTRA) || filter->flags & GPUBLUR_LINEAR,
         .expand = run->job->expand,
         .border_x = reach(filter, filter->radius),
         .border_y = reach(filter, filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius)};
 }
 
-static bool open_ends(gb_running_job *run) {
+bool gb_open_frame(gb_running_job *run) {
     const gb_file_job *job = run->job;
     gb_source *source = &run->source;
     if (source->reader.picture.cmyk && job->filter.flags & GPUBLUR_LINEAR)
@@ -35,12 +32,16 @@ static bool open_ends(gb_running_job *run) {
         return false;
     gb_fit_picture(&run->fit, &source->picture, run->writer.format, job->fit);
     run->writer.picture = run->fit.picture;
+    run->result->width = source->picture.width;
+    run->result->height = source->picture.height;
     run->writer.picture.webp.animated &= !job->read.first_frame_only;
     return run->writer.format->encoder->open(&run->writer);
 }
 
-static gpublur_filter filter_as_stored(const gb_running_job *run) {
+gpublur_filter gb_filter_as_stored(const gb_running_job *run) {
     gpublur_filter filter = run->job->filter;
+    if (run->source.picture.extra_is_data)
+        filter.flags |= GPUBLUR_INDEPENDENT_ALPHA;
     if (gb_picture_is_sideways(&run->source.picture) && filter.flags & GPUBLUR_USE_RADIUS_Y) {
         filter.radius = run->job->filter.radius_y;
         filter.radius_y = run->job->filter.radius;
@@ -48,22 +49,13 @@ static gpublur_filter filter_as_stored(const gb_running_job *run) {
     return filter;
 }
 
-static bool allows_memory(gb_running_job *run, uint64_t needed) {
-    const uint64_t limit = run->job->read.max_memory;
-    return needed <= limit ||
-           gb_fail(&run->filter_error, GPUBLUR_ERROR_LIMIT,
-                   "%dx%d needs at least %" PRIu64 "M of memory, and the limit is %.6gM; raise --max-memory",
-                   run->source.picture.width, run->source.picture.height, (needed >> 20) + 1,
-                   (double)limit / (1 << 20));
-}
-
 /* The codecs are weighed first, so that a hopeless image is not even planned. */
 static bool open_stream(gb_running_job *run, gb_bands *bands) {
     const size_t for_codecs =
         gb_source_memory_needed(&run->source) + run->writer.memory_needed + gb_bands_memory_needed(bands);
-    if (!allows_memory(run, for_codecs))
+    if (!gb_job_allows_memory(run, for_codecs))
         return false;
-    const gpublur_filter filter = filter_as_stored(run);
+    const gpublur_filter filter = gb_filter_as_stored(run);
     const gpublur_image input = gb_describe(&run->source.picture);
     gpublur_image output = input;
     output.type = (int32_t)run->writer.picture.type;
@@ -73,20 +65,10 @@ static bool open_stream(gb_running_job *run, gb_bands *bands) {
         return gb_fail(&run->filter_error, status, "%s", gpublur_error(run->context));
     gpublur_report report = GPUBLUR_REPORT_INIT;
     gpublur_get_report(run->context, &report);
-    return allows_memory(run, for_codecs + report.memory_bytes);
+    return gb_job_claims_memory(run, for_codecs + report.memory_bytes);
 }
 
-static void record(gb_running_job *run) {
-    gb_file_result *result = run->result;
-    result->width = run->writer.picture.width;
-    result->height = run->writer.picture.height;
-    gb_tally_add(&result->tally, run->context);
-    gb_add_to_list(result->warning, sizeof result->warning, "; ",
-                   gb_exif_tags_lost(run->writer.picture.exif));
-    gb_add_to_list(result->warning, sizeof result->warning, "; ", run->source.reader.warning);
-}
-
-bool gb_run_frame(gb_running_job *run) {
+bool gb_run_frame_in_bands(gb_running_job *run) {
     gb_bands bands = {.source = &run->source,
                       .context = run->context,
                       .writer = &run->writer,
@@ -95,9 +77,7 @@ bool gb_run_frame(gb_running_job *run) {
                       .listener = run->job->listener,
                       .filter_error = &run->filter_error,
                       .busy_ms = run->result->tally.busy_ms};
-    const bool done = open_ends(run) && open_stream(run, &bands) && gb_bands_run(&bands);
-    if (done)
-        record(run);
+    const bool done = open_stream(run, &bands) && gb_bands_run(&bands);
     gpublur_stream_close(bands.stream);
     return done;
 }

@@ -13,10 +13,30 @@ typedef struct gb_running_job {
     gb_output output;
     gb_fit fit;
     gb_writer writer;
+    uint64_t claimed; /* of the job's budget */
     gb_error input_error, filter_error, output_error;
 } gb_running_job;
 
-/* Filters the frame that the source stands at, into the open output. */
-bool gb_run_frame(gb_running_job *run);
+bool gb_job_opens_output(gb_running_job *run);
+
+/* Fails if this is over the limit, for an image of the result's size. */
+bool gb_job_allows_memory(gb_running_job *run, uint64_t needed);
+/* The same, and waits until other jobs leave that much. It replaces any earlier claim. */
+bool gb_job_claims_memory(gb_running_job *run, uint64_t needed);
+void gb_job_releases_memory(gb_running_job *run);
+
+/* ---- A frame of an image file, into the open output ---- */
+
+/* Prepares the source and the writer. */
+bool gb_open_frame(gb_running_job *run);
+gpublur_filter gb_filter_as_stored(const gb_running_job *run);
+bool gb_run_frame_in_bands(gb_running_job *run);
+
+/* Whether nvJPEG has done the frame. If not, and there is no error, the frame is open again at its start. */
+bool gb_run_frame_on_gpu(gb_running_job *run);
+
+/* ---- Video, from the open input ---- */
+
+bool gb_run_video(gb_running_job *run);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct progress {
     bool busy[GB_STEPS];
     bool encoded[GB_MAX_SLOTS];
     bool starved; /* the filter can give nothing until it has more input */
-    bool failed;
+    bool alone, failed;
 } progress;
 
 static bool can_take(const progress *p, gb_step step) {
@@ -32,12 +32,15 @@ static bool can_take(const progress *p, gb_step step) {
     }
 }
 
-/* GB_STEPS if there is nothing to do. */
+/* GB_STEPS if there is nothing to do. A thread that is alone reads last: that may wait for a long time, and
+ * whatever is finished has to go out first. */
 static gb_step choose_step(const progress *p) {
-    int step = 0;
-    while (step < GB_STEPS && !can_take(p, (gb_step)step))
-        step++;
-    return (gb_step)step;
+    for (int i = 0; i < GB_STEPS; i++) {
+        const gb_step step = (gb_step)(p->alone ? (i + 1) % GB_STEPS : i);
+        if (can_take(p, step))
+            return step;
+    }
+    return GB_STEPS;
 }
 
 static gb_turn begin_turn(progress *p, gb_step step) {
@@ -49,6 +52,10 @@ static gb_turn begin_turn(progress *p, gb_step step) {
 
 static void end_turn(progress *p, gb_step step, const gb_turn *turn) {
     p->busy[step] = false;
+    if (turn->found_end) {
+        p->schedule->input_bands = p->schedule->output_bands = turn->band;
+        return;
+    }
     if (step == GB_FILTER) {
         p->emptied += turn->emptied_input;
         p->next[step] += turn->filled_output;
@@ -103,6 +110,8 @@ bool gb_schedule_run(gb_schedule *schedule) {
     while (started < gb_min(schedule->threads - 1, useful) &&
            gb_thread_start(&helpers[started], work, &p, GB_DEFAULT_STACK))
         started++;
+    if (started == 0)
+        p.alone = true;
     work(&p);
     for (int i = 0; i < started; i++)
         pthread_join(helpers[i], NULL);

@@ -21,6 +21,7 @@ typedef struct gb_turn {
     int input; /* when filtering: the input band to take from, or -1 if none has been read */
     /* Set by filtering, which may do one, both or neither. With neither, it waits for more input. */
     bool emptied_input, filled_output;
+    bool found_end; /* set by reading, where bands pass one for one and their number was not known */
 } gb_turn;
 
 typedef struct gb_schedule {

@@ -6,10 +6,20 @@
 #include "codec/samples.h"
 #include "pipeline/turn.h"
 
-bool gb_source_open(gb_source *source, const char *path, const gb_read_settings *settings, gb_error *error) {
+bool gb_source_open(gb_source *source, const char *path, gb_error *error) {
     *source = (gb_source){0};
-    return gb_input_open(&source->input, path, error) &&
-           gb_reader_open(&source->reader, &source->input, settings);
+    return gb_input_open(&source->input, path, error);
+}
+
+bool gb_source_read_header(gb_source *source, const gb_read_settings *settings) {
+    return gb_reader_open(&source->reader, &source->input, settings);
+}
+
+bool gb_source_rewind(gb_source *source) {
+    const gb_read_settings settings = source->reader.settings;
+    gb_reader_close(&source->reader);
+    source->input.position = 0;
+    return gb_source_read_header(source, &settings);
 }
 
 void gb_source_close(gb_source *source) {
@@ -21,14 +31,16 @@ void gb_source_close(gb_source *source) {
 
 static bool add_border(gb_source *source, gb_preparation preparation) {
     gb_picture *picture = &source->picture;
-    if (picture->cmyk)
+    if (picture->cmyk || picture->extra_is_data)
         return gb_fail_file(source->input.error,
-                            "--expand needs transparency, which CMYK cannot have; convert it to RGB first");
+                            "--expand needs alpha, which has no place beside %s; convert it to RGB first",
+                            picture->cmyk ? "CMYK" : "an extra band");
+    picture->moved = true;
     const bool sideways = gb_picture_is_sideways(picture);
     picture->width += 2 * (sideways ? preparation.border_y : preparation.border_x);
     picture->height += 2 * (sideways ? preparation.border_x : preparation.border_y);
     picture->channels += !gb_picture_has_alpha(picture);
-    return gb_reader_allows_pixels(&source->reader, picture);
+    return gb_allows_pixels(&source->reader.settings, picture->width, picture->height, source->input.error);
 }
 
 bool gb_source_prepare(gb_source *source, gb_preparation preparation) {

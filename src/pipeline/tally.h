@@ -7,6 +7,7 @@
 
 typedef struct gb_tally {
     double busy_ms[GB_STEPS];
+    bool gpu_codec;
     uint64_t cpu_rows, gpu_rows;
     double startup_ms, upload_ms, kernel_ms, download_ms;
     char cpu_name[64], gpu_name[96], reason[sizeof(gb_error) + 64];

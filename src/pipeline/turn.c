@@ -7,6 +7,7 @@
 gb_picture gb_upright_picture(const gb_picture *stored) {
     gb_picture upright = *stored;
     upright.orientation = GB_UPRIGHT;
+    upright.moved = stored->orientation != GB_UPRIGHT;
     if (gb_picture_is_sideways(stored)) {
         upright.width = stored->height;
         upright.height = stored->width;

@@ -142,6 +142,10 @@ cu_result cuDevicePrimaryCtxRelease_v2(int) {
     return GB_CU_SUCCESS;
 }
 
+cu_result cuDevicePrimaryCtxSetFlags_v2(int, unsigned) {
+    return anywhere(__func__, [] {});
+}
+
 cu_result cuCtxPushCurrent_v2(cu_context context) {
     contexts_pushed += context == &primary_context;
     return context == &primary_context ? cu_result(GB_CU_SUCCESS) : INVALID_CONTEXT;

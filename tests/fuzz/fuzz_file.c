@@ -45,6 +45,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .max_pixels = 5000, .max_memory = 16 << 20, .max_metadata = 1 << 18, .max_scans = 20};
     job.format = gb_format_named(formats[choice % 8]);
     job.expand = choice & 8;
+    if (bytes[0] == 'Y') {
+        job.format = NULL;
+        job.filter.radius = 1;
+        job.filter.edge = choice % 5;
+    }
     job.threads = 1;
     const memory_file input = choice & 16 && size <= PIPE_BYTES ? pipe_of(bytes, size) : file_of(bytes, size),
                       output = new_file();

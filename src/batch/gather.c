@@ -1,0 +1,89 @@
+#include "batch/gather.h"
+
+#include <fts.h>
+#include <string.h>
+
+static bool add_file(gb_gathering *gathering, const char *path, size_t relative, const struct stat *file,
+                     bool named, gb_error *error) {
+    if (strlen(path) >= PATH_MAX)
+        return gb_fail_file(error, "it leads to a path that is longer than the limit of %d bytes",
+                            PATH_MAX - 1);
+    gb_entry *entry = gb_list_add(&gathering->list, path, error);
+    if (!entry)
+        return false;
+    entry->identity = file ? gb_file_identity(file) : 0;
+    entry->relative = (uint16_t)relative;
+    entry->was_named = named;
+    return true;
+}
+
+/* The root's own slashes are not counted, since fts keeps one at most. */
+static size_t relative_start(const char *path, const char *root) {
+    size_t length = strlen(root);
+    while (length > 0 && root[length - 1] == '/')
+        length--;
+    return length + strspn(path + length, "/");
+}
+
+static bool visit(gb_gathering *gathering, FTS *walk, FTSENT *found, const char *root, gb_error *error) {
+    const size_t relative = relative_start(found->fts_path, root);
+    switch (found->fts_info) {
+    case FTS_D:
+        if (found->fts_level > 0 && gb_file_identity(found->fts_statp) == gathering->output_folder)
+            fts_set(walk, found, FTS_SKIP);
+        return true;
+    case FTS_DP:
+    case FTS_DC: /* a link to a folder that is being walked */
+        return true;
+    case FTS_DEFAULT:
+        gathering->special_files++;
+        return true;
+    default:
+        return add_file(gathering, found->fts_path, relative,
+                        found->fts_info == FTS_F ? found->fts_statp : NULL, false, error);
+    }
+}
+
+static bool add_folder(gb_gathering *gathering, const char *root, gb_error *error) {
+    FTS *walk = fts_open((char *[]){(char *)root, NULL}, FTS_LOGICAL, NULL);
+    bool going = walk != NULL;
+    for (FTSENT *found; going && (errno = 0, found = fts_read(walk));)
+        going = visit(gathering, walk, found, root, error);
+    if (!going || errno)
+        gb_error_set(error, GPUBLUR_ERROR_INVALID, "cannot read the folder: %s", strerror(errno));
+    if (walk)
+        fts_close(walk);
+    return !error->status;
+}
+
+bool gb_gather(gb_gathering *gathering, const char *name, gb_error *error) {
+    struct stat file;
+    const bool exists = stat(name, &file) == 0;
+    if (exists && S_ISDIR(file.st_mode))
+        return add_folder(gathering, name, error);
+    return add_file(gathering, name, (size_t)(basename(name) - name), exists ? &file : NULL, true, error);
+}
+
+bool gb_read_name(gb_input *list, bool nul_separated, char name[PATH_MAX]) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    size_t length = 0;
+    for (int c; (c = gb_input_byte(list)) >= 0;) {
+        const bool ends = nul_separated ? c == '\0' : c == '\n' || c == '\r';
+        if (ends && length > 0)
+            break;
+        if (ends)
+            continue;
+        if (c == '\0')
+            return gb_fail_file(list->error,
+                                "the list holds a 0 byte; give -0, or if it is UTF-16, save it as UTF-8");
+        if (length == PATH_MAX - 1)
+            return gb_fail_file(list->error, "a name in the list is longer than the limit of %d bytes",
+                                PATH_MAX - 1);
+        name[length++] = (char)c;
+        if (!nul_separated && length == sizeof byte_order_mark - 1 &&
+            memcmp(name, byte_order_mark, length) == 0)
+            length = 0;
+    }
+    name[length] = '\0';
+    return length > 0 && !list->error->status;
+}

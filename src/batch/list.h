@@ -1,0 +1,35 @@
+/* The inputs of a batch: their names, packed end to end, and little else. */
+#ifndef GB_BATCH_LIST_H
+#define GB_BATCH_LIST_H
+
+#include <sys/stat.h>
+
+#include "base/error.h"
+
+typedef struct gb_entry {
+    uint64_t identity; /* from gb_file_identity; 0 if the file cannot be looked at */
+    uint16_t relative; /* where the part of the path begins that goes under the output folder */
+    bool was_named;    /* by the user, not found in a folder */
+    char path[];
+} gb_entry;
+
+typedef struct gb_list {
+    gb_entry **entries;
+    size_t count, capacity;
+    struct gb_list_block *blocks;
+} gb_list;
+
+/* Different files have different identities, and none has 0, but for a chance of about one in 2^64. */
+static inline uint64_t gb_file_identity(const struct stat *file) {
+    return (uint64_t)file->st_ino + ((uint64_t)file->st_dev + 1) * 0x9e3779b97f4a7c15;
+}
+
+static inline const char *gb_entry_relative_path(const gb_entry *entry) {
+    return entry->path + entry->relative;
+}
+
+/* `path` is shorter than PATH_MAX. NULL when out of memory. */
+gb_entry *gb_list_add(gb_list *list, const char *path, gb_error *error);
+void gb_list_free(gb_list *list);
+
+#endif

@@ -1,0 +1,141 @@
+#include "batch/naming.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "codec/deflate.h"
+#include "codec/reader.h"
+#include "codec/video.h"
+
+/* An output's path under the folder: the start of the input's, and perhaps a new extension. */
+typedef struct output_name {
+    const char *stem, *extension;
+    size_t stem_length;
+} output_name;
+
+static output_name name_of(const gb_naming *naming, const gb_entry *entry) {
+    const char *path = gb_entry_relative_path(entry), *extension = gb_extension_of(path);
+    if (!naming->format || (extension && gb_format_named(extension) == naming->format))
+        return (output_name){path, NULL, strlen(path)};
+    /* What follows the dot in scan.001 is part of the name. */
+    const bool replaced = extension && gb_format_named(extension);
+    return (output_name){path, naming->extension, replaced ? (size_t)(extension - 1 - path) : strlen(path)};
+}
+
+static unsigned char character_at(const output_name *name, size_t index) {
+    if (index < name->stem_length)
+        return (unsigned char)name->stem[index];
+    if (!name->extension)
+        return '\0';
+    return index == name->stem_length ? '.' : (unsigned char)name->extension[index - name->stem_length - 1];
+}
+
+static int compare_outputs(const gb_naming *naming, const gb_entry *a, const gb_entry *b) {
+    const output_name first = name_of(naming, a), second = name_of(naming, b);
+    size_t i = 0;
+    while (character_at(&first, i) && character_at(&first, i) == character_at(&second, i))
+        i++;
+    return character_at(&first, i) - character_at(&second, i);
+}
+
+static int compare_identities(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static int compare_entries(const void *a, const void *b, void *naming) {
+    const gb_entry *first = *(gb_entry *const *)a, *second = *(gb_entry *const *)b;
+    const int by_output = compare_outputs(naming, first, second);
+    if (by_output || first->identity || second->identity)
+        return by_output ? by_output : compare_identities(&first->identity, &second->identity);
+    return strcmp(first->path, second->path);
+}
+
+bool gb_naming_prepare(gb_naming *naming, gb_list *list, gb_error *error) {
+    if (list->count == 0)
+        return true;
+    qsort_r(list->entries, list->count, sizeof(gb_entry *), compare_entries, naming);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++)
+        if (compare_entries(&list->entries[kept - 1], &list->entries[i], naming) != 0)
+            list->entries[kept++] = list->entries[i];
+    list->count = kept;
+
+    naming->identities = calloc(kept, sizeof *naming->identities);
+    if (!naming->identities)
+        return gb_fail_memory(error);
+    for (size_t i = 0; i < kept; i++)
+        if (list->entries[i]->identity)
+            naming->identities[naming->identity_count++] = list->entries[i]->identity;
+    qsort(naming->identities, naming->identity_count, sizeof *naming->identities, compare_identities);
+    return true;
+}
+
+void gb_naming_free(gb_naming *naming) {
+    free(naming->identities);
+}
+
+bool gb_output_path(char path[PATH_MAX], const gb_naming *naming, const gb_entry *entry, gb_error *error) {
+    const output_name name = name_of(naming, entry);
+    const bool has_slash = naming->folder[strlen(naming->folder) - 1] == '/';
+    return snprintf(path, PATH_MAX, "%s%s%.*s%s%s", naming->folder, has_slash ? "" : "/",
+                    (int)name.stem_length, name.stem, name.extension ? "." : "",
+                    name.extension ? name.extension : "") < PATH_MAX ||
+           gb_fail_file(error, "its output's path would be longer than the limit of %d bytes", PATH_MAX - 1);
+}
+
+/* What cannot be opened may be an image, and so may a folder's content. */
+static bool may_hold_an_image(const char *path) {
+    gb_error error = {0};
+    gb_input input;
+    const bool may =
+        !gb_input_open(&input, path, &error) || gb_is_image(&input) || gb_y4m_is_next(&input) || error.status;
+    gb_input_close(&input);
+    return may;
+}
+
+/* macOS leaves a file of attributes beside each, with "._" before its name. A killed run may leave one of
+ * ours. */
+bool gb_entry_is_wanted(const gb_entry *entry) {
+    const char *name = basename(entry->path), *extension = gb_extension_of(name);
+    if (!entry->was_named &&
+        (strncmp(name, "._", 2) == 0 || strncmp(name, GB_TEMPORARY_PREFIX, strlen(GB_TEMPORARY_PREFIX)) == 0))
+        return false;
+    return entry->was_named || (extension && gb_format_named(extension)) || may_hold_an_image(entry->path);
+}
+
+static const gb_entry *find_rival(const gb_naming *naming, const gb_list *list, size_t index, int direction) {
+    for (size_t i = index + (size_t)direction;
+         i < list->count && compare_outputs(naming, list->entries[index], list->entries[i]) == 0;
+         i += (size_t)direction)
+        if (list->entries[i]->identity && gb_entry_is_wanted(list->entries[i]))
+            return list->entries[i];
+    return NULL;
+}
+
+bool gb_output_is_free(const gb_naming *naming, const gb_list *list, size_t index, const char *path,
+                       gb_error *error) {
+    const gb_entry *entry = list->entries[index];
+    if (!entry->identity) /* it will fail to open */
+        return true;
+    const gb_entry *rival = find_rival(naming, list, index, -1);
+    if (rival || (rival = find_rival(naming, list, index, 1)))
+        return gb_fail_file(
+            error,
+            "it would land on the same output as %.150s (%.150s); rename one, or give their parent folder",
+            rival->path, path);
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return true;
+    const uint64_t identity = gb_file_identity(&old);
+    return identity == entry->identity ||
+           !bsearch(&identity, naming->identities, naming->identity_count, sizeof identity,
+                    compare_identities) ||
+           gb_fail_file(error, "its output, %.200s, is another of the inputs; write to a folder of its own",
+                        path);
+}
+
+uint32_t gb_shard_of(const gb_entry *entry, uint32_t shards) {
+    const char *path = gb_entry_relative_path(entry);
+    return gb_crc32(0, (gb_bytes){(const unsigned char *)path, strlen(path)}) % shards;
+}

@@ -1,0 +1,34 @@
+/* Where each input of a batch goes, and whether it may. */
+#ifndef GB_BATCH_NAMING_H
+#define GB_BATCH_NAMING_H
+
+#include <limits.h>
+
+#include "batch/list.h"
+#include "codec/writer.h"
+
+typedef struct gb_naming {
+    const char *folder;
+    const gb_format *format; /* NULL: names stay as they are */
+    const char *extension;   /* for that format */
+    uint64_t *identities;    /* of all inputs, in order */
+    size_t identity_count;
+} gb_naming;
+
+/* Sorts the list by output, and drops what it holds twice. Free the naming even if this fails. */
+bool gb_naming_prepare(gb_naming *naming, gb_list *list, gb_error *error);
+void gb_naming_free(gb_naming *naming);
+
+bool gb_output_path(char path[PATH_MAX], const gb_naming *naming, const gb_entry *entry, gb_error *error);
+
+/* Fails if entry `index` would land on the output of another image, or on another input. */
+bool gb_output_is_free(const gb_naming *naming, const gb_list *list, size_t index, const char *path,
+                       gb_error *error);
+
+/* False for a file that was found in a folder, and is an image neither by its name nor by its content. */
+bool gb_entry_is_wanted(const gb_entry *entry);
+
+/* The CRC-32 of the relative path, modulo the number of shards. This is fixed, so that machines agree. */
+uint32_t gb_shard_of(const gb_entry *entry, uint32_t shards);
+
+#endif

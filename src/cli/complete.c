@@ -1,0 +1,125 @@
+#include "cli/complete.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/messages.h"
+#include "cli/values.h"
+
+static const double BENCH_RADIUS = 8;
+
+static bool is_standard(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+static bool read_environment(gb_command *command) {
+    const char *backend = getenv("GPUBLUR_BACKEND");
+    gb_error error = {0};
+    return command->has_backend || !backend || !backend[0] ||
+           gb_parse_choice(backend, gb_backend_names, &command->options.backend, &error) ||
+           gb_usage_error("GPUBLUR_BACKEND '%s': %s", backend, error.text);
+}
+
+static bool check_filter(const gb_command *command) {
+    const gpublur_filter *filter = &command->job.filter;
+    if (command->has_sigma && filter->kind != GPUBLUR_GAUSSIAN)
+        return gb_usage_error("--sigma is for the Gaussian; give a box's size with -r");
+    if (filter->passes > 0 && filter->kind != GPUBLUR_BOX)
+        return gb_usage_error("--passes is for -f box; a Gaussian gets wider with a larger -r");
+    return true;
+}
+
+static bool check_filtering(const gb_command *command) {
+    if (command->json)
+        return gb_usage_error("--json is for --bench; --stats gives a run's timings as JSON");
+    if (!command->has_radius)
+        return gb_usage_error(
+            "give the size of the blur with -r, as in: gpublur in.png out.png -r 8; see --help");
+    if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_CPU)
+        return gb_usage_error(
+            "--codec gpu keeps the pixels on the GPU, so it cannot go with the cpu backend");
+    return true;
+}
+
+/* Bare frames have no extension of their own. */
+static bool choose_format(gb_file_job *job) {
+    const char *extension = gb_extension_of(job->output_path);
+    gb_error error = {0};
+    if (job->format || !extension || (job->raw.width && !gb_format_named(extension)))
+        return true;
+    return gb_parse_format(extension, &job->format, &error) ||
+           gb_usage_error("%s: the extension is not a format that gpublur writes: %s; or give --format",
+                          job->output_path, error.text);
+}
+
+static bool complete_one_image(gb_command *command, const char *input, const char *output) {
+    const gb_batch_settings *batch = &command->batch;
+    command->job.input_path = input;
+    command->job.output_path = output;
+    if (batch->list_path || batch->nul_separated || batch->has_shard)
+        return gb_usage_error(
+            "--files-from, -0 and --shard are for many files; give their folder with -o DIR");
+    if (is_standard(input) && isatty(STDIN_FILENO))
+        return gb_usage_error("name an input file, or pipe an image in; see --help");
+    if (is_standard(output) && isatty(STDOUT_FILENO))
+        return gb_usage_error("will not write an image to the terminal; name an output file, or redirect");
+    return choose_format(&command->job);
+}
+
+static bool is_folder(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+static bool names_a_file(const char *output) {
+    const char *extension = gb_extension_of(output);
+    return is_standard(output) || (extension && gb_format_named(extension) && !is_folder(output));
+}
+
+static bool complete_batch(gb_command *command, char **names, int name_count) {
+    gb_batch_settings *batch = &command->batch;
+    if (names_a_file(batch->folder)) {
+        if (name_count > 1 || batch->list_path || (name_count == 1 && is_folder(names[0])))
+            return gb_usage_error("-o %s is one file, but there are many inputs; for a folder, end it with /",
+                                  batch->folder);
+        return complete_one_image(command, name_count ? names[0] : "-", batch->folder);
+    }
+    if (name_count == 0 && !batch->list_path)
+        return gb_usage_error("name the files or folders to put into %s, or give --files-from",
+                              batch->folder);
+    if (batch->nul_separated && !batch->list_path)
+        return gb_usage_error("-0 is for --files-from");
+    for (int i = 0; i < name_count; i++)
+        if (is_standard(names[i]))
+            return gb_usage_error(
+                "standard input has no name to put into a folder; for a list of names, give --files-from -");
+    command->action = GB_ACTION_BATCH;
+    batch->names = names;
+    batch->name_count = name_count;
+    return true;
+}
+
+static bool complete_bench(gb_command *command, char **names, int name_count) {
+    command->job.input_path = name_count > 0 ? names[0] : NULL;
+    if (!command->has_radius)
+        command->job.filter.radius = BENCH_RADIUS;
+    return (name_count <= 1 && !command->batch.folder) ||
+           gb_usage_error("--bench writes no image, so it takes one name at most");
+}
+
+bool gb_complete_command(gb_command *command, char **names, int name_count) {
+    if (!read_environment(command) || !check_filter(command))
+        return false;
+    if (command->action == GB_ACTION_BENCH)
+        return complete_bench(command, names, name_count);
+    if (!check_filtering(command))
+        return false;
+    if (command->batch.folder)
+        return complete_batch(command, names, name_count);
+    if (name_count > 2)
+        return gb_usage_error(
+            "too many names, from '%s' on: give one INPUT and one OUTPUT, or -o DIR for many", names[2]);
+    return complete_one_image(command, name_count > 0 ? names[0] : "-", name_count > 1 ? names[1] : "-");
+}

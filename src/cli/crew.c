@@ -1,0 +1,54 @@
+#include "cli/crew.h"
+
+#include <stdlib.h>
+
+#include "cli/messages.h"
+
+/* For one image the job itself finds out, once it has seen that the input is one. */
+static bool check_gpu(gb_crew *crew, gb_error *error) {
+    gpublur_context *context = crew->workers[0].context =
+        gb_create_context(crew->command, crew->threads_each, error);
+    const gpublur_status status = context ? gpublur_start_gpu(context) : GPUBLUR_OK;
+    return status == GPUBLUR_OK ? context != NULL : gb_fail(error, status, "%s", gpublur_error(context));
+}
+
+int gb_crew_open(gb_crew *crew, const gb_command *command, int size) {
+    *crew = (gb_crew){command, size, gb_max(command->job.threads / size, 1),
+                      .workers = calloc((size_t)size, sizeof(gb_worker))};
+    const bool is_batch = command->action == GB_ACTION_BATCH;
+    gb_error error = {0};
+    if (command->gpu_codec && !gb_nvjpeg_library_open(&crew->nvjpeg, command->options.device, &error)) {
+        gb_say("--codec gpu is not available: %s; leave it out to use libjpeg-turbo", error.text);
+        return GB_EXIT_NO_BACKEND;
+    }
+    if (!crew->workers)
+        gb_fail_memory(&error);
+    else if (is_batch && command->options.backend == GPUBLUR_BACKEND_CUDA)
+        check_gpu(crew, &error);
+    return error.status
+               ? gb_report_failure(is_batch ? command->batch.folder : gb_input_name(command->job.input_path),
+                                   &error)
+               : GB_EXIT_OK;
+}
+
+void gb_crew_close(gb_crew *crew) {
+    for (int i = 0; crew->workers && i < crew->size; i++) {
+        gb_nvjpeg_destroy(crew->workers[i].gpu_codec);
+        gpublur_destroy(crew->workers[i].context);
+    }
+    free(crew->workers);
+    gb_nvjpeg_library_close(&crew->nvjpeg);
+}
+
+void gb_crew_run(gb_crew *crew, int worker, gb_file_job job, gb_file_result *result) {
+    gb_worker *own = &crew->workers[worker];
+    *result = (gb_file_result){0};
+    if (!own->context)
+        own->context = gb_create_context(crew->command, crew->threads_each, &result->error);
+    if (crew->command->gpu_codec && !own->gpu_codec)
+        own->gpu_codec = gb_nvjpeg_create(&crew->nvjpeg);
+    job.threads = crew->threads_each;
+    job.gpu_codec = own->gpu_codec;
+    if (own->context)
+        gb_run_file_job(&job, own->context, result);
+}

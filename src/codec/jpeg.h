@@ -1,0 +1,20 @@
+/* What the JPEG reader and writer offer to a codec that does the pixels elsewhere. */
+#ifndef GB_CODEC_JPEG_H
+#define GB_CODEC_JPEG_H
+
+#include "codec/reader.h"
+#include "codec/writer.h"
+
+#define GB_JPEG_SIGNATURE "\xff\xd8\xff"
+
+/* Instead of reading rows: finds all the damage that that would, in a fraction of the time. The input's
+ * buffer holds the whole file, and `image` is set to the part up to the image's end. */
+bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image);
+
+/* Whether the picture is stored as grey or YCbCr, which is what a JFIF segment announces. */
+bool gb_jpeg_has_jfif(const gb_picture *picture);
+
+/* Writes the start of a JPEG, or all of it, with the writer's metadata in place of its JFIF segment. */
+bool gb_jpeg_write_with_head(gb_writer *writer, gb_bytes file);
+
+#endif

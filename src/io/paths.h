@@ -1,0 +1,17 @@
+#ifndef GB_IO_PATHS_H
+#define GB_IO_PATHS_H
+
+#include <sys/stat.h>
+
+#include "base/error.h"
+
+/* What follows the last dot of the last name, or NULL. A leading dot is none. */
+const char *gb_extension_of(const char *path);
+
+/* Makes whichever of the folders are missing that lead to the file at `path`. */
+bool gb_make_folders_for(const char *path, gb_error *error);
+
+/* The same, and `path` is a folder too. */
+bool gb_make_folder(const char *path, struct stat *folder, gb_error *error);
+
+#endif

@@ -1,0 +1,53 @@
+#include "nvjpeg/library.h"
+
+#include <stdlib.h>
+
+#include "base/symbols.h"
+#include "cuda/toolkit.h"
+
+#define CALL_ENTRY(name, ...) {#name, offsetof(gb_nvjpeg_calls, name)},
+
+static const gb_symbol CALLS[] = {GB_NVJPEG_CALLS(CALL_ENTRY)};
+
+static bool load(gb_nvjpeg_calls *nv, gb_error *error) {
+    void *library = gb_toolkit_open("nvjpeg");
+    if (!library)
+        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                       "nvJPEG was not found in " GB_TOOLKIT_PLACES "; install libnvjpeg");
+    const char *missing = gb_load_symbols(nv, library, CALLS, GB_COUNT(CALLS));
+    return !missing || gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                               "nvJPEG is too old (it lacks %s); install version 11 or later", missing);
+}
+
+bool gb_nvjpeg_library_open(gb_nvjpeg_library *library, int ordinal, gb_error *error) {
+    *library = (gb_nvjpeg_library){0};
+    gb_device *device = &library->device;
+    if (!gb_device_open(device, ordinal, error) || !load(&library->nv, error) ||
+        !gb_device_enter(device, error))
+        return false;
+    /* A thread that waits for the GPU is to leave its core to one that has a file to check. */
+    if (!getenv("X_SPIN"))
+        device->cu.cuDevicePrimaryCtxSetFlags_v2(device->handle, GB_CU_SLEEP_WHILE_WAITING);
+    const gb_nvjpeg_calls *nv = &library->nv;
+    const unsigned flags = getenv("X_ROUGH") ? 0 : GB_NV_SMOOTH_CHROMA;
+    library->has_hardware =
+        !getenv("X_NOHW") && nv->nvjpegCreateEx(GB_NV_HARDWARE, NULL, NULL, flags, &library->handle) == 0;
+    const cu_result result =
+        library->has_hardware ? 0
+                              : nv->nvjpegCreateEx(GB_NV_HUFFMAN_ON_GPU, NULL, NULL, flags, &library->handle);
+    gb_device_leave(device);
+    if (result != 0)
+        library->handle = NULL;
+    return result == 0 ||
+           gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                   "nvJPEG cannot start (its error %u); it may be newer than the driver", result);
+}
+
+void gb_nvjpeg_library_close(gb_nvjpeg_library *library) {
+    gb_error ignored = {0};
+    if (library->handle && gb_device_enter(&library->device, &ignored)) {
+        library->nv.nvjpegDestroy(library->handle);
+        gb_device_leave(&library->device);
+    }
+    gb_device_close(&library->device);
+}

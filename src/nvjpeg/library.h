@@ -1,0 +1,19 @@
+/* nvJPEG itself, which all threads share. */
+#ifndef GB_NVJPEG_LIBRARY_H
+#define GB_NVJPEG_LIBRARY_H
+
+#include "cuda/device.h"
+#include "nvjpeg/calls.h"
+
+typedef struct gb_nvjpeg_library {
+    gb_nvjpeg_calls nv;
+    gb_device device;
+    nv_library handle;
+    bool has_hardware;
+} gb_nvjpeg_library;
+
+/* Fails with GPUBLUR_ERROR_UNAVAILABLE. Close the library even then. */
+bool gb_nvjpeg_library_open(gb_nvjpeg_library *library, int ordinal, gb_error *error);
+void gb_nvjpeg_library_close(gb_nvjpeg_library *library);
+
+#endif

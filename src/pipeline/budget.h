@@ -1,0 +1,22 @@
+/* Memory that jobs on several threads share. */
+#ifndef GB_PIPELINE_BUDGET_H
+#define GB_PIPELINE_BUDGET_H
+
+#include <pthread.h>
+#include <stdint.h>
+
+typedef struct gb_budget {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    uint64_t available;
+    unsigned tickets, serving; /* in order of arrival, so that small images cannot starve a large one */
+} gb_budget;
+
+#define GB_BUDGET_INIT(bytes)                                                                                \
+    { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, bytes, 0, 0 }
+
+/* Waits for that much. The caller holds none of the budget, and asks for no more than all of it. */
+void gb_budget_take(gb_budget *budget, uint64_t bytes);
+void gb_budget_give_back(gb_budget *budget, uint64_t bytes);
+
+#endif

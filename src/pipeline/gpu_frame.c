@@ -1,0 +1,53 @@
+/* A JPEG that is decoded, filtered and encoded on the GPU. libjpeg still reads all of it, since nvJPEG passes
+ * over damage, and the metadata is ours as for any other JPEG. */
+#include "base/clock.h"
+#include "codec/jpeg.h"
+#include "pipeline/running_job.h"
+
+static bool is_suitable(const gb_running_job *run) {
+    return run->source.reader.decoder == &gb_jpeg_decoder &&
+           run->writer.format->encoder == &gb_jpeg_encoder && !run->job->expand &&
+           gb_jpeg_has_jfif(&run->source.picture) &&
+           gb_picture_bytes(&run->source.picture) <= GB_NVJPEG_MAX_BYTES;
+}
+
+static void clock_step(gb_running_job *run, gb_step step, double *start) {
+    const double now = gb_now_ms();
+    run->result->tally.busy_ms[step] += now - *start;
+    *start = now;
+}
+
+/* Empty if the GPU cannot. */
+static gb_bytes transcode(gb_running_job *run, gb_bytes file, double *start) {
+    gb_nvjpeg *codec = run->job->gpu_codec;
+    const gpublur_filter filter = gb_filter_as_stored(run);
+    gpublur_image decoded = gb_describe(&run->source.picture), filtered;
+    if (!gb_nvjpeg_decode(codec, file, &decoded, &filtered))
+        return (gb_bytes){0};
+    clock_step(run, GB_READ, start);
+    if (gpublur_apply(run->context, &filter, &decoded, &filtered) != GPUBLUR_OK)
+        return (gb_bytes){0};
+    clock_step(run, GB_FILTER, start);
+    const gb_bytes encoded = gb_nvjpeg_encode(codec, &filtered, run->job->write.quality);
+    clock_step(run, GB_ENCODE, start);
+    return encoded;
+}
+
+bool gb_run_frame_on_gpu(gb_running_job *run) {
+    gb_source *source = &run->source;
+    double start = gb_now_ms();
+    gb_bytes file;
+    if (!is_suitable(run) ||
+        !gb_job_claims_memory(run, source->input.buffer.size + gb_source_memory_needed(source)) ||
+        !gb_jpeg_verify(&source->reader, &file))
+        return false;
+    const gb_bytes encoded = transcode(run, file, &start);
+    if (encoded.size == 0) {
+        if (gb_source_rewind(source))
+            gb_open_frame(run);
+        return false;
+    }
+    run->result->tally.gpu_codec = gb_jpeg_write_with_head(&run->writer, encoded);
+    clock_step(run, GB_WRITE, &start);
+    return run->result->tally.gpu_codec;
+}
