@@ -18,7 +18,6 @@ typedef struct nvjpegEncoderParams *nv_encoder_settings;
 #define GB_NVJPEG_CONSTANTS(X)                                                                               \
     X(GB_NV_HUFFMAN_ON_CPU, NVJPEG_BACKEND_HYBRID, 1)                                                        \
     X(GB_NV_HUFFMAN_ON_GPU, NVJPEG_BACKEND_GPU_HYBRID, 2)                                                    \
-    X(GB_NV_HARDWARE, NVJPEG_BACKEND_HARDWARE, 3)                                                            \
     X(GB_NV_SMOOTH_CHROMA, NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION, 32)                                   \
     X(GB_NV_TO_GREY, NVJPEG_OUTPUT_Y, 2)                                                                     \
     X(GB_NV_TO_RGB, NVJPEG_OUTPUT_RGBI, 5)                                                                   \

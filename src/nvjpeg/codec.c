@@ -1,12 +1,12 @@
 #include "nvjpeg/codec.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/buffer.h"
 
-/* Fastest first. Each takes more kinds of file than the one before. */
-static const unsigned BACKENDS[] = {GB_NV_HARDWARE, GB_NV_HUFFMAN_ON_GPU, GB_NV_HUFFMAN_ON_CPU};
+/* The second takes more kinds of file. The H100's hardware decoder is left out: given one file at a time, it
+ * had a third of the rate of the first. */
+static const unsigned BACKENDS[] = {GB_NV_HUFFMAN_ON_GPU, GB_NV_HUFFMAN_ON_CPU};
 
 typedef struct decoder {
     nv_decoder handle;
@@ -42,9 +42,9 @@ static bool create_decoder(gb_nvjpeg *codec, decoder *d, unsigned backend) {
              nv->nvjpegStateAttachDeviceBuffer(d->state, d->on_device));
 }
 
-static bool create_objects(gb_nvjpeg *codec, bool has_hardware) {
+static bool create_objects(gb_nvjpeg *codec) {
     const gb_nvjpeg_calls *nv = codec->nv;
-    for (size_t i = getenv("X_CPU") ? 2 : has_hardware ? 0 : 1; i < GB_COUNT(BACKENDS); i++)
+    for (size_t i = 0; i < GB_COUNT(BACKENDS); i++)
         codec->decoders[i].ready = create_decoder(codec, &codec->decoders[i], BACKENDS[i]);
     /* An ordinary stream would wait for the default one, where every thread's filter runs. */
     return !(codec->device.cu.cuStreamCreate(&codec->stream, GB_CU_INDEPENDENT_STREAM) ||
@@ -61,7 +61,7 @@ gb_nvjpeg *gb_nvjpeg_create(const gb_nvjpeg_library *library) {
     *codec = (gb_nvjpeg){.nv = &library->nv, .library = library->handle, .device = library->device};
     bool created = gb_device_enter(&codec->device, &codec->error);
     if (created) {
-        created = create_objects(codec, library->has_hardware);
+        created = create_objects(codec);
         gb_device_leave(&codec->device);
     }
     if (created)
@@ -133,8 +133,6 @@ static bool decode(gb_nvjpeg *codec, const gpublur_image *image) {
             continue;
         const cu_result result = nv->nvjpegDecodeJpeg(codec->library, d->handle, d->state, codec->file,
                                                       &target, codec->decoding, codec->stream);
-        if (getenv("X_SAY"))
-            fprintf(stderr, "decoder %d: %u\n", (int)(d - codec->decoders), result);
         if (has_finished(codec) && result == 0)
             return true;
     }

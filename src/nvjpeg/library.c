@@ -1,7 +1,5 @@
 #include "nvjpeg/library.h"
 
-#include <stdlib.h>
-
 #include "base/symbols.h"
 #include "cuda/toolkit.h"
 
@@ -26,15 +24,9 @@ bool gb_nvjpeg_library_open(gb_nvjpeg_library *library, int ordinal, gb_error *e
         !gb_device_enter(device, error))
         return false;
     /* A thread that waits for the GPU is to leave its core to one that has a file to check. */
-    if (!getenv("X_SPIN"))
-        device->cu.cuDevicePrimaryCtxSetFlags_v2(device->handle, GB_CU_SLEEP_WHILE_WAITING);
-    const gb_nvjpeg_calls *nv = &library->nv;
-    const unsigned flags = getenv("X_ROUGH") ? 0 : GB_NV_SMOOTH_CHROMA;
-    library->has_hardware =
-        !getenv("X_NOHW") && nv->nvjpegCreateEx(GB_NV_HARDWARE, NULL, NULL, flags, &library->handle) == 0;
+    device->cu.cuDevicePrimaryCtxSetFlags_v2(device->handle, GB_CU_SLEEP_WHILE_WAITING);
     const cu_result result =
-        library->has_hardware ? 0
-                              : nv->nvjpegCreateEx(GB_NV_HUFFMAN_ON_GPU, NULL, NULL, flags, &library->handle);
+        library->nv.nvjpegCreateEx(GB_NV_HUFFMAN_ON_GPU, NULL, NULL, GB_NV_SMOOTH_CHROMA, &library->handle);
     gb_device_leave(device);
     if (result != 0)
         library->handle = NULL;

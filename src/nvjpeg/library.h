@@ -9,7 +9,6 @@ typedef struct gb_nvjpeg_library {
     gb_nvjpeg_calls nv;
     gb_device device;
     nv_library handle;
-    bool has_hardware;
 } gb_nvjpeg_library;
 
 /* Fails with GPUBLUR_ERROR_UNAVAILABLE. Close the library even then. */

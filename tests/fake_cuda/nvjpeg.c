@@ -60,7 +60,7 @@ DESTROYS(nvjpegBufferDeviceDestroy, nv_device_buffer)
 DESTROYS(nvjpegEncoderParamsDestroy, nv_encoder_settings)
 
 cu_result nvjpegCreateEx(unsigned backend, void *device, void *pinned, unsigned flags, nv_library *library) {
-    return backend == GB_NV_HARDWARE ? EXECUTION_FAILED : create(library, 1);
+    return create(library, 1);
 }
 
 cu_result nvjpegDecoderCreate(nv_library library, unsigned backend, nv_decoder *decoder) {
