@@ -18,7 +18,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # The backends give the same bytes only if the compiler never fuses a multiply and an add by itself.
-add_compile_options(-Wall -Wextra -ffp-contract=off -fno-trapping-math $<$<BOOL:${GPUBLUR_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-trapping-math -fno-math-errno -fopenmp-simd $<$<BOOL:${GPUBLUR_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 include_directories(include src kernels)
 if(GPUBLUR_SANITIZE)
@@ -31,7 +31,8 @@ include(cmake/Kernels.cmake)
 
 # ---- libgpublur ----
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/cpu/*.c src/cuda/*.c src/api/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/cpu/*.c src/cuda/*.c
+  src/filters/*.c src/select/*.c src/api/*.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND library_sources src/cpu/simd/avx2.c src/cpu/simd/avx512.c)
   # Vectors also compute on the padding after a row, where integers may wrap.
@@ -54,7 +55,7 @@ set_target_properties(gpublur_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVER
 # ---- The command ----
 
 file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/metadata/*.c src/codec/*.c src/nvjpeg/*.c
-  src/pipeline/*.c src/batch/*.c)
+  src/regions/*.c src/pipeline/*.c src/batch/*.c)
 set(sources_of_ISAL "/png_fast_read.c$")
 set(sources_of_WEBP "/webp_[a-z]+.c$")
 set(sources_of_TIFF "/tiff_[a-z]+.c$")
@@ -62,7 +63,7 @@ set(sources_of_EXIF "/exif_tags.c$")
 add_library(gpublur_files STATIC)
 foreach(name ${GPUBLUR_OPTIONAL_LIBRARIES})
   target_compile_definitions(gpublur_files PUBLIC GB_HAVE_${name}=${GPUBLUR_HAVE_${name}})
-  if(NOT GPUBLUR_HAVE_${name})
+  if(NOT GPUBLUR_HAVE_${name} AND DEFINED sources_of_${name})
     list(FILTER file_sources EXCLUDE REGEX ${sources_of_${name}})
   endif()
 endforeach()

@@ -36,3 +36,4 @@ gpublur_optional(ISAL ISA-L   "PNG is several times slower" isa-l/igzip_lib.h   
 gpublur_optional(WEBP libwebp "no WebP"                     webp/demux.h        webpdemux webpmux webp)
 gpublur_optional(TIFF libtiff "no TIFF"                     tiffio.h            tiff)
 gpublur_optional(EXIF libexif "EXIF tags are dropped"       libexif/exif-data.h exif)
+gpublur_optional(CSV  libcsv  "no --regions"                csv.h               csv)

@@ -1,4 +1,4 @@
-/* libgpublur: Gaussian and box filters on the CPU or an NVIDIA GPU. Pixels in, pixels out.
+/* libgpublur: blurs and other filters on the CPU or an NVIDIA GPU. Pixels in, pixels out.
  *
  * Results.  8- and 16-bit output is the same to the byte on every backend, instruction set, thread
  *   count and band height. It may change between releases, within the bounds in docs/usage.md.
@@ -29,6 +29,7 @@ extern "C" {
 #define GPUBLUR_VERSION "0.1.0"
 #define GPUBLUR_MAX_RADIUS 10000
 #define GPUBLUR_MAX_PASSES 8
+#define GPUBLUR_MAX_REGIONS 10000
 #define GPUBLUR_MAX_SIDE (1 << 26)
 #define GPUBLUR_MAX_THREADS 1024
 
@@ -140,9 +141,18 @@ typedef struct gpublur_image {
 
 /* ---- Filters ----------------------------------------------------------------------------------- */
 
+/* docs/filters.md has their formulas. Some have a lower limit on the radius, given here. */
 typedef enum gpublur_filter_kind {
-    GPUBLUR_GAUSSIAN = 0, /* the radius is the standard deviation */
-    GPUBLUR_BOX = 1       /* a window of 2 * radius + 1; a fraction weights its two end taps */
+    GPUBLUR_GAUSSIAN = 0,  /* the radius is the standard deviation */
+    GPUBLUR_BOX = 1,       /* a window of 2 * radius + 1; a fraction weights its two end taps */
+    GPUBLUR_UNSHARP = 2,   /* sharpens, by the difference from a Gaussian */
+    GPUBLUR_MEDIAN = 3,    /* of a box's window; the radius is rounded, and 127 at most */
+    GPUBLUR_BILATERAL = 4, /* a Gaussian that keeps edges; 32 at most */
+    GPUBLUR_SOBEL = 5,     /* the strength of edges; it has no radius */
+    GPUBLUR_MOTION = 6,    /* the mean along a line; 1000 at most */
+    GPUBLUR_LENS = 7,      /* the mean over a disc; 500 at most */
+    GPUBLUR_PIXELATE = 8,  /* the mean of each cell, whose side is the radius, rounded */
+    GPUBLUR_REDACT = 9     /* fills a selection, using nothing that is in it; it has no radius */
 } gpublur_filter_kind;
 
 /* What lies outside a row abcd. */
@@ -159,7 +169,36 @@ typedef enum gpublur_edge {
 #define GPUBLUR_INDEPENDENT_ALPHA 0x2U /* do not weight colour by straight alpha */
 #define GPUBLUR_USE_RADIUS_Y 0x4U      /* `radius` is then only the horizontal one */
 #define GPUBLUR_DITHER 0x8U            /* round 8-bit output with a fixed pattern, against banding */
+#define GPUBLUR_USE_COLOR 0x10U        /* redact with `color`, not with the surroundings */
 
+/* In pixels from the top left corner. It takes every pixel that it touches, and is clipped to the image; one
+ * that is wholly outside is an error. This struct will not grow. */
+typedef struct gpublur_region {
+    double x, y, width, height;
+    double scale; /* multiplies the filter's radii here; 0 means 1 */
+} gpublur_region;
+
+/* Bits of gpublur_selection.flags. */
+#define GPUBLUR_ELLIPSES 0x1U /* each region is the ellipse within its box */
+#define GPUBLUR_INVERT 0x2U   /* swap what is filtered and what is kept */
+
+/* Where to filter: some regions, or a mask. Other pixels are copied, and those that are kept have no part in
+ * a mean. Only gpublur_apply takes a selection, and only in host memory. */
+typedef struct gpublur_selection {
+    size_t struct_size;
+    const gpublur_region *regions; /* up to GPUBLUR_MAX_REGIONS, or none at all */
+    size_t region_count;
+    const gpublur_image
+        *mask;      /* of the image's size, with one channel: white is filtered, and grey is mixed */
+    double feather; /* the width of a soft border outside the regions */
+    uint32_t guard; /* redact takes nothing from this many pixels around what it hides; 64 at most */
+    uint32_t flags;
+} gpublur_selection;
+
+#define GPUBLUR_SELECTION_INIT                                                                               \
+    { sizeof(gpublur_selection), NULL, 0, NULL, 0, 0, 0 }
+
+/* Settings that the kind of filter has no use for are ignored. */
 typedef struct gpublur_filter {
     size_t struct_size;
     double radius;   /* in pixels, 0 to GPUBLUR_MAX_RADIUS; 0 leaves an axis alone */
@@ -168,10 +207,19 @@ typedef struct gpublur_filter {
     int32_t edge;    /* a gpublur_edge */
     uint32_t passes; /* box only: repeat up to GPUBLUR_MAX_PASSES times; 0 means 1 */
     uint32_t flags;
+    double amount;    /* unsharp: up to 10; 0 means 1 */
+    double threshold; /* unsharp: smaller differences are left alone; 0 to 1, of full scale */
+    double range;     /* bilateral: the standard deviation of colour, of full scale; 0 means 0.1 */
+    double angle;     /* motion: degrees clockwise from the horizontal */
+    float color[4];   /* redact: for each of the image's channels, 0 to 1 */
+    const gpublur_selection *selection; /* NULL: the whole image */
 } gpublur_filter;
 
 #define GPUBLUR_FILTER_INIT                                                                                  \
-    { sizeof(gpublur_filter), 0, 0, GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_CLAMP, 0, 0 }
+    {                                                                                                        \
+        sizeof(gpublur_filter), 0, 0, GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_CLAMP, 0, 0, 0, 0, 0, 0, {0, 0, 0, 0},  \
+            NULL                                                                                             \
+    }
 
 /* Filters a whole image. The two images agree in width, height, channels, alpha and memory; their
  * type, max_value and stride may differ. After a failure the output's pixels are unspecified. */

@@ -4,6 +4,7 @@
 #define GB_KERNELS_ARGS_H
 
 #include "plan/axis.h"
+#include "plan/operation.h"
 #include "plan/pixel.h"
 #include "plan/window.h"
 
@@ -71,16 +72,18 @@ typedef struct gb_banded_args {
     int round_to_odd; /* resample.cu: this is the first pass of plan/fixed_point.h */
 } gb_banded_args;
 
-/* ---- dither.cu ---- */
+/* ---- filters/ ---- */
 
 enum {
-    GB_POINTWISE_THREADS = 256
+    GB_OPERATION_THREADS = 128
 };
 
-typedef struct gb_pointwise_args {
-    gb_surface source, target;
+typedef struct gb_operation_args {
+    gb_surface source, target, original;
     gb_tiling tiling;
-} gb_pointwise_args;
+    int source_height;
+    gb_parameters parameters;
+} gb_operation_args;
 
 /* ---- convolve.cu ---- */
 

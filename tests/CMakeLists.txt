@@ -1,6 +1,7 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
-add_library(test_support STATIC support/testing.c support/images.c support/files.c support/reference.c)
+add_library(test_support STATIC support/testing.c support/images.c support/cases.c support/files.c
+                                support/reference.c support/reference_filters.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka's `state`
 target_link_libraries(test_support PUBLIC gpublur_files ${CMOCKA_LIBRARY})
@@ -28,7 +29,7 @@ function(gpublur_test name label)
   endif()
 endfunction()
 
-foreach(name accuracy api driver_abi error_bound exactness nvjpeg_abi pace png)
+foreach(name accuracy api driver_abi error_bound exactness nvjpeg_abi pace png selection)
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)

@@ -1,6 +1,7 @@
 /* The CPU against the float64 truth. test_same_bytes.c carries the result over to every other backend. */
 #include <math.h>
 
+#include "support/cases.h"
 #include "support/reference.h"
 
 typedef struct errors {
@@ -20,11 +21,16 @@ static errors measure(const test_case *t, const double *truth) {
         const int c = i % channels;
         const bool colour = c < channels - (t->input.alpha != GPUBLUR_ALPHA_NONE);
         const double result = get_sample(&t->output, i / channels % width, i / channels / width, c) / full;
-        double error = result - truth[i];
+        const double alpha = colour && is_weighted(&t->filter, &t->input) ? truth[i - c + channels - 1] : 1;
+        if (isnan(truth[i]) || isnan(alpha))
+            continue;
+        const double wanted = t->output.type == GPUBLUR_F32 && !(colour && is_linear(&t->filter, &t->input))
+                                  ? truth[i]
+                                  : fmin(fmax(truth[i], 0), 1);
+        double error = result - wanted;
         if (colour && !coarse && is_linear(&t->filter, &t->input))
-            error = srgb_to_light(result) - srgb_to_light(truth[i]);
-        if (colour && is_weighted(&t->filter, &t->input))
-            error *= truth[i - c + channels - 1];
+            error = srgb_to_light(result) - srgb_to_light(wanted);
+        error *= fmin(fmax(alpha, 0), 1);
         found.worst = isnan(error) ? INFINITY : fmax(found.worst, fabs(error) / allowed);
         found.bias += (result * full - floor(truth[i] * full + 0.5)) / count;
     }
@@ -39,16 +45,28 @@ static errors run_case(gpublur_context *context, const test_case *t) {
     return found;
 }
 
-static void random_jobs_are_within_the_bound(void **state) {
+static void check_cases(case_maker *make, int count, int longest) {
     gpublur_context *context = new_context(GPUBLUR_BACKEND_CPU, 2, 0, 0);
-    for (int number = 0; number < case_count(500); number++) {
-        test_case t = random_case(number, 160);
+    for (int number = 0; number < case_count(count); number++) {
+        test_case t = make(number, longest);
         const double worst = run_case(context, &t).worst;
         if (worst >= 1)
             fail_msg("%s: off by %.3f times the bound", t.description, worst);
         free_case(&t);
     }
     gpublur_destroy(context);
+}
+
+static void blurs_are_within_the_bound(void **state) {
+    check_cases(random_case, 500, 160);
+}
+
+static void the_other_filters_are_within_the_bound(void **state) {
+    check_cases(random_filter_case, 350, 100);
+}
+
+static void selections_are_within_the_bound(void **state) {
+    check_cases(random_selected_case, 270, 100);
 }
 
 static void rounding_has_no_bias(void **state) {
@@ -69,7 +87,9 @@ static void rounding_has_no_bias(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_are_within_the_bound),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_are_within_the_bound),
+                                       cmocka_unit_test(the_other_filters_are_within_the_bound),
+                                       cmocka_unit_test(selections_are_within_the_bound),
                                        cmocka_unit_test(rounding_has_no_bias)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,6 +50,22 @@ static void wrong_filters_are_refused(void **state) {
     ASSERT_REFUSED_WITH(j.filter.passes = 2, "box");
     ASSERT_REFUSED_WITH(j.filter.flags = 1U << 30, "flags");
     ASSERT_REFUSED_WITH(j.filter.struct_size = 0, "struct_size");
+    ASSERT_REFUSED_WITH((j.filter.kind = GPUBLUR_MEDIAN, j.filter.radius = 128), "127");
+    ASSERT_REFUSED_WITH(j.filter.amount = 11, "amount");
+    ASSERT_REFUSED_WITH(j.filter.angle = INFINITY, "angle");
+    ASSERT_REFUSED_WITH(j.filter.color[2] = 255, "color");
+    ASSERT_REFUSED_WITH(j.filter.kind = GPUBLUR_REDACT, "selection");
+}
+
+static void wrong_selections_are_refused(void **state) {
+    gpublur_region region = {40, 0, 5, 5, 0};
+    gpublur_selection selection = {sizeof selection, &region, .region_count = 1};
+    ASSERT_REFUSED_WITH(j.filter.selection = &selection, "outside");
+    ASSERT_REFUSED_WITH((j.filter.selection = &selection, region.x = NAN), "impossible");
+    ASSERT_REFUSED_WITH((j.filter.selection = &selection, region.x = 0, region.scale = 1e9), "radius");
+    ASSERT_REFUSED_WITH((j.filter.selection = &selection, region.scale = 1, selection.mask = &j.input),
+                        "mask");
+    ASSERT_REFUSED_WITH((j.filter.selection = &selection, selection.regions = NULL), "regions");
 }
 
 static void wrong_images_are_refused(void **state) {
@@ -102,6 +118,10 @@ static void the_structs_keep_their_layout(void **state) {
     assert_int_equal(offsetof(gpublur_options, disable), 32);
     assert_int_equal(offsetof(gpublur_image, memory), 48);
     assert_int_equal(offsetof(gpublur_filter, flags), 36);
+    assert_int_equal(offsetof(gpublur_filter, amount), 40);
+    assert_int_equal(offsetof(gpublur_filter, selection), 88);
+    assert_int_equal(offsetof(gpublur_selection, flags), 44);
+    assert_int_equal(sizeof(gpublur_region), 40);
     assert_int_equal(offsetof(gpublur_report, download_ms), 72);
     assert_int_equal(offsetof(gpublur_report, memory_bytes), 80);
 }
@@ -143,6 +163,7 @@ static void a_streams_memory_does_not_follow_the_height(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_filters_are_refused),
+        cmocka_unit_test(wrong_selections_are_refused),
         cmocka_unit_test(wrong_images_are_refused),
         cmocka_unit_test(a_success_clears_the_error),
         cmocka_unit_test(one_half_of_an_image_can_be_filtered_into_the_other),

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "plan/plan.h"
+#include "filters/filters.h"
 #include "support/reference.h"
 
 /* Replaces the weights on an axis's outputs by the weights that they put on its sources. */
@@ -56,7 +56,7 @@ static double worst_error(double sigma, int size, int edge, int max) {
                                 .input_max = max,
                                 .output_type = type,
                                 .output_max = max};
-    gb_plan *plan = gb_plan_create(&request, &(gb_error){0});
+    gb_plan *plan = gb_plan_create(&request, gb_plan_request, &(gb_error){0});
     double worst = 0;
     for (int i = 0; i < 6; i++) {
         const int offset = (int)(i * i * (0.1 * sigma + 0.3));

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "support/images.h"
+#include "support/cases.h"
 
 static const double RADII[] = {0.4, 1, 3, 5.7, 8, 8.5, 13, 30, 100, 700, 10000};
 
@@ -26,6 +26,21 @@ static gpublur_filter random_filter(dice *d) {
     return filter;
 }
 
+/* One time in three, any of the other filters that average or choose. */
+static gpublur_filter any_smoothing_filter(dice *d) {
+    static const int others[] = {GPUBLUR_UNSHARP, GPUBLUR_MEDIAN, GPUBLUR_BILATERAL,
+                                 GPUBLUR_MOTION,  GPUBLUR_LENS,   GPUBLUR_PIXELATE};
+    gpublur_filter filter = random_filter(d);
+    if (roll(d, 3) > 0)
+        return filter;
+    filter.kind = PICK(d, others);
+    filter.radius = fmin(fmax(filter.radius, 1), filter.kind == GPUBLUR_BILATERAL ? 3 : 30);
+    filter.passes = 1;
+    filter.amount = 1 + roll(d, 10);
+    filter.angle = roll(d, 360);
+    return filter;
+}
+
 static void assert_unchanged(gpublur_context *context, const gpublur_filter *filter,
                              const gpublur_image *input) {
     gpublur_image output = new_image_like(input);
@@ -40,7 +55,10 @@ static void assert_unchanged(gpublur_context *context, const gpublur_filter *fil
 static void flat_images_stay_flat(void **state) {
     for (int number = 0; number < case_count(1500); number++) {
         dice d = dice_for(number);
-        gpublur_filter filter = random_filter(&d);
+        gpublur_filter filter = any_smoothing_filter(&d);
+        const gpublur_selection corner = {sizeof corner, &(gpublur_region){0, 0, 20, 9, 1}, 1,
+                                          .feather = 3.5};
+        filter.selection = roll(&d, 4) ? NULL : &corner;
         const int width = 1 + roll(&d, 90), height = 1 + roll(&d, 40), channels = 1 + roll(&d, 4);
         gpublur_image image = new_image(width, height, channels, roll(&d, 3), 0);
         double pixel[4];
@@ -72,7 +90,8 @@ static void every_level_survives_linear_light(void **state) {
 
 static void radius_zero_changes_nothing(void **state) {
     for (int number = 0; number < 40; number++) {
-        test_case t = random_case(number, 60);
+        test_case t = (number % 2 ? random_case : random_filter_case)(number, 60);
+        t.filter.kind = t.filter.kind == GPUBLUR_SOBEL ? GPUBLUR_MEDIAN : t.filter.kind;
         t.filter.radius = t.filter.radius_y = 0;
         assert_unchanged(*state, &t.filter, &t.input);
         free_case(&t);
@@ -82,7 +101,7 @@ static void radius_zero_changes_nothing(void **state) {
 static void red_beside_transparency_stays_red(void **state) {
     for (int number = 0; number < case_count(300); number++) {
         dice d = dice_for(number);
-        gpublur_filter filter = random_filter(&d);
+        gpublur_filter filter = any_smoothing_filter(&d);
         filter.edge = roll(&d, 5);
         gpublur_image input = new_image(150, 20, 4, roll(&d, 3), 0), output = new_image_like(&input);
         const double full = full_scale(&input);
@@ -137,6 +156,22 @@ static void extreme_shapes_work(void **state) {
     }
 }
 
+static void the_widest_windows_work_on_thin_images(void **state) {
+    static const struct {
+        int kind, radius;
+    } widest[] = {{GPUBLUR_UNSHARP, 10000}, {GPUBLUR_MEDIAN, 127}, {GPUBLUR_BILATERAL, 32},
+                  {GPUBLUR_MOTION, 1000},   {GPUBLUR_LENS, 500},   {GPUBLUR_PIXELATE, 10000}};
+    static const int shapes[][2] = {{1, 1}, {3, 300}, {300, 3}};
+    for (int i = 0; i < COUNT(widest) * COUNT(shapes); i++) {
+        gpublur_image image = new_image(shapes[i % 3][0], shapes[i % 3][1], 1, i % 2, 0);
+        gpublur_filter filter = make_filter(widest[i / 3].kind, widest[i / 3].radius, i % GPUBLUR_EDGE_ZERO);
+        filter.angle = 30;
+        fill_image(&image, (double[]){201});
+        assert_unchanged(*state, &filter, &image);
+        free_image(&image);
+    }
+}
+
 /* Over one period of the pattern, a level between two others keeps its mean. */
 static void dither_keeps_the_mean(void **state) {
     gpublur_filter filter = make_filter(GPUBLUR_GAUSSIAN, 0, GPUBLUR_EDGE_CLAMP);
@@ -155,10 +190,13 @@ static void dither_keeps_the_mean(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(flat_images_stay_flat),       cmocka_unit_test(every_level_survives_linear_light),
-        cmocka_unit_test(radius_zero_changes_nothing), cmocka_unit_test(red_beside_transparency_stays_red),
-        cmocka_unit_test(a_nan_spoils_only_its_reach), cmocka_unit_test(extreme_shapes_work),
-        cmocka_unit_test(dither_keeps_the_mean)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(flat_images_stay_flat),
+                                       cmocka_unit_test(every_level_survives_linear_light),
+                                       cmocka_unit_test(radius_zero_changes_nothing),
+                                       cmocka_unit_test(red_beside_transparency_stays_red),
+                                       cmocka_unit_test(a_nan_spoils_only_its_reach),
+                                       cmocka_unit_test(extreme_shapes_work),
+                                       cmocka_unit_test(the_widest_windows_work_on_thin_images),
+                                       cmocka_unit_test(dither_keeps_the_mean)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

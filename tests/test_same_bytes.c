@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cuda/device.h"
-#include "support/images.h"
+#include "support/cases.h"
 
 typedef enum route {
     WHOLE,
@@ -98,7 +98,7 @@ static void check_every_way(const test_case *t) {
     apply(run.plain, &t->filter, &t->input, &t->output);
     for (int i = 0; i < WAYS; i++) {
         gpublur_image output = new_image_like(&t->output);
-        if (run.ways[i].route == WHOLE)
+        if (run.ways[i].route == WHOLE || t->filter.selection)
             apply(run.contexts[i], &t->filter, &t->input, &output);
         else if (run.ways[i].route == DEVICE_MEMORY)
             apply_in_device_memory(run.contexts[i], t, &output);
@@ -119,15 +119,27 @@ static void spoil_a_sample(const gpublur_image *image, int number) {
     set_sample(image, x, y, roll(&d, (int)image->channels), number % 2 ? NAN : INFINITY);
 }
 
-static void random_jobs_give_the_same_bytes(void **state) {
-    for (int number = 0; number < case_count(run.cases); number++) {
+static void check_cases(case_maker *make, int count, int longest) {
+    for (int number = 0; number < case_count(count); number++) {
         /* Mostly small, and now and then large enough for several tiles, strips and bands. */
-        test_case t = random_case(number, number % 8 == 0 ? run.longest_side : run.longest_side / 5);
+        test_case t = make(number, number % 8 == 0 ? longest : longest / 5);
         if (t.input.type == GPUBLUR_F32 && number % 3 == 0)
             spoil_a_sample(&t.input, number);
         check_every_way(&t);
         free_case(&t);
     }
+}
+
+static void blurs_give_the_same_bytes(void **state) {
+    check_cases(random_case, run.cases, run.longest_side);
+}
+
+static void the_other_filters_give_the_same_bytes(void **state) {
+    check_cases(random_filter_case, run.cases / 2, run.longest_side / 2);
+}
+
+static void selections_give_the_same_bytes(void **state) {
+    check_cases(random_selected_case, run.cases / 4, run.longest_side / 2);
 }
 
 static int set_up(void **state) {
@@ -156,7 +168,9 @@ int main(int argc, char **argv) {
     run.ways = cuda ? CUDA_WAYS : CPU_WAYS;
     run.cases = (int)strtol(argv[2], NULL, 10);
     run.longest_side = (int)strtol(argv[3], NULL, 10);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_give_the_same_bytes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_give_the_same_bytes),
+                                       cmocka_unit_test(the_other_filters_give_the_same_bytes),
+                                       cmocka_unit_test(selections_give_the_same_bytes)};
     int status = EXIT_SKIPPED;
     if (cuda && !gb_device_open(&run.device, 0, &run.error))
         print_message("skipped: %s\n", run.error.text);

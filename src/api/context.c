@@ -6,6 +6,7 @@
 
 #include "api/validate.h"
 #include "base/buffer.h"
+#include "filters/filters.h"
 
 const char *gpublur_version(void) {
     return GPUBLUR_VERSION;
@@ -91,7 +92,7 @@ gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request) {
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 against 0 only makes the plan anew */
     if (!context->plan || memcmp(&context->plan->request, request, sizeof *request) != 0) {
         gb_plan_release(context->plan);
-        context->plan = gb_plan_create(request, &context->error);
+        context->plan = gb_plan_create(request, gb_plan_request, &context->error);
     }
     return context->plan ? gb_plan_retain(context->plan) : NULL;
 }
@@ -112,7 +113,10 @@ void gb_context_return_memory(gpublur_context *context, gb_row_memory *memory) {
     enum {
         MOST_KEPT = 32 << 20
     };
-    const bool kept = memory->data && memory->size <= MOST_KEPT && !context->spare.data;
+    /* Many contexts may share one limit, and what they keep is outside it. */
+    const uint64_t limit = context->options.max_memory,
+                   most = limit ? gb_min_size(MOST_KEPT, limit / 64) : MOST_KEPT;
+    const bool kept = memory->data && memory->size <= most && !context->spare.data;
     if (kept)
         context->spare = *memory;
     else

@@ -41,6 +41,12 @@ static double work_megabytes(const gb_work *work) {
     return total;
 }
 
+void gb_dispatcher_clear_account(gb_dispatcher *dispatcher) {
+    dispatcher->timing = (gb_timing){0};
+    dispatcher->cpu_rows = dispatcher->gpu_rows = 0;
+    dispatcher->on_device = false;
+}
+
 /* Byte for byte. Sizes may differ as in a batch, and radii as between the planes of a video. */
 static bool costs_alike(const gb_request *a, const gb_request *b) {
     return a->kind == b->kind && a->passes == b->passes && a->linear == b->linear &&
@@ -57,9 +63,6 @@ bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error 
         .plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
     dispatcher->remaining_megabytes = work_megabytes(&everything);
     dispatcher->expected_megabytes = dispatcher->pace.cpu.megabytes;
-    dispatcher->timing = (gb_timing){0};
-    dispatcher->cpu_rows = dispatcher->gpu_rows = 0;
-    dispatcher->on_device = false;
     return dispatcher->options.backend != GPUBLUR_BACKEND_CUDA || gb_dispatcher_start_gpu(dispatcher, error);
 }
 

@@ -30,6 +30,8 @@ void gb_dispatcher_free(gb_dispatcher *dispatcher);
 
 bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error);
 
+void gb_dispatcher_clear_account(gb_dispatcher *dispatcher);
+
 /* Fails if the GPU was asked for by name and cannot start. */
 bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error);
 

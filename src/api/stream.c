@@ -28,6 +28,9 @@ struct gpublur_stream {
     gpublur_context *context;
     gb_job job;
     gb_plan *plan;
+    const gb_stage *stages; /* the plan's, or `joint` */
+    int stage_count;
+    gb_stage joint;                        /* stands for all stages of a plan that runs them together */
     row_window windows[GB_MAX_STAGES + 1]; /* each stage's input, then output that awaits a pull */
     int band[GB_MAX_STAGES];               /* rows that each stage makes at a time */
     int pulled;
@@ -35,7 +38,28 @@ struct gpublur_stream {
 };
 
 static int last_stage(const gpublur_stream *stream) {
-    return stream->plan->stage_count - 1;
+    return stream->stage_count - 1;
+}
+
+static gb_span stages_run_as(const gpublur_stream *stream, int index) {
+    return stream->stages == &stream->joint ? (gb_span){0, stream->plan->stage_count}
+                                            : (gb_span){index, index + 1};
+}
+
+static void choose_stages(gpublur_stream *stream) {
+    const gb_plan *plan = stream->plan;
+    const int reach = plan->joint_reach, width = plan->request.width, height = plan->request.height;
+    stream->joint =
+        (gb_stage){.method = GB_METHOD_FLOAT,
+                   .source = plan->stages[0].source,
+                   .target = plan->stages[plan->stage_count - 1].target,
+                   .source_width = width,
+                   .source_height = height,
+                   .width = width,
+                   .height = height,
+                   .y = {.taps = 2 * reach + 1, .origin = -reach, .step = 1, .edge = plan->request.edge}};
+    stream->stages = reach > 0 ? &stream->joint : plan->stages;
+    stream->stage_count = reach > 0 ? 1 : plan->stage_count;
 }
 
 /* ---- Sizes ---- */
@@ -44,7 +68,7 @@ static int image_band_rows(const gpublur_stream *stream) {
     const gpublur_options *options = &stream->context->options;
     if (options->band_rows > 0)
         return (int)gb_min_size(options->band_rows, GPUBLUR_MAX_SIDE);
-    const gb_stage *first = &stream->plan->stages[0];
+    const gb_stage *first = &stream->stages[0];
     const bool huge = gb_source_row_bytes(first) * (size_t)first->source_height >= HUGE_IMAGE_BYTES;
     const bool may_use_gpu =
         options->backend == GPUBLUR_BACKEND_CUDA ||
@@ -76,7 +100,7 @@ static int rows_needed(const gb_stage *stage, int band) {
 /* A window has room for a band of its reader's needs and, on top, for a band from its writer. */
 static void choose_sizes(gpublur_stream *stream) {
     for (int i = 0; i <= last_stage(stream); i++) {
-        const gb_stage *stage = &stream->plan->stages[i];
+        const gb_stage *stage = &stream->stages[i];
         stream->band[i] = stage_band_rows(stream, stage);
         const int capacity = rows_needed(stage, stream->band[i]) + (i > 0 ? stream->band[i - 1] : 0);
         stream->windows[i] = (row_window){.capacity = gb_min(capacity, stage->source_height),
@@ -87,7 +111,7 @@ static void choose_sizes(gpublur_stream *stream) {
 }
 
 static size_t lay_out(gpublur_stream *stream, gb_arena arena) {
-    for (int i = 0; i <= stream->plan->stage_count; i++) {
+    for (int i = 0; i <= stream->stage_count; i++) {
         row_window *window = &stream->windows[i];
         window->held.data = gb_arena_take(&arena, window->row_bytes * (size_t)window->capacity);
         window->held.stride = (long)window->row_bytes;
@@ -99,13 +123,14 @@ static size_t scratch_bytes(const gpublur_stream *stream) {
     size_t most = 0;
     for (int i = 0; i <= last_stage(stream); i++) {
         const gb_work work = {
-            .plan = stream->plan, .stages = {i, i + 1}, .target.rows = {0, stream->band[i]}};
+            .plan = stream->plan, .stages = stages_run_as(stream, i), .target.rows = {0, stream->band[i]}};
         most = gb_max_size(most, gb_cpu_scratch_bytes(stream->context->dispatcher.cpu, &work));
     }
     return most;
 }
 
 static bool allocate_windows(gpublur_stream *stream) {
+    choose_stages(stream);
     choose_sizes(stream);
     const size_t size = lay_out(stream, (gb_arena){0});
     if (!gb_context_allows(stream->context, size + scratch_bytes(stream)) ||
@@ -141,7 +166,7 @@ static int rows_made(const gpublur_stream *stream, int stage) {
 static int first_row_in_use(const gpublur_stream *stream, int index) {
     if (index > last_stage(stream))
         return stream->pulled;
-    const gb_stage *stage = &stream->plan->stages[index];
+    const gb_stage *stage = &stream->stages[index];
     const gb_span to_make = {rows_made(stream, index), stage->height};
     return gb_span_size(to_make) > 0 ? gb_stage_source_rows(stage, to_make).first : stage->source_height;
 }
@@ -158,7 +183,7 @@ static int make_room(gpublur_stream *stream, int index, int wanted) {
 
 /* The stage's next band, or no rows if it is finished or lacks its input. */
 static gb_span ready_band(const gpublur_stream *stream, int index) {
-    const gb_stage *stage = &stream->plan->stages[index];
+    const gb_stage *stage = &stream->stages[index];
     const int first = rows_made(stream, index);
     const gb_span band = {first, gb_min(first + stream->band[index], stage->height)};
     const bool ready = gb_span_size(band) > 0 &&
@@ -167,10 +192,7 @@ static gb_span ready_band(const gpublur_stream *stream, int index) {
 }
 
 static bool make_band(gpublur_stream *stream, int index, gb_window target) {
-    const gb_work work = {stream->plan,
-                          {index, index + 1},
-                          stream->windows[index].held,
-                          target,
+    const gb_work work = {stream->plan, stages_run_as(stream, index), stream->windows[index].held, target,
                           stream->memory.pinned ? GB_PINNED_MEMORY : GB_HOST_MEMORY};
     if (!gb_dispatch(&stream->context->dispatcher, &work, &stream->context->error))
         return false;
@@ -198,8 +220,7 @@ static bool deliver_band(gpublur_stream *stream, gb_span band, const gb_window *
 }
 
 static bool is_worth_delivering(const gpublur_stream *stream, gb_span band, const gb_window *wanted) {
-    const int least =
-        gb_max(least_band_rows(&stream->plan->stages[last_stage(stream)]), gb_span_size(band) / 8);
+    const int least = gb_max(least_band_rows(&stream->stages[last_stage(stream)]), gb_span_size(band) / 8);
     return band.end <= wanted->rows.end || wanted->rows.end - band.first >= least;
 }
 
@@ -228,6 +249,10 @@ static bool start(gpublur_stream *stream, const gpublur_filter *filter, const gp
         return false;
     if (stream->job.input.memory != GPUBLUR_MEMORY_HOST)
         return gb_fail(&context->error, GPUBLUR_ERROR_INVALID, "a stream's rows must be in host memory");
+    if (stream->job.has_selection)
+        return gb_fail(&context->error, GPUBLUR_ERROR_INVALID,
+                       "a selection needs the whole image, so it cannot go with a stream");
+    gb_dispatcher_clear_account(&context->dispatcher);
     stream->plan = gb_context_plan(context, &stream->job.request);
     return stream->plan && allocate_windows(stream) &&
            gb_dispatcher_begin_job(&context->dispatcher, stream->plan, &context->error);
@@ -283,7 +308,7 @@ gpublur_status gpublur_stream_pull(gpublur_stream *stream, void *rows, size_t st
     gb_error *error = &stream->context->error;
     gb_error_clear(error);
     *given = 0;
-    const row_window *output = &stream->windows[stream->plan->stage_count];
+    const row_window *output = &stream->windows[stream->stage_count];
     gb_window wanted;
     if (count == 0 || !gb_read_rows(&wanted, &stream->job.output, rows, stride,
                                     next_rows(stream, stream->pulled, count), error))

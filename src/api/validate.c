@@ -1,10 +1,13 @@
 #include "api/validate.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/buffer.h"
 #include "base/thread.h"
-#include "plan/dither.h"
+#include "filters/dither.h"
+#include "filters/filters.h"
 
 _Static_assert((int)GB_U8 == GPUBLUR_U8 && (int)GB_U16 == GPUBLUR_U16 && (int)GB_F32 == GPUBLUR_F32,
                "one numbering");
@@ -16,7 +19,8 @@ _Static_assert((int)GB_CLAMP == GPUBLUR_EDGE_CLAMP && (int)GB_REFLECT == GPUBLUR
 /* No struct will ever be smaller than the first release's smallest, or larger than a page. */
 enum {
     SMALLEST_STRUCT = 40,
-    LARGEST_STRUCT = 4096
+    LARGEST_STRUCT = 4096,
+    MAX_GUARD = 64
 };
 
 #define invalid(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
@@ -75,52 +79,126 @@ static bool read_image(gpublur_image *image, const gpublur_image *given, const c
     return true;
 }
 
-static bool is_radius(double radius) {
-    return radius >= 0 && radius <= GPUBLUR_MAX_RADIUS;
+static bool is_within(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+static bool read_settings(gpublur_filter *filter, gb_error *error) {
+    filter->amount = filter->amount == 0 ? 1 : filter->amount;
+    filter->range = filter->range == 0 ? 0.1 : filter->range;
+    if (!is_within(filter->amount, 0, GB_MAX_AMOUNT) || !is_within(filter->threshold, 0, 1) ||
+        !is_within(filter->range, GB_MIN_RANGE, GB_MAX_RANGE) || !isfinite(filter->angle))
+        return invalid(error, "the filter's amount, threshold, range or angle is out of bounds");
+    for (int c = 0; c < GB_MAX_CHANNELS; c++)
+        if (!is_within(filter->color[c], 0, 1))
+            return invalid(error, "the filter's color must be 0 to 1");
+    return filter->kind != GPUBLUR_REDACT || filter->selection || invalid(error, "redact needs a selection");
 }
 
 static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error) {
     if (!gb_read_struct(filter, sizeof *filter, given, "filter", error))
         return false;
+    const gb_filter_kind *kind = gb_filter_kind_of(filter->kind);
+    if (!kind)
+        return invalid(error, "the filter is of an unknown kind");
+    if (!(kind->takes & GB_TAKES_RADIUS))
+        filter->radius = filter->radius_y = 0;
     if (!(filter->flags & GPUBLUR_USE_RADIUS_Y))
         filter->radius_y = filter->radius;
     if (filter->passes == 0)
         filter->passes = 1;
-    if (!is_radius(filter->radius) || !is_radius(filter->radius_y))
-        return invalid(error, "a radius must be 0 to %d", GPUBLUR_MAX_RADIUS);
-    if (filter->kind != GPUBLUR_GAUSSIAN && filter->kind != GPUBLUR_BOX)
-        return invalid(error, "the filter is of an unknown kind");
+    if (!is_within(filter->radius, 0, kind->max_radius) || !is_within(filter->radius_y, 0, kind->max_radius))
+        return invalid(error, "a radius must be 0 to %d", kind->max_radius);
     if (filter->edge < GPUBLUR_EDGE_CLAMP || filter->edge > GPUBLUR_EDGE_ZERO)
         return invalid(error, "the filter has an unknown edge mode");
     if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
         return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
-    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER))
+    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER |
+                          GPUBLUR_USE_COLOR))
         return invalid(error, "the filter has unknown flags");
-    return true;
+    return read_settings(filter, error);
 }
 
 static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input,
                                const gpublur_image *output) {
-    /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
-    const bool filters = filter->radius > 0 || filter->radius_y > 0;
     const bool dithers = filter->flags & GPUBLUR_DITHER && output->type == GPUBLUR_U8;
-    return (gb_request){.radius_x = filter->radius,
-                        .radius_y = filter->radius_y,
-                        .kind = filter->kind,
-                        .passes = (int)filter->passes,
-                        .edge = filter->edge,
-                        .linear = filters && filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
-                        .weighted = filters && input->alpha == GPUBLUR_ALPHA_STRAIGHT &&
-                                    !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
-                        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
-                        .width = (int)input->width,
-                        .height = (int)input->height,
-                        .channels = (int)input->channels,
-                        .input_type = input->type,
-                        .input_max = (int)input->max_value,
-                        .dither = dithers,
-                        .output_type = dithers ? GB_U16 : output->type,
-                        .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
+    gb_request request = {.radius_x = filter->radius,
+                          .amount = filter->amount,
+                          .threshold = filter->threshold,
+                          .range = filter->range,
+                          .angle = filter->angle,
+                          .radius_y = filter->radius_y,
+                          .kind = filter->kind,
+                          .passes = (int)filter->passes,
+                          .edge = filter->edge,
+                          .linear = filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
+                          .weighted = input->alpha == GPUBLUR_ALPHA_STRAIGHT &&
+                                      !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
+                          .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
+                          .width = (int)input->width,
+                          .height = (int)input->height,
+                          .channels = (int)input->channels,
+                          .input_type = input->type,
+                          .input_max = (int)input->max_value,
+                          .dither = dithers,
+                          .output_type = dithers ? GB_U16 : output->type,
+                          .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
+    if (!filter->selection) /* else the regions' scales come first */
+        gb_request_scale(&request, 1);
+    /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
+    if (!gb_request_filters(&request))
+        request.linear = request.weighted = false;
+    return request;
+}
+
+static bool check_region(const gpublur_region *region, size_t index, const gb_request *request,
+                         gb_error *error) {
+    const double most = 4.0 * GPUBLUR_MAX_SIDE;
+    if (!is_within(region->x, -most, most) || !is_within(region->y, -most, most) ||
+        !is_within(region->width, DBL_MIN, most) || !is_within(region->height, DBL_MIN, most) ||
+        !is_within(region->scale, 0, DBL_MAX))
+        return invalid(error, "region %zu has an impossible place, size or scale", index + 1);
+    if (!gb_region_touches(region, request->width, request->height))
+        return invalid(error, "region %zu lies wholly outside the image", index + 1);
+    const double radius = fmax(request->radius_x, request->radius_y) * region->scale;
+    const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
+    return radius <= kind->max_radius ||
+           invalid(error, "region %zu would have a radius of %.0f, and that of %s can be %d at most",
+                   index + 1, radius, kind->name, kind->max_radius);
+}
+
+static bool read_mask(gb_selection *selection, const gpublur_image *given, gb_error *error) {
+    gpublur_image *mask = &selection->mask;
+    if (!read_image(mask, given, "mask", error))
+        return false;
+    if ((int)mask->width != selection->width || (int)mask->height != selection->height ||
+        mask->channels != 1 || mask->memory != GPUBLUR_MEMORY_HOST || selection->region_count > 0)
+        return invalid(error, "the mask must have the image's size and one channel, be in host memory, and "
+                              "come without regions");
+    gb_window rows;
+    if (!gb_read_rows(&rows, mask, mask->pixels, mask->stride, (gb_span){0}, error))
+        return false;
+    mask->stride = (size_t)rows.stride;
+    return true;
+}
+
+static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error *error) {
+    gpublur_selection own;
+    if (!gb_read_struct(&own, sizeof own, given, "selection", error))
+        return false;
+    if (own.region_count > GPUBLUR_MAX_REGIONS || (own.region_count > 0 && !own.regions) ||
+        !is_within(own.feather, 0, GPUBLUR_MAX_RADIUS) || own.guard > MAX_GUARD ||
+        own.flags & ~(GPUBLUR_ELLIPSES | GPUBLUR_INVERT))
+        return invalid(error,
+                       "the selection has more than %d regions, or its feather, guard or flags are wrong",
+                       GPUBLUR_MAX_REGIONS);
+    if (job->input.memory != GPUBLUR_MEMORY_HOST)
+        return invalid(error, "an image with a selection must be in host memory");
+    for (size_t i = 0; i < own.region_count; i++)
+        if (!check_region(&own.regions[i], i, &job->request, error))
+            return false;
+    job->selection = gb_selection_of(&own, job->request.width, job->request.height);
+    return !own.mask || read_mask(&job->selection, own.mask, error);
 }
 
 bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
@@ -137,7 +215,10 @@ bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image 
     job->request = make_request(&own, in, out);
     if (job->request.linear && in->alpha == GPUBLUR_ALPHA_PREMULTIPLIED)
         return invalid(error, "linear light needs straight alpha, not premultiplied");
-    return true;
+    job->has_selection = own.selection != NULL;
+    job->has_colour = own.flags & GPUBLUR_USE_COLOR;
+    memcpy(job->colour, own.color, sizeof job->colour);
+    return !own.selection || read_selection(job, own.selection, error);
 }
 
 static size_t row_bytes(const gpublur_image *image) {

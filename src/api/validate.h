@@ -3,12 +3,16 @@
 #define GB_API_VALIDATE_H
 
 #include "plan/plan.h"
-#include "plan/window.h"
+#include "select/selection.h"
 
 /* A job as the caller gave it, in this release's structs and with the defaults filled in. */
 typedef struct gb_job {
     gpublur_image input, output;
     gb_request request;
+    bool has_selection;
+    gb_selection selection;
+    bool has_colour;
+    float colour[GB_MAX_CHANNELS];
 } gb_job;
 
 /* Copies a sized struct from an older or a newer header into `own`. */

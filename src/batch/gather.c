@@ -1,7 +1,18 @@
 #include "batch/gather.h"
 
+#include <ctype.h>
 #include <fts.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+/* What follows any / and ./ at the start. */
+static size_t start_of_parents(const char *path) {
+    size_t start = 0;
+    while (path[start] == '/' || (path[start] == '.' && path[start + 1] == '/'))
+        start++;
+    return start;
+}
 
 static bool add_file(gb_gathering *gathering, const char *path, size_t relative, const struct stat *file,
                      bool named, gb_error *error) {
@@ -12,7 +23,7 @@ static bool add_file(gb_gathering *gathering, const char *path, size_t relative,
     if (!entry)
         return false;
     entry->identity = file ? gb_file_identity(file) : 0;
-    entry->relative = (uint16_t)relative;
+    entry->relative = (uint16_t)(gathering->keeps_parents ? start_of_parents(path) : relative);
     entry->was_named = named;
     return true;
 }
@@ -56,15 +67,30 @@ static bool add_folder(gb_gathering *gathering, const char *root, gb_error *erro
     return !error->status;
 }
 
-bool gb_gather(gb_gathering *gathering, const char *name, gb_error *error) {
+bool gb_gather_file(gb_gathering *gathering, const char *name, gb_error *error) {
     struct stat file;
-    const bool exists = stat(name, &file) == 0;
-    if (exists && S_ISDIR(file.st_mode))
-        return add_folder(gathering, name, error);
-    return add_file(gathering, name, (size_t)(basename(name) - name), exists ? &file : NULL, true, error);
+    return add_file(gathering, name, (size_t)(basename(name) - name), stat(name, &file) == 0 ? &file : NULL,
+                    true, error);
 }
 
-bool gb_read_name(gb_input *list, bool nul_separated, char name[PATH_MAX]) {
+/* Such a path could lead out of the output folder, or to one output by two names. */
+static bool is_roundabout(const char *path) {
+    char closed[PATH_MAX + 2];
+    snprintf(closed, sizeof closed, "/%s/", path + start_of_parents(path));
+    const char *twice = strstr(closed, "//");
+    return strstr(closed, "/../") || strstr(closed + 1, "/./") || (twice && twice[strspn(twice, "/")]);
+}
+
+bool gb_gather(gb_gathering *gathering, const char *name, gb_error *error) {
+    if (gathering->keeps_parents && is_roundabout(name))
+        return gb_fail_file(error, "--parents needs a plain path, without .., /./ or //");
+    struct stat file;
+    if (stat(name, &file) == 0 && S_ISDIR(file.st_mode))
+        return add_folder(gathering, name, error);
+    return gb_gather_file(gathering, name, error);
+}
+
+static bool read_line(gb_input *list, bool nul_separated, char name[PATH_MAX]) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     size_t length = 0;
     for (int c; (c = gb_input_byte(list)) >= 0;) {
@@ -86,4 +112,26 @@ bool gb_read_name(gb_input *list, bool nul_separated, char name[PATH_MAX]) {
     }
     name[length] = '\0';
     return length > 0 && !list->error->status;
+}
+
+/* Blanks that an editor has left around a name are dropped, unless there is a file that has them. */
+static void trim(char *name) {
+    const size_t first = strspn(name, " \t");
+    size_t end = strlen(name);
+    while (end > first && isblank((unsigned char)name[end - 1]))
+        end--;
+    if ((first == 0 && !name[end]) || access(name, F_OK) == 0)
+        return;
+    memmove(name, name + first, end - first);
+    name[end - first] = '\0';
+}
+
+bool gb_read_name(gb_input *list, bool nul_separated, char name[PATH_MAX]) {
+    while (read_line(list, nul_separated, name)) {
+        if (!nul_separated)
+            trim(name);
+        if (name[0])
+            return true;
+    }
+    return false;
 }

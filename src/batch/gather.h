@@ -12,10 +12,13 @@ typedef struct gb_gathering {
     gb_list list;
     uint64_t output_folder; /* its identity: it is not walked, unless it is named itself */
     size_t special_files;   /* pipes, sockets and devices that were in folders */
+    bool keeps_parents;     /* the whole of each path goes under the output folder */
 } gb_gathering;
 
 /* A file or a folder. */
 bool gb_gather(gb_gathering *gathering, const char *name, gb_error *error);
+
+bool gb_gather_file(gb_gathering *gathering, const char *name, gb_error *error);
 
 /* The next name of a list, which is one to a line or, with `nul_separated`, ended by 0 bytes. False at the
  * end, and on failure. */

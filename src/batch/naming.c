@@ -40,14 +40,15 @@ static int compare_outputs(const gb_naming *naming, const gb_entry *a, const gb_
 }
 
 static int compare_identities(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+    const uint64_t first = (*(gb_entry *const *)a)->identity, second = (*(gb_entry *const *)b)->identity;
+    return (first > second) - (first < second);
 }
 
 static int compare_entries(const void *a, const void *b, void *naming) {
     const gb_entry *first = *(gb_entry *const *)a, *second = *(gb_entry *const *)b;
     const int by_output = compare_outputs(naming, first, second);
     if (by_output || first->identity || second->identity)
-        return by_output ? by_output : compare_identities(&first->identity, &second->identity);
+        return by_output ? by_output : compare_identities(a, b);
     return strcmp(first->path, second->path);
 }
 
@@ -61,18 +62,18 @@ bool gb_naming_prepare(gb_naming *naming, gb_list *list, gb_error *error) {
             list->entries[kept++] = list->entries[i];
     list->count = kept;
 
-    naming->identities = calloc(kept, sizeof *naming->identities);
-    if (!naming->identities)
+    naming->by_identity = calloc(kept, sizeof(gb_entry *));
+    if (!naming->by_identity)
         return gb_fail_memory(error);
     for (size_t i = 0; i < kept; i++)
         if (list->entries[i]->identity)
-            naming->identities[naming->identity_count++] = list->entries[i]->identity;
-    qsort(naming->identities, naming->identity_count, sizeof *naming->identities, compare_identities);
+            naming->by_identity[naming->identity_count++] = list->entries[i];
+    qsort(naming->by_identity, naming->identity_count, sizeof(gb_entry *), compare_identities);
     return true;
 }
 
 void gb_naming_free(gb_naming *naming) {
-    free(naming->identities);
+    free(naming->by_identity);
 }
 
 bool gb_output_path(char path[PATH_MAX], const gb_naming *naming, const gb_entry *entry, gb_error *error) {
@@ -96,43 +97,81 @@ static bool may_hold_an_image(const char *path) {
 
 /* macOS leaves a file of attributes beside each, with "._" before its name. A killed run may leave one of
  * ours. */
-bool gb_entry_is_wanted(const gb_entry *entry) {
+bool gb_entry_is_wanted(const gb_naming *naming, const gb_entry *entry) {
     const char *name = basename(entry->path), *extension = gb_extension_of(name);
     if (!entry->was_named &&
         (strncmp(name, "._", 2) == 0 || strncmp(name, GB_TEMPORARY_PREFIX, strlen(GB_TEMPORARY_PREFIX)) == 0))
         return false;
-    return entry->was_named || (extension && gb_format_named(extension)) || may_hold_an_image(entry->path);
+    return entry->was_named || naming->takes_bare_frames || (extension && gb_format_named(extension)) ||
+           may_hold_an_image(entry->path);
 }
 
 static const gb_entry *find_rival(const gb_naming *naming, const gb_list *list, size_t index, int direction) {
     for (size_t i = index + (size_t)direction;
          i < list->count && compare_outputs(naming, list->entries[index], list->entries[i]) == 0;
          i += (size_t)direction)
-        if (list->entries[i]->identity && gb_entry_is_wanted(list->entries[i]))
+        if (list->entries[i]->identity && gb_entry_is_wanted(naming, list->entries[i]))
             return list->entries[i];
     return NULL;
 }
 
-bool gb_output_is_free(const gb_naming *naming, const gb_list *list, size_t index, const char *path,
-                       gb_error *error) {
+static gb_entry **find_input(const gb_naming *naming, uint64_t identity) {
+    const gb_entry *const key = &(gb_entry){.identity = identity};
+    return bsearch(&key, naming->by_identity, naming->identity_count, sizeof(gb_entry *), compare_identities);
+}
+
+/* Hard links share an identity, but writing one leaves the other as it was, so only symbolic links count. */
+static bool lead_to_one_file(const char *a, const char *b) {
+    char first[PATH_MAX], second[PATH_MAX];
+    return realpath(a, first) && realpath(b, second) && strcmp(first, second) == 0;
+}
+
+/* Of the inputs whose outputs lead to one file, one stands for all. Another thread may have replaced that
+ * file already, so this goes by the identities that the inputs had when they were listed. */
+static bool has_earlier_alias(const gb_naming *naming, const gb_entry *entry, const char *path) {
+    gb_entry **other = find_input(naming, entry->identity);
+    while (other > naming->by_identity && other[-1]->identity == entry->identity)
+        other--;
+    for (char output[PATH_MAX]; *other != entry; other++)
+        if (gb_entry_is_wanted(naming, *other) && gb_output_path(output, naming, *other, &(gb_error){0}) &&
+            lead_to_one_file(output, path))
+            return true;
+    return false;
+}
+
+static uint64_t identity_of_name(const char *path) {
+    struct stat name;
+    return lstat(path, &name) == 0 ? gb_file_identity(&name) : 0;
+}
+
+static gb_landing landing_on_old_file(const gb_naming *naming, const gb_entry *entry, const char *path,
+                                      uint64_t identity, gb_error *error) {
+    if (has_earlier_alias(naming, entry, path))
+        return GB_LANDS_TWICE;
+    if (identity == entry->identity && identity_of_name(path) == identity_of_name(entry->path))
+        return lead_to_one_file(path, entry->path) ? GB_LANDS_ON_ITSELF : GB_LANDS_APART;
+    if (!find_input(naming, identity))
+        return GB_LANDS_APART;
+    gb_error_set(error, GPUBLUR_ERROR_INVALID, "its output, %.200s, is %s; write to a folder of its own",
+                 path, identity == entry->identity ? "linked to it" : "another of the inputs");
+    return GB_LANDS_BADLY;
+}
+
+gb_landing gb_landing_of(const gb_naming *naming, const gb_list *list, size_t index, const char *path,
+                         gb_error *error) {
     const gb_entry *entry = list->entries[index];
     if (!entry->identity) /* it will fail to open */
-        return true;
+        return GB_LANDS_APART;
     const gb_entry *rival = find_rival(naming, list, index, -1);
-    if (rival || (rival = find_rival(naming, list, index, 1)))
-        return gb_fail_file(
-            error,
-            "it would land on the same output as %.150s (%.150s); rename one, or give their parent folder",
-            rival->path, path);
+    if (rival || (rival = find_rival(naming, list, index, 1))) {
+        gb_error_set(error, GPUBLUR_ERROR_INVALID,
+                     "it would land on the same output as %.150s (%.150s); rename one, or give --parents",
+                     rival->path, path);
+        return GB_LANDS_BADLY;
+    }
     struct stat old;
-    if (stat(path, &old) != 0)
-        return true;
-    const uint64_t identity = gb_file_identity(&old);
-    return identity == entry->identity ||
-           !bsearch(&identity, naming->identities, naming->identity_count, sizeof identity,
-                    compare_identities) ||
-           gb_fail_file(error, "its output, %.200s, is another of the inputs; write to a folder of its own",
-                        path);
+    return stat(path, &old) == 0 ? landing_on_old_file(naming, entry, path, gb_file_identity(&old), error)
+                                 : GB_LANDS_APART;
 }
 
 uint32_t gb_shard_of(const gb_entry *entry, uint32_t shards) {

@@ -3,6 +3,7 @@
 
 #include "cli/bench.h"
 #include "cli/messages.h"
+#include "filters/filters.h"
 
 static const char *const TYPE_NAMES[] = {
     [GPUBLUR_U8] = "8-bit", [GPUBLUR_U16] = "16-bit", [GPUBLUR_F32] = "float"};
@@ -43,7 +44,7 @@ void gb_bench_print_table(const gb_bench_result *result) {
     const gpublur_image *image = &result->image;
     printf("%ux%u %s %s%s, %s of radius %g", image->width, image->height, TYPE_NAMES[image->type],
            CHANNEL_NAMES[image->channels], result->input ? "" : " noise",
-           gb_filter_names[result->filter.kind], result->filter.radius);
+           gb_filter_kind_of(result->filter.kind)->name, result->filter.radius);
     if (radius_y(&result->filter) != result->filter.radius)
         printf(" by %g", radius_y(&result->filter));
     puts("\n\n        ------------ milliseconds --------- -- megapixels/s - kernel\n"
@@ -78,7 +79,7 @@ void gb_bench_print_json(const gb_bench_result *result) {
     printf(",\"width\":%u,\"height\":%u,\"channels\":%u,\"type\":\"%s\",\"filter\":\"%s\",\"radius\":%g,"
            "\"radius_y\":%g,\"backends\":[",
            image->width, image->height, image->channels, TYPE_NAMES[image->type],
-           gb_filter_names[result->filter.kind], result->filter.radius, radius_y(&result->filter));
+           gb_filter_kind_of(result->filter.kind)->name, result->filter.radius, radius_y(&result->filter));
     for (int i = 0; i < result->row_count; i++) {
         fputs(i > 0 ? "," : "", stdout);
         print_json_row(result, &result->rows[i]);

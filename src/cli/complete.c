@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/filter_rules.h"
 #include "cli/messages.h"
 #include "cli/values.h"
 
@@ -12,6 +13,10 @@ static const double BENCH_RADIUS = 8;
 
 static bool is_standard(const char *path) {
     return strcmp(path, "-") == 0;
+}
+
+static bool reads_standard(const char *path) {
+    return path && is_standard(path);
 }
 
 static bool read_environment(gb_command *command) {
@@ -22,21 +27,12 @@ static bool read_environment(gb_command *command) {
            gb_usage_error("GPUBLUR_BACKEND '%s': %s", backend, error.text);
 }
 
-static bool check_filter(const gb_command *command) {
-    const gpublur_filter *filter = &command->job.filter;
-    if (command->has_sigma && filter->kind != GPUBLUR_GAUSSIAN)
-        return gb_usage_error("--sigma is for the Gaussian; give a box's size with -r");
-    if (filter->passes > 0 && filter->kind != GPUBLUR_BOX)
-        return gb_usage_error("--passes is for -f box; a Gaussian gets wider with a larger -r");
-    return true;
-}
-
 static bool check_filtering(const gb_command *command) {
     if (command->json)
         return gb_usage_error("--json is for --bench; --stats gives a run's timings as JSON");
-    if (!command->has_radius)
+    if (gb_lacks_radius(command))
         return gb_usage_error(
-            "give the size of the blur with -r, as in: gpublur in.png out.png -r 8; see --help");
+            "give the size of the filter with -r, as in: gpublur in.png out.png -r 8; see --help");
     if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_CPU)
         return gb_usage_error(
             "--codec gpu keeps the pixels on the GPU, so it cannot go with the cpu backend");
@@ -58,9 +54,14 @@ static bool complete_one_image(gb_command *command, const char *input, const cha
     const gb_batch_settings *batch = &command->batch;
     command->job.input_path = input;
     command->job.output_path = output;
-    if (batch->list_path || batch->nul_separated || batch->has_shard)
+    if (batch->list_path || batch->nul_separated || batch->has_shard || batch->keeps_parents)
         return gb_usage_error(
-            "--files-from, -0 and --shard are for many files; give their folder with -o DIR");
+            "--files-from, -0, --parents and --shard are for many files; give their folder with -o DIR");
+    if (is_standard(input) + reads_standard(command->boxes.table_path) +
+            reads_standard(command->boxes.mask_path) >
+        1)
+        return gb_usage_error(
+            "standard input can hold the image or its regions, but not both; name a file for one");
     if (is_standard(input) && isatty(STDIN_FILENO))
         return gb_usage_error("name an input file, or pipe an image in; see --help");
     if (is_standard(output) && isatty(STDOUT_FILENO))
@@ -73,9 +74,17 @@ static bool is_folder(const char *path) {
     return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
 }
 
+/* Whoever gives one of these means a file, and is better refused than given a folder of that name. */
+static bool is_foreign(const char *extension) {
+    static const char *const foreign[] = {"gif", "bmp", "heic", "avif", "jxl", "exr",
+                                          "mp4", "mkv", "mov",  "webm", NULL};
+    return gb_parse_choice(extension, foreign, &(int32_t){0}, &(gb_error){0});
+}
+
 static bool names_a_file(const char *output) {
     const char *extension = gb_extension_of(output);
-    return is_standard(output) || (extension && gb_format_named(extension) && !is_folder(output));
+    return is_standard(output) ||
+           (extension && (gb_format_named(extension) || is_foreign(extension)) && !is_folder(output));
 }
 
 static bool complete_batch(gb_command *command, char **names, int name_count) {
@@ -91,6 +100,11 @@ static bool complete_batch(gb_command *command, char **names, int name_count) {
                               batch->folder);
     if (batch->nul_separated && !batch->list_path)
         return gb_usage_error("-0 is for --files-from");
+    if (reads_standard(batch->list_path) + reads_standard(command->boxes.table_path) +
+            reads_standard(command->boxes.mask_path) >
+        1)
+        return gb_usage_error(
+            "standard input can hold the list or the regions, but not both; name a file for one");
     for (int i = 0; i < name_count; i++)
         if (is_standard(names[i]))
             return gb_usage_error(
@@ -103,14 +117,16 @@ static bool complete_batch(gb_command *command, char **names, int name_count) {
 
 static bool complete_bench(gb_command *command, char **names, int name_count) {
     command->job.input_path = name_count > 0 ? names[0] : NULL;
-    if (!command->has_radius)
+    if (gb_lacks_radius(command))
         command->job.filter.radius = BENCH_RADIUS;
+    if (command->job.regions.active)
+        return gb_usage_error("--bench times a whole image; time regions with --stats");
     return (name_count <= 1 && !command->batch.folder) ||
            gb_usage_error("--bench writes no image, so it takes one name at most");
 }
 
 bool gb_complete_command(gb_command *command, char **names, int name_count) {
-    if (!read_environment(command) || !check_filter(command))
+    if (!read_environment(command) || !gb_check_filter(command))
         return false;
     if (command->action == GB_ACTION_BENCH)
         return complete_bench(command, names, name_count);

@@ -19,6 +19,7 @@ static const char INTRODUCTION[] =
     "  grim - | gpublur -r 50 > lock.png         in a pipe\n"
     "  gpublur -r 8 -o blurred/ photos/          a whole folder\n"
     "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 | ffmpeg -i - out.mp4\n"
+    "  gpublur in.jpg out.jpg -f redact --region 200x80+40+60\n"
     "  gpublur --bench                           how fast is this machine?\n"
     "\n"
     "Usage: gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"

@@ -12,15 +12,19 @@ static int (*const ACTIONS[])(const gb_command *) = {
     [GB_ACTION_VERSION] = gb_print_version,
 };
 
+static int act(const gb_command *command) {
+    /* Each of the driver's default eight hardware queues adds to its start, and only a batch has the streams
+     * to fill them. The library leaves this to its host program, and a value that the user has set stands. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", command->action == GB_ACTION_BATCH ? "8" : "1", false);
+    return ACTIONS[command->action](command);
+}
+
 int main(int argc, char **argv) {
     /* One write for each line, so that the lines of parallel runs do not mix. */
     static char line[BUFSIZ];
     setvbuf(stderr, line, _IOLBF, sizeof line);
     gb_command command;
-    if (!gb_parse_command(&command, argc, argv))
-        return GB_EXIT_USAGE;
-    /* Each of the driver's default eight hardware queues adds to its start, and only a batch has the streams
-     * to fill them. The library leaves this to its host program, and a value that the user has set stands. */
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", command.action == GB_ACTION_BATCH ? "8" : "1", false);
-    return ACTIONS[command.action](&command);
+    const int status = gb_parse_command(&command, argc, argv) ? act(&command) : GB_EXIT_USAGE;
+    gb_command_free(&command);
+    return status;
 }

@@ -1,31 +1,59 @@
 /* The main job. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "batch/gather.h"
 #include "cli/actions.h"
+#include "cli/boxes.h"
 #include "cli/crew.h"
 #include "cli/messages.h"
 #include "cli/outcome.h"
 #include "cli/progress.h"
 
-int gb_filter_one_image(const gb_command *command) {
-    gb_progress_bar bar = {.start_ms = gb_now_ms()};
-    gb_file_job job = command->job;
-    if (gb_is_skipped(command, job.output_path))
-        return GB_EXIT_OK;
+/* The input is matched as a list of one. */
+static int find_regions(gb_boxes *boxes, gb_file_job *job) {
+    gb_gathering input = {0};
+    gb_error error = {0};
+    int status = GB_EXIT_OK;
+    if (gb_gather_file(&input, job->input_path, &error) &&
+        (status = gb_boxes_match(boxes, &input.list)) == GB_EXIT_OK)
+        gb_boxes_give(boxes, input.list.entries[0], job, &error);
+    gb_list_free(&input.list);
+    return error.status ? gb_report_failure(gb_input_name(job->input_path), &error) : status;
+}
+
+static int run(const gb_command *command, gb_file_job job, double start_ms) {
+    gb_progress_bar bar = {.start_ms = start_ms};
     if (!command->quiet && isatty(STDERR_FILENO)) {
         job.progress = gb_progress_bar_update;
         job.listener = &bar;
     }
-    gb_guard_against_signals(gb_out_of_memory_line(gb_input_name(job.input_path)));
     gb_crew crew;
     int status = gb_crew_open(&crew, command, 1);
     if (status == GB_EXIT_OK) {
         gb_file_result result;
         gb_crew_run(&crew, 0, job, &result);
         gb_progress_bar_clear(&bar);
-        status = gb_report_outcome(command, &job, &result, gb_now_ms() - bar.start_ms);
+        status = gb_report_outcome(command, &job, &result, gb_now_ms() - start_ms);
     }
     gb_crew_close(&crew);
+    return status;
+}
+
+int gb_filter_one_image(const gb_command *command) {
+    const double start_ms = gb_now_ms();
+    gb_file_job job = command->job;
+    if (gb_is_skipped(command, job.output_path))
+        return GB_EXIT_OK;
+    gb_guard_against_signals(gb_out_of_memory_line(gb_input_name(job.input_path)));
+    gb_boxes boxes;
+    int status = gb_boxes_load(&boxes, command);
+    if (status == GB_EXIT_OK && job.regions.active)
+        status = find_regions(&boxes, &job);
+    if (status == GB_EXIT_OK)
+        status = run(command, job, start_ms);
+    free((void *)job.regions.regions);
+    gb_boxes_free(&boxes);
     return status;
 }

@@ -1,13 +1,19 @@
 #include "cli/options.h"
 
+#include <stdlib.h>
+
 #include "base/numbers.h"
 #include "cli/values.h"
+#include "filters/filters.h"
 
-const char *const gb_filter_names[] = {"gaussian", "box", NULL};
 const char *const gb_backend_names[] = {"auto", "cpu", "cuda", NULL};
 
 static const char *const EDGE_NAMES[] = {"clamp", "reflect", "mirror", "wrap", "zero", NULL};
 static const char *const ALPHA_NAMES[] = {"weighted", "independent", NULL};
+
+void gb_command_free(gb_command *command) {
+    free(command->boxes.regions);
+}
 
 gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error) {
     gpublur_options options = command->options;
@@ -48,6 +54,17 @@ bool gb_parse_format(const char *text, const gb_format **format, gb_error *error
         return valid;                                                                                        \
     }
 
+#define NUMBER_SETTER(name, field, low, high)                                                                \
+    SETTER(name) {                                                                                           \
+        return gb_parse_number(value, low, high, &command->field, error);                                    \
+    }
+
+NUMBER_SETTER(set_threshold, job.filter.threshold, 0, 1)
+NUMBER_SETTER(set_range, job.filter.range, GB_MIN_RANGE, GB_MAX_RANGE)
+NUMBER_SETTER(set_angle, job.filter.angle, -360, 360)
+
+SWITCH_SETTER(set_invert, job.regions.inverted = true)
+SWITCH_SETTER(set_parents, batch.keeps_parents = true)
 SWITCH_SETTER(set_linear, job.filter.flags |= GPUBLUR_LINEAR)
 SWITCH_SETTER(set_first_frame, job.read.first_frame_only = true)
 SWITCH_SETTER(set_dither, job.filter.flags |= GPUBLUR_DITHER)
@@ -72,13 +89,8 @@ INTEGER_SETTER(set_max_pixels, uint64_t, job.read.max_pixels, 1, INT64_MAX)
 INTEGER_SETTER(set_max_scans, int, job.read.max_scans, 1, INT32_MAX)
 
 SETTER(set_radius) {
-    command->has_radius = true;
-    return gb_parse_radius(value, &command->job.filter.radius, error);
-}
-
-SETTER(set_sigma) {
-    command->has_sigma = true;
-    return set_radius(command, value, error);
+    return gb_parse_size_or_share(value, &command->job.filter.radius, &command->job.regions.radius_is_share,
+                                  error);
 }
 
 SETTER(set_radius_y) {
@@ -87,7 +99,67 @@ SETTER(set_radius_y) {
 }
 
 SETTER(set_filter) {
-    return gb_parse_choice(value, gb_filter_names, &command->job.filter.kind, error);
+    const char *names[32] = {NULL};
+    for (int kind = 0; gb_filter_kind_of(kind) && kind + 1 < (int)GB_COUNT(names); kind++)
+        names[kind] = gb_filter_kind_of(kind)->name;
+    return gb_parse_choice(value, names, &command->job.filter.kind, error);
+}
+
+/* To the library, an amount of 0 means the default. */
+SETTER(set_amount) {
+    const bool valid = gb_parse_number(value, 0, GB_MAX_AMOUNT, &command->job.filter.amount, error);
+    command->has_no_amount = command->job.filter.amount == 0;
+    return valid;
+}
+
+SETTER(set_color) {
+    command->job.filter.flags |= GPUBLUR_USE_COLOR;
+    return gb_parse_colour(value, command->job.filter.color, error);
+}
+
+SETTER(add_region) {
+    gb_box_options *boxes = &command->boxes;
+    gpublur_region *more = reallocarray(boxes->regions, boxes->count + 1, sizeof *more);
+    if (!more)
+        return gb_fail_memory(error);
+    boxes->regions = more;
+    return gb_parse_region(value, &more[boxes->count++], error);
+}
+
+static bool set_only_path(const char **path, const char *value, gb_error *error) {
+    const bool first = !*path;
+    *path = value;
+    if (!value[0])
+        return gb_fail_file(error, "the name is empty");
+    return first || gb_fail_file(error, "there can be only one; join them first");
+}
+
+SETTER(set_regions) {
+    return set_only_path(&command->boxes.table_path, value, error);
+}
+
+SETTER(set_mask) {
+    return set_only_path(&command->boxes.mask_path, value, error);
+}
+
+SETTER(set_shape) {
+    int32_t ellipse = 0;
+    const bool valid =
+        gb_parse_choice(value, (const char *const[]){"rect", "ellipse", NULL}, &ellipse, error);
+    command->boxes.has_shape = true;
+    command->job.regions.ellipses = ellipse;
+    return valid;
+}
+
+SETTER(set_pad) {
+    command->boxes.has_pad = true;
+    return gb_parse_size_or_share(value, &command->job.regions.pad, &command->job.regions.pad_is_share,
+                                  error);
+}
+
+SETTER(set_feather) {
+    command->boxes.has_feather = true;
+    return gb_parse_number(value, 0, GPUBLUR_MAX_RADIUS, &command->job.regions.feather, error);
 }
 
 SETTER(set_edge) {
@@ -120,9 +192,7 @@ SETTER(set_output) {
 }
 
 SETTER(set_files_from) {
-    const bool first = !command->batch.list_path;
-    command->batch.list_path = value;
-    return first || gb_fail_file(error, "there can be only one list; join them with cat");
+    return set_only_path(&command->batch.list_path, value, error);
 }
 
 SETTER(set_shard) {
@@ -157,55 +227,81 @@ SETTER(set_depth) {
 }
 
 const gb_option gb_options[] = {
-    {"Filter", 'r', "radius", "R", "size in pixels, 0 to 10000: sigma, or a box of 2R+1", set_radius},
-    {NULL, 0, "sigma", "S", "another name for -r, for the Gaussian", set_sigma},
-    {NULL, 0, "radius-y", "R", "vertical size; 0 leaves an axis alone (default: -r)", set_radius_y},
-    {NULL, 'f', "filter", "NAME", "gaussian (default) or box", set_filter},
-    {NULL, 0, "passes", "N", "repeat the box, 1 to 8 times", set_passes},
-    {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", set_edge},
-    {NULL, 0, "linear", NULL, "filter in linear light", set_linear},
-    {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", set_alpha},
-    {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", set_expand},
+    {"Filter", 'r', "radius", "R",
+     "size in pixels, 0 to 10000: sigma, or a box of 2R+1;\nwith regions also N%, of each one's longer side",
+     set_radius, GB_TAKES_RADIUS},
+    {NULL, 0, "sigma", "S", "another name for -r, where that is a sigma", set_radius,
+     GB_TAKES_RADIUS | GB_TAKES_SIGMA},
+    {NULL, 0, "radius-y", "R", "vertical size; 0 leaves an axis alone (default: -r)", set_radius_y,
+     GB_TAKES_RADIUS_Y},
+    {NULL, 'f', "filter", "NAME",
+     "gaussian (default), box, unsharp, median, bilateral,\nsobel, motion, lens, pixelate or redact",
+     set_filter, 0},
+    {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", set_edge, GB_TAKES_EDGE},
+    {NULL, 0, "linear", NULL, "filter in linear light", set_linear, 0},
+    {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", set_alpha, 0},
+    {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", set_expand, 0},
+
+    {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", set_passes, GB_TAKES_PASSES},
+    {NULL, 0, "amount", "A", "unsharp: strength, up to 10 (default: 1)", set_amount, GB_TAKES_AMOUNT},
+    {NULL, 0, "threshold", "T", "unsharp: leave smaller differences, 0 to 1 (default: 0)", set_threshold,
+     GB_TAKES_THRESHOLD},
+    {NULL, 0, "range", "S", "bilateral: sigma of colour, of full scale (default: 0.1)", set_range,
+     GB_TAKES_RANGE},
+    {NULL, 0, "angle", "DEGREES", "motion: clockwise from the horizontal (default: 0)", set_angle,
+     GB_TAKES_ANGLE},
+    {NULL, 0, "color", "COLOR", "redact: a solid fill, such as black or '#ff8800'", set_color,
+     GB_TAKES_COLOR},
+
+    {"Regions", 0, "region", "WxH+X+Y", "filter only here; repeatable; also 'X,Y WxH'", add_region, 0},
+    {NULL, 0, "regions", "FILE", "CSV with x,y,w,h or x1,y1,x2,y2, and perhaps file", set_regions, 0},
+    {NULL, 0, "shape", "NAME", "rect (default) or ellipse", set_shape, 0},
+    {NULL, 0, "pad", "N[%]", "grow each region on every side", set_pad, 0},
+    {NULL, 0, "feather", "N", "a soft border outside each region", set_feather, 0},
+    {NULL, 0, "mask", "IMAGE", "white is filtered, black is kept, grey is mixed", set_mask, 0},
+    {NULL, 0, "invert", NULL, "swap what is filtered and what is kept", set_invert, 0},
 
     {"Files", 0, "format", "NAME",
      "png, jpeg, webp, tiff, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the "
      "input)",
-     set_format},
-    {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", set_depth},
-    {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", set_dither},
-    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", set_quality},
-    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", set_compression},
-    {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", set_strip},
-    {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", set_first_frame},
-    {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", set_no_clobber},
+     set_format, 0},
+    {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", set_depth, 0},
+    {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", set_dither, 0},
+    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", set_quality, 0},
+    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", set_compression, 0},
+    {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", set_strip, 0},
+    {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", set_first_frame, 0},
+    {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", set_no_clobber, 0},
 
     {"Batches and streams", 'o', "output", "DIR", "put the results into DIR, and keep folders' trees",
-     set_output},
-    {NULL, 0, "files-from", "FILE", "also take the names in FILE, one to a line; - is stdin", set_files_from},
-    {NULL, '0', "null", NULL, "those names end with 0 bytes, as from find -print0", set_null},
-    {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", set_shard},
+     set_output, 0},
+    {NULL, 0, "files-from", "FILE", "also take the names in FILE, one to a line; - is stdin", set_files_from,
+     0},
+    {NULL, '0', "null", NULL, "those names end with 0 bytes, as from find -print0", set_null, 0},
+    {NULL, 0, "parents", NULL, "keep each input's whole path under DIR", set_parents, 0},
+    {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", set_shard, 0},
     {NULL, 0, "codec", "NAME",
      "cpu (default), or gpu: JPEG through nvJPEG, faster for\nmany large files, with slightly different "
      "pixels",
-     set_codec},
-    {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", set_raw},
+     set_codec, 0},
+    {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", set_raw, 0},
 
-    {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", set_max_pixels},
-    {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)", set_max_memory},
-    {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", set_max_metadata},
-    {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", set_max_scans},
+    {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", set_max_pixels, 0},
+    {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)", set_max_memory, 0},
+    {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", set_max_metadata, 0},
+    {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", set_max_scans, 0},
 
-    {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", set_backend},
-    {NULL, 0, "device", "N", "which GPU (default: 0)", set_device},
-    {NULL, 'j', "threads", "N", "worker threads (default: every usable CPU)", set_threads},
-    {NULL, 0, "bench", NULL, "time each backend on this machine", set_bench},
-    {NULL, 0, "json", NULL, "print --bench as JSON", set_json},
+    {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", set_backend, 0},
+    {NULL, 0, "device", "N", "which GPU (default: 0)", set_device, 0},
+    {NULL, 'j', "threads", "N", "worker threads (default: every usable CPU)", set_threads, 0},
+    {NULL, 0, "bench", NULL, "time each backend on this machine", set_bench, 0},
+    {NULL, 0, "json", NULL, "print --bench as JSON", set_json, 0},
 
-    {"Messages", 0, "stats", NULL, "one line of JSON timings on standard error", set_stats},
-    {NULL, 'v', "verbose", NULL, "say which backend ran, and why", set_verbose},
-    {NULL, 0, "quiet", NULL, "print only errors", set_quiet},
-    {NULL, 'h', "help", NULL, "show this help", set_help},
-    {NULL, 'V', "version", NULL, "show the version and what is built in", set_version},
+    {"Messages", 0, "stats", NULL, "one line of JSON timings on standard error", set_stats, 0},
+    {NULL, 'v', "verbose", NULL, "say which backend ran, and why", set_verbose, 0},
+    {NULL, 0, "quiet", NULL, "print only errors", set_quiet, 0},
+    {NULL, 'h', "help", NULL, "show this help", set_help, 0},
+    {NULL, 'V', "version", NULL, "show the version and what is built in", set_version, 0},
     {0},
 };
 _Static_assert(GB_COUNT(gb_options) <= GB_MAX_OPTIONS, "the parser has room for all");

@@ -17,17 +17,26 @@ typedef struct gb_batch_settings {
     char **names;
     int name_count;
     const char *list_path;
-    bool nul_separated, has_shard;
+    bool nul_separated, has_shard, keeps_parents;
     uint32_t shard, shards;
     const char *extension; /* for --format */
 } gb_batch_settings;
+
+typedef struct gb_box_options {
+    gpublur_region *regions; /* of --region */
+    size_t count;
+    const char *table_path, *mask_path;
+    bool has_shape, has_pad, has_feather;
+} gb_box_options;
 
 typedef struct gb_command {
     gb_action action;
     gb_file_job job;         /* for --bench, its input's path may be NULL */
     gpublur_options options; /* but for the threads and the memory, which are the job's */
     gb_batch_settings batch;
-    bool has_radius, has_sigma, has_backend;
+    gb_box_options boxes;
+    unsigned given; /* the GB_TAKES_ bits of the options that were given */
+    bool has_backend, has_no_amount;
     bool gpu_codec, no_clobber, stats, verbose, quiet, json;
 } gb_command;
 
@@ -38,6 +47,7 @@ typedef struct gb_option {
     const char *value_name; /* NULL for a switch */
     const char *help;
     bool (*set)(gb_command *command, const char *value, gb_error *error);
+    unsigned setting; /* the GB_TAKES_ bits that a filter needs for it */
 } gb_option;
 
 enum {
@@ -47,9 +57,10 @@ enum {
 /* Ends with an entry that has no name. */
 extern const gb_option gb_options[];
 
-/* By gpublur_filter_kind and by gpublur_backend; each ends with NULL. */
-extern const char *const gb_filter_names[];
+/* By gpublur_backend; ends with NULL. */
 extern const char *const gb_backend_names[];
+
+void gb_command_free(gb_command *command);
 
 /* A context for the command's backend. NULL on failure. */
 gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error);

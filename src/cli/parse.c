@@ -60,6 +60,7 @@ static bool take_option(parser *p, int code, const char *word) {
         return gb_usage_error("unknown option %s; did you mean --%s?", word, option->name);
     if (refused)
         return gb_usage_error("--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
+    p->command->given |= option->setting;
     gb_error error = {0};
     return option->set(p->command, optarg, &error) ||
            gb_usage_error("--%s '%s': %s", option->name, optarg, error.text);

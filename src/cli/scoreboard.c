@@ -71,6 +71,8 @@ int gb_scoreboard_end(gb_scoreboard *board) {
     if (!board->command->quiet)
         add_count(summary, sizeof summary, counts[GB_NO_IMAGE],
                   counts[GB_NO_IMAGE] == 1 ? "file skipped: not an image" : "files skipped: not images");
+    if (!summary[0] && board->total == 0 && !board->command->quiet && !board->command->batch.has_shard)
+        gb_say("warning: there were no files to filter");
     if (summary[0])
         gb_say("%s", summary);
     return counts[GB_FAILED] > 0 ? GB_EXIT_FAILED : GB_EXIT_OK;

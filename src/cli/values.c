@@ -3,10 +3,14 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "base/numbers.h"
 
 #define DIGITS "0123456789"
 #define refuse(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
@@ -39,6 +43,95 @@ bool gb_parse_radius(const char *text, double *radius, gb_error *error) {
         return refuse(error, "a radius is a plain number of pixels, such as 8 or 2.5");
     *radius = strtod(text, NULL);
     return *radius <= GPUBLUR_MAX_RADIUS || refuse(error, "a radius can be at most %d", GPUBLUR_MAX_RADIUS);
+}
+
+/* Reads a number, which may have a sign, and moves on. */
+static bool take_number(const char **text, double *value) {
+    const char *end = end_of_decimal(*text + (**text == '-' || **text == '+'));
+    char digits[64];
+    if (!end || skip_exponent(end) - *text >= (ptrdiff_t)sizeof digits)
+        return false;
+    /* A copy, since strtod would read the start of 0x10+0+0 as hexadecimal. */
+    snprintf(digits, sizeof digits, "%.*s", (int)(skip_exponent(end) - *text), *text);
+    *value = strtod(digits, NULL);
+    *text = skip_exponent(end);
+    return true;
+}
+
+bool gb_parse_size_or_share(const char *text, double *value, bool *is_share, gb_error *error) {
+    enum {
+        MOST_PERCENT = 1000
+    };
+    *is_share = strchr(text, '%');
+    if (!*is_share)
+        return gb_parse_radius(text, value, error);
+    if (!take_number(&text, value) || strcmp(text, "%") != 0 || *value < 0 || *value > MOST_PERCENT)
+        return refuse(error, "a share runs from 0%% to %d%%, as in 10%% or 2.5%%", MOST_PERCENT);
+    *value /= 100;
+    return true;
+}
+
+bool gb_parse_number(const char *text, double low, double high, double *value, gb_error *error) {
+    return (take_number(&text, value) && !*text && *value >= low && *value <= high) ||
+           refuse(error, "it must be a plain number from %g to %g", low, high);
+}
+
+static bool take_one_of(const char **text, const char *characters) {
+    if (!**text || !strchr(characters, **text))
+        return false;
+    ++*text;
+    return true;
+}
+
+static bool take_dimensions(const char **text, gpublur_region *region) {
+    return take_number(text, &region->width) && take_one_of(text, "xX") && take_number(text, &region->height);
+}
+
+/* Scripts that print "+%d" give +-5. */
+static bool take_offset(const char **text, double *offset) {
+    return (take_one_of(text, "+") || **text == '-') && take_number(text, offset);
+}
+
+bool gb_parse_region(const char *text, gpublur_region *region, gb_error *error) {
+    *region = (gpublur_region){.scale = 1};
+    const bool read = strchr(text, ',') ? take_number(&text, &region->x) && take_one_of(&text, ",") &&
+                                              take_number(&text, &region->y) && take_one_of(&text, " ") &&
+                                              take_dimensions(&text, region)
+                                        : take_dimensions(&text, region) && take_offset(&text, &region->x) &&
+                                              take_offset(&text, &region->y);
+    if (!read || text[strspn(text, " \r\n")])
+        return refuse(error, "it must be WxH+X+Y in pixels, as in 200x100+30+40, or 'X,Y WxH'");
+    if (region->width <= 0 || region->height <= 0)
+        return refuse(error, "the width and the height must be above 0");
+    if (region->width < 1 && region->height < 1)
+        return refuse(error, "that looks like shares of the picture; give it in pixels");
+    return fmax(fmax(fabs(region->x), fabs(region->y)), fmax(region->width, region->height)) <=
+               GPUBLUR_MAX_SIDE ||
+           refuse(error, "it is beyond any picture");
+}
+
+/* As in CSS. */
+static const char *hexadecimal_of(const char *colour) {
+    static const char *const named[][2] = {{"black", "000"},   {"white", "fff"},  {"gray", "808080"},
+                                           {"grey", "808080"}, {"red", "f00"},    {"green", "008000"},
+                                           {"blue", "00f"},    {"yellow", "ff0"}, {"transparent", "0000"}};
+    for (size_t i = 0; i < GB_COUNT(named); i++)
+        if (strcasecmp(colour, named[i][0]) == 0)
+            return named[i][1];
+    return colour + (colour[0] == '#');
+}
+
+bool gb_parse_colour(const char *text, float colour[4], gb_error *error) {
+    const char *digits = hexadecimal_of(text);
+    const size_t length = strlen(digits), each = length > 4 ? 2 : 1;
+    if (strspn(digits, DIGITS "abcdefABCDEF") != length || length < 3 || length > 8 || length % each != 0)
+        return refuse(error, "it must be hexadecimal, as in '#ff8800', or black, white, grey, red, green, "
+                             "blue, yellow or transparent");
+    colour[3] = 1;
+    for (size_t c = 0; c < length / each; c++)
+        colour[c] = (float)strtol((char[]){digits[c * each], digits[c * each + each - 1], '\0'}, NULL, 16) /
+                    UINT8_MAX;
+    return true;
 }
 
 bool gb_parse_integer(const char *text, uint64_t low, uint64_t high, uint64_t *value, gb_error *error) {

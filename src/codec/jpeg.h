@@ -11,6 +11,19 @@
  * buffer holds the whole file, and `image` is set to the part up to the image's end. */
 bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image);
 
+/* The reader's own, whose error manager is a gb_jpeg_errors. */
+struct jpeg_decompress_struct *gb_jpeg_decompressor(gb_reader *reader);
+
+enum {
+    GB_JPEG_BLOCK = 8
+};
+
+/* The width (axis 0) or the height of a coding unit, in pixels. */
+int gb_jpeg_unit(const gb_jpeg_style *style, int axis);
+
+/* A file with a scan for each component may be sampled more finely than one scan can hold. */
+bool gb_jpeg_fits_one_scan(const gb_jpeg_style *style);
+
 /* Whether the picture is stored as grey or YCbCr, which is what a JFIF segment announces. */
 bool gb_jpeg_has_jfif(const gb_picture *picture);
 

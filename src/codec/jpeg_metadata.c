@@ -27,6 +27,8 @@ static bool take_profile_part(gb_jpeg_findings *findings, gb_bytes content, gb_e
 
 bool gb_jpeg_take_segment(gb_reader *reader, gb_jpeg_findings *findings, int marker, gb_bytes content) {
     gb_error *error = reader->input->error;
+    findings->has_companions |=
+        marker == GB_ICC_MARKER && content.size >= 4 && memcmp(content.data, "MPF", 4) == 0;
     if (marker == GB_ICC_MARKER && content.size > ICC_HEAD &&
         memcmp(content.data, ICC_PREFIX, sizeof ICC_PREFIX) == 0)
         return take_profile_part(findings, content, error);

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct gb_jpeg_findings {
-    bool has_exif;
+    bool has_exif, has_companions;
     int part_count; /* of the profile */
     gb_buffer parts[GB_MAX_PROFILE_PARTS];
 } gb_jpeg_findings;

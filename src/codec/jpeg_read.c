@@ -237,6 +237,10 @@ static void decode_smallest(jpeg_file *file) {
     jpeg_finish_decompress(&file->info);
 }
 
+struct jpeg_decompress_struct *gb_jpeg_decompressor(gb_reader *reader) {
+    return &((jpeg_file *)reader->state)->info;
+}
+
 bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image) {
     jpeg_file *file = reader->state;
     if (setjmp(file->errors.escape))
@@ -247,6 +251,26 @@ bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image) {
     return true;
 }
 
+/* Whether what follows the image is another of the same size. */
+static bool is_followed_by_its_like(gb_input *input, const gb_picture *picture) {
+    unsigned char head[9];
+    if (!gb_input_begins_with(input, GB_JPEG_SIGNATURE, sizeof GB_JPEG_SIGNATURE - 1))
+        return false;
+    for (size_t at = 2; at < 1 << 20 && gb_input_look_ahead(input, at, head, sizeof head) == sizeof head;
+         at += 2 + (size_t)(head[2] << 8 | head[3]))
+        if ((head[1] & ~3) == GB_START_OF_FRAME)
+            return (head[5] << 8 | head[6]) == picture->height && (head[7] << 8 | head[8]) == picture->width;
+    return false;
+}
+
+static bool has_more(gb_reader *reader) {
+    jpeg_file *file = reader->state;
+    reader->input->position -= file->source.bytes_in_buffer;
+    file->source.bytes_in_buffer = 0;
+    return gb_reader_watches_for_stream(reader) && !file->findings.has_companions &&
+           is_followed_by_its_like(reader->input, &reader->picture) && gb_reader_refuse_stream(reader);
+}
+
 static void close_file(gb_reader *reader) {
     jpeg_file *file = reader->state;
     jpeg_destroy_decompress(&file->info);
@@ -254,4 +278,4 @@ static void close_file(gb_reader *reader) {
 }
 
 const gb_decoder gb_jpeg_decoder = {
-    .open = open_file, .read_rows = read_rows, .finish = finish, .close = close_file};
+    .open = open_file, .read_rows = read_rows, .finish = finish, .has_more = has_more, .close = close_file};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "codec/jpeg_compressor.h"
 #include "codec/jpeg_metadata.h"
 
 enum {
@@ -14,27 +15,31 @@ enum {
     MARKER_BYTES = 2
 };
 
-typedef struct compressor {
-    struct jpeg_compress_struct info; /* first, so that callbacks can find the rest */
-    gb_jpeg_errors errors;
-    struct jpeg_destination_mgr destination;
-    gb_buffer *storage;
-} compressor;
+typedef struct band_to_compress {
+    const gb_writer *writer;
+    const gb_band *band;
+} band_to_compress;
 
 static int quality(const gb_writer *writer) {
     return writer->settings.quality ? writer->settings.quality : GB_DEFAULT_QUALITY;
 }
 
-/* A file with a scan for each component may be sampled more finely than one scan can hold. */
-static bool keeps_sampling(const gb_jpeg_style *style) {
+bool gb_jpeg_fits_one_scan(const gb_jpeg_style *style) {
     int blocks = 0;
     for (int c = 0; c < style->components; c++)
         blocks += style->sampling[c][0] * style->sampling[c][1];
-    return style->components > 1 && blocks <= C_MAX_BLOCKS_IN_MCU;
+    return style->components == 1 || blocks <= C_MAX_BLOCKS_IN_MCU;
+}
+
+int gb_jpeg_unit(const gb_jpeg_style *style, int axis) {
+    int most = 1;
+    for (int c = 0; style->components > 1 && c < style->components; c++)
+        most = gb_max(most, style->sampling[c][axis]);
+    return most * GB_JPEG_BLOCK;
 }
 
 static int sampling(const gb_writer *writer, int component, int axis) {
-    if (keeps_sampling(&writer->picture.jpeg))
+    if (writer->picture.jpeg.components > 1 && gb_jpeg_fits_one_scan(&writer->picture.jpeg))
         return writer->picture.jpeg.sampling[component][axis];
     return component == 0 && writer->picture.channels == 3 && quality(writer) < FULL_CHROMA_FROM_QUALITY ? 2
                                                                                                          : 1;
@@ -77,20 +82,6 @@ static bool open_file(gb_writer *writer) {
     return gb_jpeg_prepare_metadata(writer);
 }
 
-static void do_nothing(j_compress_ptr info) {
-    (void)info;
-}
-
-static boolean grow_storage(j_compress_ptr info) {
-    compressor *c = (compressor *)info;
-    const size_t used = c->storage->size;
-    if (!gb_buffer_grow(c->storage, 2 * used, used, c->errors.error))
-        gb_jpeg_escape((j_common_ptr)info);
-    c->destination.next_output_byte = c->storage->data + used;
-    c->destination.free_in_buffer = used;
-    return TRUE;
-}
-
 static void set_tables(j_compress_ptr info, const gb_writer *writer) {
     const gb_jpeg_style *style = &writer->picture.jpeg;
     const bool as_before = style->has_tables && !writer->settings.quality;
@@ -109,10 +100,9 @@ static void set_tables(j_compress_ptr info, const gb_writer *writer) {
     }
 }
 
-static void compress_band(compressor *c, const gb_writer *writer, const gb_band *band) {
-    j_compress_ptr info = &c->info;
-    jpeg_create_compress(info);
-    info->dest = &c->destination;
+static void feed_band(j_compress_ptr info, const void *argument) {
+    const gb_writer *writer = ((const band_to_compress *)argument)->writer;
+    const gb_band *band = ((const band_to_compress *)argument)->band;
     info->image_width = (JDIMENSION)writer->picture.width;
     info->image_height = (JDIMENSION)band->count;
     info->input_components = writer->picture.channels;
@@ -125,14 +115,6 @@ static void compress_band(compressor *c, const gb_writer *writer, const gb_band 
     jpeg_start_compress(info, TRUE);
     for (int y = 0; y < band->count; y++)
         jpeg_write_scanlines(info, &(JSAMPROW){band->rows + (size_t)y * band->stride}, 1);
-    jpeg_finish_compress(info);
-}
-
-static bool try_to_compress(compressor *c, const gb_writer *writer, const gb_band *band) {
-    if (setjmp(c->errors.escape))
-        return false;
-    compress_band(c, writer, band);
-    return true;
 }
 
 /* Gives the frame header the whole image's height, and returns where the scan's data begins. */
@@ -152,18 +134,12 @@ static size_t patch_header(unsigned char *file, int height) {
 static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     if (!gb_buffer_reserve(&band->storage, band->stride * (size_t)band->count / 8 + 1024, error))
         return false;
-    compressor c = {
-        .storage = &band->storage,
-        .destination = {band->storage.data, band->storage.size, do_nothing, grow_storage, do_nothing}};
-    c.info.err = gb_jpeg_errors_init(&c.errors, error, "cannot encode JPEG");
-    const bool compressed = try_to_compress(&c, writer, band);
-    jpeg_destroy_compress(&c.info);
-    if (!compressed)
+    const size_t size =
+        gb_jpeg_compress(&band->storage, feed_band, &(band_to_compress){writer, band}, error).size;
+    if (size == 0)
         return false;
-
     unsigned char *file = band->storage.data;
-    const size_t size = band->storage.size - c.destination.free_in_buffer,
-                 scan = patch_header(file, writer->picture.height);
+    const size_t scan = patch_header(file, writer->picture.height);
     if (!gb_band_is_last(writer, band)) /* the end of the image becomes a restart */
         file[size - 1] = (unsigned char)(JPEG_RST0 + band->first / writer->band_rows % 8);
     band->encoded = band->first == 0 ? (gb_bytes){file, size} : (gb_bytes){file + scan, size - scan};

@@ -189,6 +189,11 @@ static bool finish(gb_reader *reader) {
     return whole;
 }
 
+static bool has_more(gb_reader *reader) {
+    return gb_reader_watches_for_stream(reader) && gb_input_begins_with(reader->input, "\x89PNG", 4) &&
+           gb_reader_refuse_stream(reader);
+}
+
 static void close_file(gb_reader *reader) {
     png_file *file = reader->state;
 #if GB_HAVE_ISAL
@@ -200,4 +205,4 @@ static void close_file(gb_reader *reader) {
 }
 
 const gb_decoder gb_png_decoder = {
-    .open = open_file, .read_rows = read_rows, .finish = finish, .close = close_file};
+    .open = open_file, .read_rows = read_rows, .finish = finish, .has_more = has_more, .close = close_file};

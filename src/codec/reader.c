@@ -51,6 +51,7 @@ static const struct signature {
     {STARTS("BM____\0\0\0\0"), NULL, "BMP"},
     {STARTS("8BPS"), NULL, "Photoshop's PSD"},
     {STARTS("v/1\x01"), NULL, "OpenEXR"},
+    {STARTS("\0\0\1\0_\0"), NULL, "ICO"},
     {STARTS("qoif"), NULL, "QOI"},
 };
 
@@ -72,9 +73,9 @@ static bool choose_decoder(gb_reader *reader) {
         return gb_fail_file(reader->input->error, "the file is empty");
     const struct signature *found = find_signature(reader->input);
     if (!found)
-        return gb_fail_file(
-            reader->input->error,
-            "not a PNG, JPEG, WebP, TIFF, Netpbm or Y4M file; convert it to one of those first");
+        return gb_fail_file(reader->input->error,
+                            "not a PNG, JPEG, WebP, TIFF, Netpbm or Y4M file; convert it first, pipe video "
+                            "through FFmpeg, or describe bare frames with --raw");
     reader->decoder = found->decoder;
     return found->decoder || gb_reader_refuse(reader, found->unreadable);
 }

@@ -72,6 +72,18 @@ bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size);
 #define GB_REFUSAL "cannot read %s; convert it to standard PNG first, as with ImageMagick"
 bool gb_reader_refuse(gb_reader *reader, const char *what);
 
+/* In a file, a PNG or JPEG after the first is a leftover to be dropped. In a pipe it is the next frame of a
+ * stream. */
+static inline bool gb_reader_watches_for_stream(const gb_reader *reader) {
+    return gb_input_is_pipe(reader->input) && !reader->settings.first_frame_only;
+}
+
+static inline bool gb_reader_refuse_stream(gb_reader *reader) {
+    return gb_fail_file(
+        reader->input->error,
+        "more images follow the first; pipe a stream as Y4M or Netpbm, or give --first-frame");
+}
+
 /* Netpbm has too many signatures for the table. */
 bool gb_netpbm_is_next(gb_input *input);
 

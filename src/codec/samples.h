@@ -21,6 +21,11 @@ GB_INLINE void gb_put_sample(void *row, size_t index, gpublur_sample_type type, 
         ((uint16_t *)row)[index] = (uint16_t)(value + 0.5F);
 }
 
+/* That of JPEG and Netpbm. */
+GB_INLINE float gb_luma(float red, float green, float blue) {
+    return 0.299F * red + 0.587F * green + 0.114F * blue;
+}
+
 /* Between amounts of ink and gb_picture's samples, which are amounts of light. Alpha stays as it is. */
 static inline void gb_invert_rows(void *rows, int count, const gb_picture *picture) {
     const float full = (float)gb_picture_full_scale(picture);

@@ -16,12 +16,14 @@ typedef struct named_layout {
 
 #define PACKED(count, depth)                                                                                 \
     { .planes = 1, .channels = (count), .bits = (depth), .has_alpha = (count) == 4 }
+#define BLUE_FIRST(count)                                                                                    \
+    { .planes = 1, .channels = (count), .bits = 8, .has_alpha = (count) == 4, .blue_first = true }
 #define PLANAR(count, x, y)                                                                                  \
     { count, 1, x, y, 8, .yuv = true }
 
 static const named_layout RAW_LAYOUTS[] = {
-    {"gray", PACKED(1, 8)},       {"rgb24", PACKED(3, 8)},     {"bgr24", PACKED(3, 8)},
-    {"rgba", PACKED(4, 8)},       {"bgra", PACKED(4, 8)},      {"gray16le", PACKED(1, 16)},
+    {"gray", PACKED(1, 8)},       {"rgb24", PACKED(3, 8)},     {"bgr24", BLUE_FIRST(3)},
+    {"rgba", PACKED(4, 8)},       {"bgra", BLUE_FIRST(4)},     {"gray16le", PACKED(1, 16)},
     {"rgb48le", PACKED(3, 16)},   {"rgba64le", PACKED(4, 16)}, {"yuv420p", PLANAR(3, 1, 1)},
     {"yuv422p", PLANAR(3, 1, 0)}, {"yuv444p", PLANAR(3, 0, 0)}};
 
@@ -34,6 +36,7 @@ static const named_layout Y4M_LAYOUTS[] = {{"420", PLANAR(3, 1, 1)},      {"420j
 static gb_plane shape_plane(const gb_video *video, int index) {
     const gb_video_layout *layout = &video->layout;
     gb_plane plane = {.image = GPUBLUR_IMAGE_INIT,
+                      .index = index,
                       .shift_x = index ? layout->chroma_shift_x : 0,
                       .shift_y = index ? layout->chroma_shift_y : 0};
     plane.image.width = (uint32_t)gb_ceil_div(video->width, 1 << plane.shift_x);
@@ -150,8 +153,8 @@ bool gb_video_read_frame(const gb_video *video, gb_input *input, gb_video_line *
         return false;
     if (video->header.size > 0) {
         if (gb_input_peek(input, 5) >= 5 && !gb_input_begins_with(input, "FRAME", 5))
-            return gb_fail_file(input->error,
-                                "damaged Y4M stream: a frame does not begin where its header says");
+            return gb_fail_file(input->error, "damaged Y4M stream: a frame does not begin where its header "
+                                              "says (FFmpeg 5 needs an even width above 8 bits)");
         if (!read_line(input, line))
             return false;
     }

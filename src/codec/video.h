@@ -6,7 +6,6 @@
 #include "io/input.h"
 
 enum {
-
     GB_MAX_VIDEO_LINE = 1024
 };
 
@@ -15,7 +14,7 @@ typedef struct gb_video_layout {
     int planes, channels;               /* the latter of each plane */
     int chroma_shift_x, chroma_shift_y; /* planes 1 and 2 are smaller by these powers of two */
     int bits;
-    bool yuv, has_alpha;
+    bool yuv, has_alpha, blue_first;
 } gb_video_layout;
 
 typedef struct gb_video_line {
@@ -33,7 +32,7 @@ typedef struct gb_video {
 typedef struct gb_plane {
     gpublur_image image; /* without pixels */
     size_t offset;       /* in the frame */
-    int shift_x, shift_y;
+    int index, shift_x, shift_y;
     uint32_t black;
 } gb_plane;
 

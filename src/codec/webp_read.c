@@ -80,7 +80,8 @@ static bool open_frame(gb_reader *reader) {
     picture->width = (int)WebPDemuxGetI(file->chunks, WEBP_FF_CANVAS_WIDTH);
     picture->height = (int)WebPDemuxGetI(file->chunks, WEBP_FF_CANVAS_HEIGHT);
     picture->webp =
-        (gb_webp_style){.animated = WebPDemuxGetI(file->chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG,
+        (gb_webp_style){.is_source = true,
+                        .animated = WebPDemuxGetI(file->chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG,
                         .loops = (int)WebPDemuxGetI(file->chunks, WEBP_FF_LOOP_COUNT),
                         .background = WebPDemuxGetI(file->chunks, WEBP_FF_BACKGROUND_COLOR)};
     const WebPBitstreamFeatures frame = inspect_frame(file, ++file->frame, &picture->webp.duration_ms);

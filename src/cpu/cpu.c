@@ -22,10 +22,11 @@ static const gb_cpu_method *const METHODS[] = {
     [GB_METHOD_FIXED] = &gb_cpu_fixed,
     [GB_METHOD_BOX] = &gb_cpu_box,
     [GB_METHOD_BYTE_BOX] = &gb_cpu_byte_box,
-    [GB_METHOD_DITHER] = &gb_cpu_dither,
 };
 
 static const gb_cpu_method *method_of(const gb_stage *stage) {
+    if (stage->operation)
+        return stage->operation->on_cpu;
     return gb_cpu_box_is_small(stage) ? &gb_cpu_small_box : METHODS[stage->method];
 }
 
@@ -72,6 +73,14 @@ const char *gb_cpu_name(const gb_cpu *cpu) {
     return cpu->name;
 }
 
+const gb_cpu_ops *gb_cpu_inner_loops(const gb_cpu *cpu) {
+    return &cpu->ops;
+}
+
+gb_pool *gb_cpu_pool(const gb_cpu *cpu) {
+    return cpu->pool;
+}
+
 int gb_cpu_start_rows(const gb_stage *stage) {
     return method_of(stage)->start_rows(stage);
 }
@@ -102,8 +111,8 @@ static int tiles_down(const gb_stage *stage, int rows, int across, int threads) 
  */
 static int64_t amount_of_work(const gb_stage *stage, gb_span rows) {
     const int64_t read = (int64_t)gb_span_size(gb_stage_source_rows(stage, rows)) * stage->source_width;
-    const int64_t made =
-        (int64_t)gb_span_size(rows) * stage->width * (1 + (stage->x.taps + stage->y.taps) / 16);
+    const int64_t made = (int64_t)gb_span_size(rows) * stage->width *
+                         (1 + (stage->x.taps + stage->y.taps) / (stage->operation ? 1 : 16));
     return (read + made) * stage->source.channels;
 }
 
@@ -152,11 +161,12 @@ static size_t lay_out(tiling *t, gb_arena arena, int threads) {
     return arena.used;
 }
 
-static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window source, gb_window target,
-                      gb_error *error) {
+static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window original, gb_window source,
+                      gb_window target, gb_error *error) {
     tiling t = cut_into_tiles(cpu, stage, target.rows);
     if (!gb_buffer_reserve(&cpu->tile_scratch, lay_out(&t, (gb_arena){0}, cpu->threads), error))
         return false;
+    t.whole.original = original;
     t.whole.source = source;
     t.whole.target = target;
     lay_out(&t, (gb_arena){cpu->tile_scratch.data, 0}, cpu->threads);
@@ -166,7 +176,7 @@ static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window source, gb_w
 }
 
 static size_t between_bytes(const gb_stage *stage, gb_span rows) {
-    return gb_align(gb_target_row_bytes(stage)) * (size_t)gb_span_size(rows);
+    return gb_align(gb_target_row_bytes(stage)) * (size_t)gb_span_size(rows) + GB_CPU_PADDING;
 }
 
 size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work) {
@@ -194,7 +204,7 @@ bool gb_cpu_run(gb_cpu *cpu, const gb_work *work, gb_timing *timing, gb_error *e
                 return false;
             target = (gb_window){cpu->between[i % 2].data, (long)gb_align(gb_target_row_bytes(stage)), rows};
         }
-        if (!run_stage(cpu, stage, source, target, error))
+        if (!run_stage(cpu, stage, work->source, source, target, error))
             return false;
         source = target;
     }

@@ -2,6 +2,8 @@
 #ifndef GB_CPU_CPU_H
 #define GB_CPU_CPU_H
 
+#include "base/pool.h"
+#include "cpu/ops.h"
 #include "plan/work.h"
 
 typedef struct gb_cpu gb_cpu;
@@ -11,6 +13,10 @@ gb_cpu *gb_cpu_create(int threads, uint64_t disable);
 void gb_cpu_destroy(gb_cpu *cpu);
 
 const char *gb_cpu_name(const gb_cpu *cpu);
+
+/* For work on the host that is no stage. */
+const gb_cpu_ops *gb_cpu_inner_loops(const gb_cpu *cpu);
+gb_pool *gb_cpu_pool(const gb_cpu *cpu);
 
 /* How many rows of a stage's output cost as much as starting on a new band does. */
 int gb_cpu_start_rows(const gb_stage *stage);

@@ -67,6 +67,7 @@ typedef struct gb_column_sums {
  * which shows at no cost whether it was opaque. */
 typedef struct gb_cpu_ops {
     const char *name;
+    int vector_bytes; /* 0 for plain C */
 
     /* Stored samples to working values (padded) and back, by plan/pixel.h. */
     void (*decode)(float *values, const void *samples, int pixels, const gb_encoding *encoding);

@@ -9,6 +9,7 @@ typedef struct gb_tile {
     const gb_cpu_ops *ops;
     const gb_stage *stage;
     gb_window source, target;
+    gb_window original;    /* the input of the work's first stage */
     gb_span columns, rows; /* of the target */
     gb_row_blocks row_blocks;
     unsigned char *scratch;
@@ -24,8 +25,8 @@ typedef struct gb_cpu_method {
     uint32_t (*run)(const gb_tile *tile);
 } gb_cpu_method;
 
-extern const gb_cpu_method gb_cpu_copy, gb_cpu_dither, gb_cpu_float, gb_cpu_fixed, gb_cpu_box,
-    gb_cpu_byte_box, gb_cpu_small_box;
+extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_box, gb_cpu_byte_box,
+    gb_cpu_small_box;
 
 /* Whether gb_cpu_small_box can run a GB_METHOD_BYTE_BOX, and is the faster way. */
 bool gb_cpu_box_is_small(const gb_stage *stage);

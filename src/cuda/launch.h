@@ -14,7 +14,7 @@ typedef struct gb_launch {
         gb_convolve_args convolve;
         gb_tensor_args tensor;
         gb_box_args box;
-        gb_pointwise_args pointwise;
+        gb_operation_args operation;
     } args;
 } gb_launch;
 
@@ -33,7 +33,7 @@ typedef struct gb_stage_job {
     gb_device *device;
     gb_launch_list *list;
     const gb_device_stage *tables;
-    gb_window source, target;
+    gb_window source, target, original;
     gb_device_buffer *spare; /* for use within the stage */
     bool may_tune, may_use_tensor;
     int *translucent;          /* where a kernel can report that it saw translucency; NULL if nobody asks */
@@ -46,7 +46,7 @@ bool gb_launch_float_rows_first(gb_stage_job *job);
 bool gb_launch_fixed(gb_stage_job *job);
 bool gb_launch_box(gb_stage_job *job);
 bool gb_launch_byte_box(gb_stage_job *job);
-bool gb_launch_dither(gb_stage_job *job);
+bool gb_launch_operation(gb_stage_job *job);
 
 /* For a float stage. */
 bool gb_convolve_can_run(const gb_stage_job *job);

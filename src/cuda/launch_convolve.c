@@ -7,7 +7,8 @@ static int built_taps(const gb_stage *stage) {
 }
 
 static bool is_convolution(const gb_axis *axis) {
-    return axis->step == 1 && axis->phase_bits == 0 && axis->edge != GB_ZERO && axis->border == 0;
+    return axis->step == 1 && axis->phase_bits == 0 && axis->edge != GB_ZERO && axis->border == 0 &&
+           axis->size == axis->source_size;
 }
 
 /* Only the outermost taps can be left out. Others that are 0 would multiply whatever they meet. */

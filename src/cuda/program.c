@@ -7,7 +7,7 @@ enum {
 static bool (*const METHODS[])(gb_stage_job *) = {
     [GB_METHOD_FLOAT] = gb_launch_float,       [GB_METHOD_FLOAT_ROWS_FIRST] = gb_launch_float_rows_first,
     [GB_METHOD_FIXED] = gb_launch_fixed,       [GB_METHOD_BOX] = gb_launch_box,
-    [GB_METHOD_BYTE_BOX] = gb_launch_byte_box, [GB_METHOD_DITHER] = gb_launch_dither,
+    [GB_METHOD_BYTE_BOX] = gb_launch_byte_box, [GB_METHOD_OPERATION] = gb_launch_operation,
 };
 
 static bool is_copy(const gb_work *work) {
@@ -57,6 +57,7 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
                             .tables = &workspace->tables.stages[i],
                             .source = windows[i],
                             .target = windows[i + 1],
+                            .original = work->source,
                             .spare = &workspace->spare[0],
                             .may_tune = may_tune,
                             .may_use_tensor = may_tune && device->capability >= TENSOR_CAPABILITY &&

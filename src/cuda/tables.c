@@ -68,6 +68,9 @@ static gb_device_stage add_stage(image *im, const gb_stage *stage) {
     gb_device_stage copy = {.stage = *stage};
     copy.stage.source.curve = add_floats(im, stage->source.curve, (size_t)stage->source.max + 1);
     copy.stage.target.curve = add_floats(im, stage->target.curve, (size_t)2 * GB_CURVE_SEGMENTS);
+    copy.stage.original.curve = add_floats(im, stage->original.curve, (size_t)stage->original.max + 1);
+    copy.stage.parameters.table =
+        add_floats(im, stage->parameters.table, (size_t)stage->parameters.table_size);
     copy.stage.x.weights = add_weights(im, &stage->x);
     copy.stage.y.weights = add_weights(im, &stage->y);
     if (stage->method == GB_METHOD_FLOAT || stage->method == GB_METHOD_FIXED) {

@@ -16,6 +16,9 @@ bool gb_input_open(gb_input *input, const char *path, gb_error *error) {
     struct stat file;
     if (input->descriptor < 0 || fstat(input->descriptor, &file) != 0)
         return gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", strerror(errno));
+    if (S_ISDIR(file.st_mode))
+        return gb_fail_file(error, "cannot read: %s; for the files in a folder, give -o DIR",
+                            strerror(EISDIR));
     if (S_ISREG(file.st_mode)) {
         input->origin = lseek(input->descriptor, 0, SEEK_CUR);
         input->size = file.st_size - input->origin;

@@ -50,6 +50,15 @@ void gb_exif_tags_free(gb_exif_tags *tags) {
     free(tags);
 }
 
+/* libexif shrinks its list with each removal, and keeps the entry if even that allocation fails. */
+void gb_exif_tags_drop_location(gb_exif_tags *tags) {
+    if (!tags)
+        return;
+    ExifContent *location = tags->data->ifd[EXIF_IFD_GPS];
+    for (; location->count > 0; location->count--)
+        exif_entry_unref(location->entries[location->count - 1]);
+}
+
 const char *gb_exif_tags_lost(const gb_exif_tags *tags) {
     return tags && tags->overflowed ? "EXIF tags beyond 64 KB are dropped" : NULL;
 }

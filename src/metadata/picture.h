@@ -25,7 +25,7 @@ typedef struct gb_jpeg_style {
 } gb_jpeg_style;
 
 typedef struct gb_webp_style {
-    bool lossless, animated;
+    bool is_source, lossless, animated;
     int duration_ms, loops;
     uint32_t background;
 } gb_webp_style;

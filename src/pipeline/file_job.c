@@ -45,13 +45,19 @@ static bool has_failed(const gb_running_job *run) {
     return run->input_error.status || run->filter_error.status || run->output_error.status;
 }
 
+static bool filter_frame(gb_running_job *run, bool may_use_gpu_codec) {
+    if (gb_can_edit_jpeg(run))
+        return gb_edit_jpeg(run);
+    if (run->job->regions.active)
+        return gb_edit_frame(run) && gb_run_frame_in_bands(run);
+    return (may_use_gpu_codec && gb_run_frame_on_gpu(run)) ||
+           (!has_failed(run) && gb_run_frame_in_bands(run));
+}
+
 static bool run_frame(gb_running_job *run, bool may_use_gpu_codec) {
-    if (!gb_open_frame(run))
-        return false;
-    if (!(may_use_gpu_codec && gb_run_frame_on_gpu(run)) && (has_failed(run) || !gb_run_frame_in_bands(run)))
+    if (!gb_open_frame(run) || !filter_frame(run, may_use_gpu_codec))
         return false;
     gb_file_result *result = run->result;
-    gb_tally_add(&result->tally, run->context);
     gb_add_to_list(result->warning, sizeof result->warning, "; ",
                    gb_exif_tags_lost(run->writer.picture.exif));
     gb_add_to_list(result->warning, sizeof result->warning, "; ", run->source.reader.warning);

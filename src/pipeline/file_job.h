@@ -8,12 +8,14 @@
 #include "pipeline/budget.h"
 #include "pipeline/fit.h"
 #include "pipeline/tally.h"
+#include "regions/placing.h"
 
 typedef struct gb_file_job {
     const char *input_path, *output_path;
     gb_read_settings read; /* its max_memory covers the filter and the writer too */
     gb_video raw;          /* if it has a width, the input is bare frames like this */
     gpublur_filter filter; /* with its radii as the picture is displayed */
+    gb_region_settings regions;
     bool expand;
     const gb_format *format; /* NULL: the input's */
     gb_fit_settings fit;

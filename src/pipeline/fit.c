@@ -91,8 +91,8 @@ GB_INLINE void fit_row_of(void *row, size_t width, size_t from, size_t to, last_
             else if (role == ALPHA && last != white && to != 4)
                 pixel[c] += (white - pixel[c]) * (1 - last / white);
         }
-        if (from >= 3 && to == 1) /* the luma of JPEG and Netpbm */
-            pixel[0] = 0.299F * pixel[0] + 0.587F * pixel[1] + 0.114F * pixel[2];
+        if (from >= 3 && to == 1)
+            pixel[0] = gb_luma(pixel[0], pixel[1], pixel[2]);
         for (size_t c = 0; c < to && c < 4; c++)
             gb_put_sample(row, x * to + c, type, pixel[c]);
     }

@@ -1,12 +1,15 @@
 /* One frame of a file: what to do to it on the way in and out, whether there is the memory, and doing it. */
 #include <math.h>
 
+#include "filters/filters.h"
+#include "metadata/exif_tags.h"
 #include "pipeline/running_job.h"
 
 static int reach(const gpublur_filter *filter, double radius) {
-    if (filter->kind == GPUBLUR_GAUSSIAN)
+    const unsigned takes = gb_filter_kind_of(filter->kind)->takes;
+    if (takes & GB_TAKES_SIGMA)
         return (int)ceil(3 * radius);
-    return (int)ceil(radius) * (filter->passes > 1 ? (int)filter->passes : 1);
+    return takes & GB_TAKES_RADIUS ? (int)ceil(radius) * gb_max((int)filter->passes, 1) : 1;
 }
 
 static gb_preparation plan_preparation(const gb_running_job *run) {
@@ -35,18 +38,12 @@ bool gb_open_frame(gb_running_job *run) {
     run->result->width = source->picture.width;
     run->result->height = source->picture.height;
     run->writer.picture.webp.animated &= !job->read.first_frame_only;
+    /* Coding a lossy WebP again would change the pixels that are to be kept. */
+    run->writer.picture.webp.lossless |=
+        job->regions.active && !job->write.quality && source->reader.picture.webp.is_source;
+    if (job->filter.kind == GPUBLUR_REDACT)
+        gb_exif_tags_drop_location(run->writer.picture.exif);
     return run->writer.format->encoder->open(&run->writer);
-}
-
-gpublur_filter gb_filter_as_stored(const gb_running_job *run) {
-    gpublur_filter filter = run->job->filter;
-    if (run->source.picture.extra_is_data)
-        filter.flags |= GPUBLUR_INDEPENDENT_ALPHA;
-    if (gb_picture_is_sideways(&run->source.picture) && filter.flags & GPUBLUR_USE_RADIUS_Y) {
-        filter.radius = run->job->filter.radius_y;
-        filter.radius_y = run->job->filter.radius;
-    }
-    return filter;
 }
 
 /* The codecs are weighed first, so that a hopeless image is not even planned. */
@@ -55,7 +52,8 @@ static bool open_stream(gb_running_job *run, gb_bands *bands) {
         gb_source_memory_needed(&run->source) + run->writer.memory_needed + gb_bands_memory_needed(bands);
     if (!gb_job_allows_memory(run, for_codecs))
         return false;
-    const gpublur_filter filter = gb_filter_as_stored(run);
+    const gpublur_filter filter = run->job->regions.active ? (gpublur_filter)GPUBLUR_FILTER_INIT
+                                                           : gb_filter_for(run->job, &run->source.picture);
     const gpublur_image input = gb_describe(&run->source.picture);
     gpublur_image output = input;
     output.type = (int32_t)run->writer.picture.type;
@@ -78,6 +76,8 @@ bool gb_run_frame_in_bands(gb_running_job *run) {
                       .filter_error = &run->filter_error,
                       .busy_ms = run->result->tally.busy_ms};
     const bool done = open_stream(run, &bands) && gb_bands_run(&bands);
+    if (done && !run->job->regions.active)
+        gb_tally_add(&run->result->tally, run->context);
     gpublur_stream_close(bands.stream);
     return done;
 }

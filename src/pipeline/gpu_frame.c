@@ -7,29 +7,23 @@
 static bool is_suitable(const gb_running_job *run) {
     return run->source.reader.decoder == &gb_jpeg_decoder &&
            run->writer.format->encoder == &gb_jpeg_encoder && !run->job->expand &&
-           gb_jpeg_has_jfif(&run->source.picture) &&
+           !run->job->regions.active && gb_jpeg_has_jfif(&run->source.picture) &&
            gb_picture_bytes(&run->source.picture) <= GB_NVJPEG_MAX_BYTES;
-}
-
-static void clock_step(gb_running_job *run, gb_step step, double *start) {
-    const double now = gb_now_ms();
-    run->result->tally.busy_ms[step] += now - *start;
-    *start = now;
 }
 
 /* Empty if the GPU cannot. */
 static gb_bytes transcode(gb_running_job *run, gb_bytes file, double *start) {
     gb_nvjpeg *codec = run->job->gpu_codec;
-    const gpublur_filter filter = gb_filter_as_stored(run);
+    const gpublur_filter filter = gb_filter_for(run->job, &run->source.picture);
     gpublur_image decoded = gb_describe(&run->source.picture), filtered;
     if (!gb_nvjpeg_decode(codec, file, &decoded, &filtered))
         return (gb_bytes){0};
-    clock_step(run, GB_READ, start);
+    gb_tally_clock(&run->result->tally, GB_READ, start);
     if (gpublur_apply(run->context, &filter, &decoded, &filtered) != GPUBLUR_OK)
         return (gb_bytes){0};
-    clock_step(run, GB_FILTER, start);
+    gb_tally_clock(&run->result->tally, GB_FILTER, start);
     const gb_bytes encoded = gb_nvjpeg_encode(codec, &filtered, run->job->write.quality);
-    clock_step(run, GB_ENCODE, start);
+    gb_tally_clock(&run->result->tally, GB_ENCODE, start);
     return encoded;
 }
 
@@ -48,6 +42,7 @@ bool gb_run_frame_on_gpu(gb_running_job *run) {
         return false;
     }
     run->result->tally.gpu_codec = gb_jpeg_write_with_head(&run->writer, encoded);
-    clock_step(run, GB_WRITE, &start);
+    gb_tally_add(&run->result->tally, run->context);
+    gb_tally_clock(&run->result->tally, GB_WRITE, &start);
     return run->result->tally.gpu_codec;
 }

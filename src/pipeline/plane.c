@@ -1,24 +1,76 @@
 #include "pipeline/plane.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "codec/samples.h"
+#include "pipeline/running_job.h"
 
-static gpublur_filter scale_to_plane(gpublur_filter filter, const gb_plane *plane) {
-    filter.radius_y =
-        (filter.flags & GPUBLUR_USE_RADIUS_Y ? filter.radius_y : filter.radius) / (1 << plane->shift_y);
+/* So that a cell of colour lies on a cell of brightness. */
+static void align_cells(gpublur_filter *filter, const gb_video_layout *layout) {
+    filter->radius = gb_round_up((int)filter->radius, 1 << layout->chroma_shift_x);
+    filter->radius_y = gb_round_up((int)filter->radius_y, 1 << layout->chroma_shift_y);
+}
+
+bool gb_plane_filter_prepare(gb_plane_filter *planes) {
+    const gb_video_layout *layout = &planes->video->layout;
+    const gb_region_settings *regions = &planes->job->regions;
+    const gb_picture picture = {planes->video->width, planes->video->height,
+                                layout->planes * layout->channels, .orientation = GB_UPRIGHT};
+    gpublur_filter *filter = &planes->filter;
+    *filter = gb_filter_for(planes->job, &picture);
+    filter->radius_y = filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius;
+    filter->flags |= GPUBLUR_USE_RADIUS_Y;
+    if (filter->kind == GPUBLUR_PIXELATE && !regions->radius_is_share)
+        align_cells(filter, layout);
+    const gb_placing chroma = {&picture, layout->chroma_shift_x, layout->chroma_shift_y, .redacts = false};
+    return !regions->active ||
+           (gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture}, planes->error) &&
+            gb_place_regions(&planes->placed[1], regions, chroma, planes->error));
+}
+
+/* By BT.601, since Y4M does not name its matrix. */
+static float yuv_share(const float *rgb, const gb_plane *plane, const gb_video *video) {
+    const float luma = video->layout.planes == 1 ? rgb[0] : gb_luma(rgb[0], rgb[1], rgb[2]),
+                max = (float)plane->image.max_value;
+    const float value = plane->index == 0   ? luma
+                        : plane->index == 1 ? (rgb[2] - luma) / 1.772F
+                                            : (rgb[0] - luma) / 1.402F;
+    const float span =
+        video->full_range ? max : (float)((plane->index == 0 ? 219 : 224) << (video->layout.bits - 8));
+    return fminf(fmaxf(((float)plane->black + value * span) / max, 0), 1);
+}
+
+static gpublur_filter filter_for_plane(const gb_plane_filter *planes, const gb_plane *plane) {
+    const float *colour = planes->filter.color;
+    gpublur_filter filter = planes->filter;
     filter.radius /= 1 << plane->shift_x;
-    filter.flags |= GPUBLUR_USE_RADIUS_Y;
+    filter.radius_y /= 1 << plane->shift_y;
+    if (planes->video->layout.yuv)
+        filter.color[0] = yuv_share(colour, plane, planes->video);
+    if (planes->video->layout.blue_first) {
+        filter.color[0] = colour[2];
+        filter.color[2] = colour[0];
+    }
+    if (planes->job->regions.active)
+        filter.selection = &planes->placed[plane->index > 0].selection;
+    return filter;
+}
+
+/* An edge's strength has no sign, so in a plane of colour differences it would turn everything green. */
+static gpublur_filter without_colour(gpublur_filter filter, const gb_plane *plane,
+                                     gpublur_selection *everything) {
+    filter.kind = GPUBLUR_REDACT;
+    filter.flags |= GPUBLUR_USE_COLOR;
+    filter.color[0] = (float)plane->black / (float)plane->image.max_value;
+    everything->flags = GPUBLUR_INVERT;
+    filter.selection = filter.selection ? filter.selection : everything;
     return filter;
 }
 
 static bool apply(gb_plane_filter *planes, const gpublur_filter *filter, const gpublur_image *from,
                   const gpublur_image *to) {
-    const gpublur_status status = gpublur_apply(planes->context, filter, from, to);
-    if (status != GPUBLUR_OK)
-        return gb_fail(planes->error, status, "%s", gpublur_error(planes->context));
-    gb_tally_add(planes->tally, planes->context);
-    return true;
+    return gb_apply_and_tally(planes->context, filter, from, to, planes->tally, planes->error);
 }
 
 /* ---- Black edges. In YUV black is not 0, but clamping to a black frame of one pixel comes to the same. ----
@@ -84,16 +136,21 @@ static bool apply_with_black_edges(gb_plane_filter *planes, gpublur_filter filte
 
 bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned char *from_frame,
                      unsigned char *to_frame) {
-    const gpublur_filter filter = scale_to_plane(planes->filter, plane);
+    gpublur_filter filter = filter_for_plane(planes, plane);
+    gpublur_selection everything = GPUBLUR_SELECTION_INIT;
+    if (filter.kind == GPUBLUR_SOBEL && plane->index > 0)
+        filter = without_colour(filter, plane, &everything);
     gpublur_image from = plane->image, to = plane->image;
     from.pixels = from_frame + plane->offset;
     to.pixels = to_frame + plane->offset;
-    if (filter.edge == GPUBLUR_EDGE_ZERO && plane->black > 0)
+    if (filter.edge == GPUBLUR_EDGE_ZERO && plane->black > 0 && !filter.selection)
         return apply_with_black_edges(planes, filter, plane, &from, &to);
     return apply(planes, &filter, &from, &to);
 }
 
 void gb_plane_filter_free(gb_plane_filter *planes) {
-    gb_buffer_free(&planes->framed[0]);
-    gb_buffer_free(&planes->framed[1]);
+    for (int i = 0; i < 2; i++) {
+        gb_placed_free(&planes->placed[i]);
+        gb_buffer_free(&planes->framed[i]);
+    }
 }

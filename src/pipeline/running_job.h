@@ -29,11 +29,23 @@ void gb_job_releases_memory(gb_running_job *run);
 
 /* Prepares the source and the writer. */
 bool gb_open_frame(gb_running_job *run);
-gpublur_filter gb_filter_as_stored(const gb_running_job *run);
+gpublur_filter gb_filter_for(const gb_file_job *job, const gb_picture *picture);
 bool gb_run_frame_in_bands(gb_running_job *run);
 
 /* Whether nvJPEG has done the frame. If not, and there is no error, the frame is open again at its start. */
 bool gb_run_frame_on_gpu(gb_running_job *run);
+
+/* ---- With regions or a mask ---- */
+
+bool gb_place_on_frame(gb_placed *placed, gb_running_job *run, bool keeps_units);
+size_t gb_selection_memory_needed(const gb_running_job *run);
+
+/* The whole of a frame, from JPEG to JPEG. */
+bool gb_can_edit_jpeg(const gb_running_job *run);
+bool gb_edit_jpeg(gb_running_job *run);
+
+/* Leaves the source with the result, for gb_run_frame_in_bands to write. */
+bool gb_edit_frame(gb_running_job *run);
 
 /* ---- Video, from the open input ---- */
 

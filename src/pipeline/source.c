@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "codec/samples.h"
-#include "pipeline/turn.h"
+#include "metadata/turn.h"
 
 bool gb_source_open(gb_source *source, const char *path, gb_error *error) {
     *source = (gb_source){0};
@@ -48,6 +48,8 @@ bool gb_source_prepare(gb_source *source, gb_preparation preparation) {
     source->inner = preparation.turn_upright ? gb_upright_picture(stored) : *stored;
     source->inner.premultiplied &= !preparation.straighten_alpha;
     source->picture = source->inner;
+    source->as_stored = *stored;
+    source->held = false;
     source->inner_rows_given = source->rows_given = 0;
     return !preparation.expand || add_border(source, preparation);
 }
@@ -57,17 +59,8 @@ static bool is_turned(const gb_source *source) {
 }
 
 size_t gb_source_memory_needed(const gb_source *source) {
-    return source->reader.memory_needed + (is_turned(source) ? gb_picture_bytes(&source->inner) : 0);
-}
-
-static bool read_turned(gb_source *source, unsigned char *rows, int count) {
-    gb_reader *reader = &source->reader;
-    if (source->inner_rows_given == 0 &&
-        !(gb_buffer_reserve(&source->stored, gb_picture_bytes(&reader->picture), source->input.error) &&
-          reader->decoder->read_rows(reader, source->stored.data, reader->picture.height)))
-        return false;
-    gb_copy_upright(rows, source->inner_rows_given, count, &reader->picture, source->stored.data);
-    return true;
+    return source->reader.memory_needed +
+           (is_turned(source) || source->held ? gb_picture_bytes(&source->inner) : 0);
 }
 
 static void straighten_alpha(unsigned char *rows, int count, const gb_picture *picture) {
@@ -84,16 +77,44 @@ static void straighten_alpha(unsigned char *rows, int count, const gb_picture *p
     }
 }
 
-static bool read_inner(gb_source *source, unsigned char *rows, int count) {
+static bool decode_rows(gb_source *source, unsigned char *rows, int count, bool are_last) {
     gb_reader *reader = &source->reader;
-    if (!(is_turned(source) ? read_turned(source, rows, count)
-                            : reader->decoder->read_rows(reader, rows, count)))
+    if (!reader->decoder->read_rows(reader, rows, count))
         return false;
     if (reader->picture.premultiplied && !source->inner.premultiplied)
-        straighten_alpha(rows, count, &source->inner);
+        straighten_alpha(rows, count, &reader->picture);
+    return !are_last || !reader->decoder->finish || reader->decoder->finish(reader);
+}
+
+bool gb_source_hold(gb_source *source) {
+    source->as_stored.premultiplied = source->inner.premultiplied;
+    source->held =
+        gb_buffer_reserve(&source->stored, gb_picture_bytes(&source->as_stored), source->input.error) &&
+        decode_rows(source, source->stored.data, source->as_stored.height, true);
+    return source->held;
+}
+
+void gb_source_replace(gb_source *source, gb_buffer *pixels, gpublur_sample_type type) {
+    const gb_buffer old = source->stored;
+    source->stored = *pixels;
+    *pixels = old;
+    source->as_stored.type = source->inner.type = source->picture.type = type;
+    source->as_stored.max_value = source->inner.max_value = source->picture.max_value = 0;
+}
+
+static bool read_inner(gb_source *source, unsigned char *rows, int count) {
+    const int first = source->inner_rows_given;
+    const size_t row_bytes = gb_picture_row_bytes(&source->inner);
     source->inner_rows_given += count;
-    return source->inner_rows_given < source->inner.height || !reader->decoder->finish ||
-           reader->decoder->finish(reader);
+    if (!source->held && !is_turned(source))
+        return decode_rows(source, rows, count, first + count == source->inner.height);
+    if (!source->held && !gb_source_hold(source))
+        return false;
+    if (is_turned(source))
+        gb_copy_upright(rows, first, count, &source->as_stored, source->stored.data);
+    else
+        memcpy(rows, source->stored.data + (size_t)first * row_bytes, (size_t)count * row_bytes);
+    return true;
 }
 
 static void copy_with_alpha(unsigned char *out, const unsigned char *in, const gb_picture *inner) {

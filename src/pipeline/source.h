@@ -15,9 +15,11 @@ typedef struct gb_preparation {
 typedef struct gb_source {
     gb_input input;
     gb_reader reader;
-    gb_picture inner;   /* within the border */
-    gb_picture picture; /* of the rows that it gives */
-    gb_buffer stored;   /* the whole image, if it has to be turned */
+    gb_picture as_stored; /* the reader's, until it is held */
+    gb_picture inner;     /* within the border */
+    gb_picture picture;   /* of the rows that it gives */
+    gb_buffer stored;     /* the whole image, if it is held */
+    bool held;
     gb_buffer inner_rows;
     int inner_rows_given, rows_given;
 } gb_source;
@@ -33,6 +35,11 @@ void gb_source_close(gb_source *source);
 bool gb_source_prepare(gb_source *source, gb_preparation preparation);
 
 size_t gb_source_memory_needed(const gb_source *source);
+
+/* Instead of the first read: takes the whole frame into `stored`, which `as_stored` describes. */
+bool gb_source_hold(gb_source *source);
+/* Swaps what is held for pixels of the same shape. */
+void gb_source_replace(gb_source *source, gb_buffer *pixels, gpublur_sample_type type);
 
 /* The next rows, packed. With the last of them it also checks the end of the frame. */
 bool gb_source_read(gb_source *source, unsigned char *rows, int count);

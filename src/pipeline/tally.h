@@ -16,4 +16,10 @@ typedef struct gb_tally {
 /* Adds the context's latest job. */
 void gb_tally_add(gb_tally *tally, gpublur_context *context);
 
+/* Adds the time since `start` to a step, and moves `start` on. */
+void gb_tally_clock(gb_tally *tally, gb_step step, double *start);
+
+bool gb_apply_and_tally(gpublur_context *context, const gpublur_filter *filter, const gpublur_image *from,
+                        const gpublur_image *to, gb_tally *tally, gb_error *error);
+
 #endif

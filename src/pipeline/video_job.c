@@ -81,6 +81,10 @@ static bool check_request(gb_running_job *run, const gb_video *video) {
     if (video->layout.yuv && job->filter.flags & GPUBLUR_LINEAR)
         return gb_fail_file(&run->input_error,
                             "--linear is for sRGB and not for YUV; leave it out, or pipe --raw rgb24");
+    if (video->layout.yuv && job->regions.active && job->filter.edge == GPUBLUR_EDGE_ZERO)
+        return gb_fail_file(
+            &run->input_error,
+            "in YUV, --edge zero cannot go with regions or a mask; leave it out, or pipe --raw rgb24");
     return gb_allows_pixels(&job->read, video->width, video->height, &run->input_error);
 }
 
@@ -117,13 +121,13 @@ static bool run_frames(flow *f) {
 bool gb_run_video(gb_running_job *run) {
     flow f = {.run = run,
               .video = run->job->raw,
-              .planes = {run->context, run->job->filter, &run->result->tally, .error = &run->filter_error}};
+              .planes = {run->context, run->job, &f.video, &run->result->tally, .error = &run->filter_error}};
     if (!f.video.width && !gb_y4m_read_header(&f.video, &run->source.input))
         return false;
     run->result->width = f.video.width;
     run->result->height = f.video.height;
     const bool done = check_request(run, &f.video) && gb_job_claims_memory(run, memory_needed(&f.video)) &&
-                      gb_job_opens_output(run) && run_frames(&f);
+                      gb_plane_filter_prepare(&f.planes) && gb_job_opens_output(run) && run_frames(&f);
     for (int i = 0; i < SLOTS; i++) {
         gb_buffer_free(&f.inputs[i].samples);
         gb_buffer_free(&f.outputs[i].samples);

@@ -1,7 +1,7 @@
 /* Chooses how a box is computed. */
 #include <math.h>
 
-#include "plan/filters.h"
+#include "plan/planners.h"
 #include "plan/weights.h"
 
 /* Up to here a float convolution is faster than running sums in double. */
@@ -14,7 +14,7 @@ static const double CONVOLUTION_RADIUS_LIMIT = 8;
 static float settle_for(const gb_request *request) {
     if (request->input_type != GB_F32)
         return 2;
-    return request->output_type != GB_F32 ? 0.5F : 0;
+    return request->output_type != GB_F32 || request->is_repeatable ? 0.5F : 0;
 }
 
 static gb_box running_mean(const gb_request *request, int size, double radius) {

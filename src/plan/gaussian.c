@@ -1,12 +1,13 @@
 /* Chooses how a Gaussian is computed. tests/test_error_bound.c checks the constants. */
 #include <math.h>
 
-#include "plan/filters.h"
+#include "plan/planners.h"
 #include "plan/weights.h"
 
 /* Cuts at 3.5 sigma and 4.5 sigma. The worst error per axis is then 7.5e-4 and 4e-5 of full scale. */
 static const gb_precision BYTE_PRECISION = {.tail = 4.7e-4, .sigma_per_cell = 1.5};
 static const gb_precision FINE_PRECISION = {.tail = 6.8e-6, .sigma_per_cell = 2.75};
+static const gb_precision FINEST_PRECISION = {.tail = 5e-7, .sigma_per_cell = 6};
 
 /* From here on, 8-bit images go by the coarse grid. */
 static const double FIXED_SIGMA_LIMIT = 6;
@@ -42,12 +43,19 @@ static bool plan_multirate(gb_plan *plan, gb_precision precision) {
            gb_axis_multirate(y, request->height, request->edge, request->radius_y, precision);
 }
 
+bool gb_plan_precise_gaussian(gb_plan *plan, bool finest) {
+    const gb_request *request = &plan->request;
+    const gb_precision precision = finest ? FINEST_PRECISION : FINE_PRECISION;
+    if (gb_multirate_cell(fmax(request->radius_x, request->radius_y), precision) > 1)
+        return plan_multirate(plan, precision);
+    return add_direct_axes(gb_plan_add_stage(plan, GB_METHOD_FLOAT), request, precision);
+}
+
 bool gb_plan_gaussian(gb_plan *plan) {
     const gb_request *request = &plan->request;
-    const double widest = fmax(request->radius_x, request->radius_y);
-    if (gb_is_byte_job(request))
-        return widest < FIXED_SIGMA_LIMIT ? plan_fixed(plan) : plan_multirate(plan, BYTE_PRECISION);
-    if (gb_multirate_cell(widest, FINE_PRECISION) > 1)
-        return plan_multirate(plan, FINE_PRECISION);
-    return add_direct_axes(gb_plan_add_stage(plan, GB_METHOD_FLOAT), request, FINE_PRECISION);
+    if (!gb_is_byte_job(request))
+        return gb_plan_precise_gaussian(plan, false);
+    return fmax(request->radius_x, request->radius_y) < FIXED_SIGMA_LIMIT
+               ? plan_fixed(plan)
+               : plan_multirate(plan, BYTE_PRECISION);
 }

@@ -4,14 +4,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "plan/filters.h"
+#include "plan/planners.h"
 #include "plan/srgb.h"
 #include "plan/weights.h"
-
-static bool (*const PLANNERS[])(gb_plan *) = {
-    [GPUBLUR_GAUSSIAN] = gb_plan_gaussian,
-    [GPUBLUR_BOX] = gb_plan_box,
-};
 
 gb_stage *gb_plan_add_stage(gb_plan *plan, gb_method method) {
     gb_stage *stage = &plan->stages[plan->stage_count++];
@@ -39,6 +34,25 @@ static gb_encoding image_encoding(const gb_request *request, int type, int max, 
                          .inverse_full = 1.0F / (float)request->input_max,
                          .max = (float)max,
                          .scale = (float)max / (float)request->input_max};
+}
+
+gb_encoding gb_plan_input_encoding(const gb_plan *plan) {
+    const gb_request *request = &plan->request;
+    return image_encoding(request, request->input_type, request->input_max, plan->decode_curve);
+}
+
+gb_encoding gb_plan_output_encoding(const gb_plan *plan) {
+    const gb_request *request = &plan->request;
+    if (request->keeps_working_values)
+        return gb_working_encoding(request->channels);
+    return image_encoding(request, request->output_type, request->output_max, plan->encode_curve);
+}
+
+gb_encoding gb_plain_encoding(gb_encoding encoding) {
+    encoding.curve = NULL;
+    encoding.weighted = false;
+    encoding.scale = 1;
+    return encoding;
 }
 
 static void set_sizes(gb_stage *stage, const gb_request *request) {
@@ -75,12 +89,8 @@ static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, boo
         stage->x.snap = snap_for(&stage->x);
         stage->y.snap = snap_for(&stage->y);
     }
-    stage->source = stage->target = gb_working_encoding(request->channels);
-    if (first)
-        stage->source = image_encoding(request, request->input_type, request->input_max, plan->decode_curve);
-    if (last)
-        stage->target =
-            image_encoding(request, request->output_type, request->output_max, plan->encode_curve);
+    stage->source = first ? gb_plan_input_encoding(plan) : gb_working_encoding(request->channels);
+    stage->target = last ? gb_plan_output_encoding(plan) : gb_working_encoding(request->channels);
     if (stage->method == GB_METHOD_BYTE_BOX)
         stage->target.scale = (float)(1.0 / gb_box_area(stage));
     if (stage->overlay)
@@ -88,15 +98,66 @@ static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, boo
     stage->target.overlay = stage == &plan->overlay;
 }
 
-static bool plan_conversion(gb_plan *plan) {
+static bool is_complete(const gb_stage *stage) {
+    return stage->width > 0;
+}
+
+static void complete_stages(gb_plan *plan, int count, bool with_the_last) {
+    for (int i = 0; i < count; i++)
+        if (!is_complete(&plan->stages[i]))
+            complete_stage(plan, &plan->stages[i], i == 0, with_the_last && i == count - 1);
+}
+
+void gb_plan_complete(gb_plan *plan) {
+    complete_stages(plan, plan->stage_count, true);
+    if (plan->stages[0].overlay)
+        complete_stage(plan, &plan->overlay, true, true);
+}
+
+static bool extend_axis(gb_axis *axis, int size, int border, int edge) {
+    if (!gb_axis_identity(axis, size))
+        return false;
+    axis->size += 2 * border;
+    axis->origin = -border;
+    axis->edge = border > 0 ? edge : GB_CLAMP;
+    return true;
+}
+
+bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int border_x, int border_y) {
     const gb_request *request = &plan->request;
-    if (request->input_type == request->output_type && request->input_max == request->output_max &&
-        !request->dither) {
-        gb_plan_add_stage(plan, GB_METHOD_COPY);
-        return true;
-    }
+    const gb_stage *before = plan->stage_count > 0 ? &plan->stages[plan->stage_count - 1] : NULL;
     gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
-    return gb_axis_identity(&stage->x, request->width) && gb_axis_identity(&stage->y, request->height);
+    if (!extend_axis(&stage->x, before ? before->width : request->width, border_x, request->edge) ||
+        !extend_axis(&stage->y, before ? before->height : request->height, border_y, request->edge))
+        return false;
+    complete_stage(plan, stage, false, false);
+    stage->source = from;
+    stage->target = to;
+    return true;
+}
+
+gb_stage *gb_plan_add_operation(gb_plan *plan, const gb_operation *operation, int width, int height) {
+    complete_stages(plan, plan->stage_count, false);
+    const gb_stage *before = &plan->stages[plan->stage_count - 1];
+    gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_OPERATION);
+    stage->operation = operation;
+    stage->source = stage->target = gb_plain_encoding(before->target);
+    stage->source_width = before->width;
+    stage->source_height = before->height;
+    stage->width = width;
+    stage->height = height;
+    stage->y = (gb_axis){.taps = 1, .step = 1};
+    return stage;
+}
+
+bool gb_plan_no_filter(gb_plan *plan) {
+    const gb_request *request = &plan->request;
+    if (request->input_type != request->output_type || request->input_max != request->output_max ||
+        request->dither || request->keeps_working_values)
+        return gb_plan_add_conversion(plan, gb_plan_input_encoding(plan), gb_plan_output_encoding(plan), 0,
+                                      0);
+    gb_plan_add_stage(plan, GB_METHOD_COPY);
+    return true;
 }
 
 static bool add_curves(gb_plan *plan) {
@@ -105,37 +166,14 @@ static bool add_curves(gb_plan *plan) {
     return plan->decode_curve && plan->encode_curve;
 }
 
-static void add_dither(gb_plan *plan) {
-    const gb_encoding fine = plan->stages[plan->stage_count - 1].target;
-    gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_DITHER);
-    set_sizes(stage, &plan->request);
-    stage->source = (gb_encoding){.type = GB_U16, .channels = fine.channels};
-    stage->target = (gb_encoding){.type = GB_U8, .channels = fine.channels, .weighted = fine.weighted};
-}
-
-static bool build(gb_plan *plan) {
-    const gb_request *request = &plan->request;
-    const bool filters = request->radius_x > 0 || request->radius_y > 0;
-    if ((request->linear && !add_curves(plan)) ||
-        !(filters ? PLANNERS[request->kind] : plan_conversion)(plan))
-        return false;
-    for (int i = 0; i < plan->stage_count; i++)
-        complete_stage(plan, &plan->stages[i], i == 0, i == plan->stage_count - 1);
-    if (plan->stages[0].overlay)
-        complete_stage(plan, &plan->overlay, true, true);
-    if (request->dither)
-        add_dither(plan);
-    return true;
-}
-
-gb_plan *gb_plan_create(const gb_request *request, gb_error *error) {
+gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error *error) {
     static atomic_uint_fast64_t plans_made;
     gb_plan *plan = calloc(1, sizeof *plan);
     if (plan) {
         plan->request = *request;
         plan->id = ++plans_made;
         plan->references = 1;
-        if (build(plan))
+        if ((!request->linear || add_curves(plan)) && planner(plan))
             return plan;
     }
     gb_plan_release(plan);
@@ -151,6 +189,7 @@ gb_plan *gb_plan_retain(gb_plan *plan) {
 static void free_stage(gb_stage *stage) {
     free(stage->x.weights);
     free(stage->y.weights);
+    free(stage->parameters.table);
 }
 
 void gb_plan_release(gb_plan *plan) {
@@ -165,8 +204,10 @@ void gb_plan_release(gb_plan *plan) {
 }
 
 gb_span gb_stage_reads(const gb_stage *stage, gb_span rows) {
-    if (stage->method == GB_METHOD_COPY || stage->method == GB_METHOD_DITHER)
+    if (stage->method == GB_METHOD_COPY)
         return rows;
+    if (stage->repeats > 0)
+        return (gb_span){rows.first / stage->repeats, gb_ceil_div(rows.end, stage->repeats)};
     if (!gb_stage_is_box(stage))
         return gb_axis_reads(&stage->y, rows);
     /* A running sum touches one row beyond its window on either side. */

@@ -8,17 +8,22 @@
 #include "base/error.h"
 #include "plan/axis.h"
 #include "plan/fixed_point.h"
+#include "plan/operation.h"
 #include "plan/pixel.h"
 
 /* A validated job, with every default filled in. It has no padding, so requests compare as bytes. */
 typedef struct gb_request {
     double radius_x, radius_y;
+    double amount, threshold, range, angle;
     int kind, passes, edge;
     int linear, weighted, has_alpha;
     int width, height, channels;
     int input_type, input_max;
     int output_type, output_max;
     int dither; /* the output above is then not the last: a further stage takes it to 8 bits */
+    /* For the parts of a job with a selection. */
+    int keeps_working_values; /* the output is those, as floats */
+    int is_repeatable;        /* float output is the same to the bit everywhere, for magnitudes up to 2^13 */
 } gb_request;
 
 typedef enum gb_method {
@@ -33,9 +38,19 @@ typedef enum gb_method {
     GB_METHOD_BOX,
     /* GB_METHOD_BOX on 8-bit samples with gains of 1, so that a window's sum is an integer below 2^31. */
     GB_METHOD_BYTE_BOX,
-    /* plan/dither.h. */
-    GB_METHOD_DITHER
+    /* Code that a filter brings along. */
+    GB_METHOD_OPERATION
 } gb_method;
+
+typedef struct gb_operation {
+    const char *kernel; /* its file in kernels/filters */
+    const struct gb_cpu_method *on_cpu;
+} gb_operation;
+
+/* What a block of an operation's kernel makes, in pixels, and with what. */
+typedef struct gb_block_shape {
+    int threads, width, height, shared_bytes;
+} gb_block_shape;
 
 typedef struct gb_stage {
     gb_method method;
@@ -43,6 +58,12 @@ typedef struct gb_stage {
     int source_width, source_height, width, height;
     gb_axis x, y;        /* for the float and fixed methods */
     gb_box box_x, box_y; /* for the box methods */
+    /* For an operation. Its `y` has no weights, and says only which rows it reads. */
+    const gb_operation *operation;
+    gb_parameters parameters;
+    gb_block_shape block;
+    int repeats;          /* if not 0, this many rows of output are made from each of those */
+    gb_encoding original; /* of the plan's input, if it reads that too */
     /* The job reads or writes float samples. Then a zero weight takes nothing from its sample, and a
      * running sum counts NaN and infinity apart, so that they spoil only the windows that hold them. */
     bool careful;
@@ -63,10 +84,16 @@ typedef struct gb_plan {
     int stage_count;
     gb_stage stages[GB_MAX_STAGES];
     gb_stage overlay;
+    /* If not 0, the stages are always run together, and no row of output needs input from further away than
+     * this. */
+    int joint_reach;
     float *decode_curve, *encode_curve;
 } gb_plan;
 
-gb_plan *gb_plan_create(const gb_request *request, gb_error *error);
+/* Adds a filter's stages. False when out of memory. */
+typedef bool gb_planner(gb_plan *plan);
+
+gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error *error);
 gb_plan *gb_plan_retain(gb_plan *plan);
 void gb_plan_release(gb_plan *plan);
 

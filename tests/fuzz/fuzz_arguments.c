@@ -18,5 +18,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (gb_parse_command(&command, count, arguments) && command.action == GB_ACTION_FILTER &&
         !(command.job.filter.radius >= 0 && command.job.filter.radius <= GPUBLUR_MAX_RADIUS))
         abort();
+    gb_command_free(&command);
     return 0;
 }

@@ -73,104 +73,12 @@ void fill_with_noise(const gpublur_image *image, dice *d) {
                 set_sample(image, x, y, c, erand48(d->state) * full_scale(image));
 }
 
-/* Black and white blocks about as wide as the kernel are the hardest ordinary input. */
-static void fill_with_blocks(const gpublur_image *image, dice *d, int side) {
-    const uint32_t salt = (uint32_t)roll(d, 1 << 20);
-    for (int y = 0; y < (int)image->height; y++)
-        for (int x = 0; x < (int)image->width; x++)
-            for (int c = 0; c < (int)image->channels; c++) {
-                const uint32_t block =
-                    (salt + (uint32_t)(x / side * 7919 + y / side * 104729 + c * 31)) * 2654435761U;
-                set_sample(image, x, y, c, ((block ^ block >> 15) * 2246822519U >> 31) * full_scale(image));
-            }
-}
-
-/* All of it, its upper half, or all but one pixel: each takes another way through the 8-bit methods. */
-static void make_opaque(const gpublur_image *image, dice *d) {
-    const int how = roll(d, 3), alpha = (int)image->channels - 1;
-    for (int y = 0; y < (int)image->height / (how == 1 ? 2 : 1); y++)
-        for (int x = 0; x < (int)image->width; x++)
-            set_sample(image, x, y, alpha, full_scale(image));
-    if (how == 2) {
-        const int x = roll(d, (int)image->width);
-        set_sample(image, x, roll(d, (int)image->height), alpha, 0);
-    }
-}
-
 gpublur_filter make_filter(int kind, double radius, int edge) {
     gpublur_filter filter = GPUBLUR_FILTER_INIT;
     filter.kind = kind;
     filter.radius = radius;
     filter.edge = edge;
     return filter;
-}
-
-static double random_radius(dice *d) {
-    /* Both sides of every radius at which a method or a kernel changes. */
-    static const double switches[] = {0.3, 1,  2,     2.4, 2.5,   4,   4.7,  5.49, 5.5,  5.99, 6,
-                                      8,   9,  10.99, 11,  11.99, 12,  16,   17,   22,   24,   39,
-                                      40,  44, 128,   191, 192,   512, 1025, 1450, 1451, 10000};
-    const int how = roll(d, 4);
-    return how < 2 ? PICK(d, switches) : how == 2 ? 1 + roll(d, 20) : roll(d, 3000) / 100.0;
-}
-
-static gpublur_filter random_filter(dice *d) {
-    gpublur_filter filter = GPUBLUR_FILTER_INIT;
-    filter.kind = roll(d, 5) < 3 ? GPUBLUR_GAUSSIAN : GPUBLUR_BOX;
-    filter.edge = roll(d, 5);
-    filter.radius = roll(d, 20) ? random_radius(d) : 0;
-    filter.radius_y = roll(d, 4) ? filter.radius : roll(d, 3) ? random_radius(d) : 0;
-    filter.passes = filter.kind == GPUBLUR_BOX && roll(d, 4) == 0 ? 2 + (uint32_t)roll(d, 7) : 1;
-    filter.flags = GPUBLUR_USE_RADIUS_Y | (roll(d, 6) ? 0 : GPUBLUR_LINEAR);
-    filter.flags |= roll(d, 3) ? 0 : GPUBLUR_INDEPENDENT_ALPHA;
-    filter.flags |= roll(d, 10) ? 0 : GPUBLUR_DITHER;
-    return filter;
-}
-
-static int random_side(dice *d, int longest) {
-    const int how = roll(d, 6), side = 1 + roll(d, how == 0 ? 5 : longest);
-    return how == 1 && side > 16 ? side / 16 * 16 : side;
-}
-
-static void random_images(test_case *t, dice *d, int longest) {
-    static const int types[] = {GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U16, GPUBLUR_F32};
-    static const int paddings[] = {0, 0, 0, 1, 2, 16};
-    const bool wide = roll(d, 3);
-    const int width = random_side(d, wide ? longest : longest / 4),
-              height = random_side(d, wide ? longest / 4 : longest);
-    const int channels = 1 + roll(d, 4), type = PICK(d, types), output_type = roll(d, 6) ? type : roll(d, 3);
-    t->input = new_image(width, height, channels, type, PICK(d, paddings));
-    t->output = new_image(width, height, channels, output_type, PICK(d, paddings));
-    if (type != GPUBLUR_F32 && roll(d, 8) == 0)
-        t->input.max_value = type == GPUBLUR_U8 ? 100 : roll(d, 2) ? 1023 : 4095;
-    if (output_type == type && roll(d, 2))
-        t->output.max_value = t->input.max_value;
-    if (roll(d, 8) == 0)
-        t->input.alpha = t->output.alpha = GPUBLUR_ALPHA_NONE;
-}
-
-test_case random_case(int number, int longest) {
-    dice d = dice_for(number);
-    test_case t = {.filter = random_filter(&d)};
-    random_images(&t, &d, longest);
-    if (roll(&d, 2))
-        fill_with_noise(&t.input, &d);
-    else
-        fill_with_blocks(&t.input, &d, 1 + roll(&d, 3 * (int)fmin(t.filter.radius + 1, 30)));
-    if (t.input.alpha && roll(&d, 2))
-        make_opaque(&t.input, &d);
-    snprintf(t.description, sizeof t.description,
-             "case %d: %ux%ux%u, type %d (max %u) to %d (max %u), alpha %d; kind %d, radius %g by %g, %u "
-             "passes, edge %d, flags %u",
-             number, t.input.width, t.input.height, t.input.channels, t.input.type, t.input.max_value,
-             t.output.type, t.output.max_value, t.input.alpha, t.filter.kind, t.filter.radius,
-             t.filter.radius_y, t.filter.passes, t.filter.edge, t.filter.flags);
-    return t;
-}
-
-void free_case(test_case *t) {
-    free_image(&t->input);
-    free_image(&t->output);
 }
 
 gpublur_context *new_context(int backend, int threads, uint64_t disable, int band_rows) {

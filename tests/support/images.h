@@ -1,4 +1,4 @@
-/* Images for tests, and random jobs on them. */
+/* Images for tests, and running the library on them. */
 #ifndef TESTS_SUPPORT_IMAGES_H
 #define TESTS_SUPPORT_IMAGES_H
 
@@ -21,16 +21,6 @@ void fill_image(const gpublur_image *image, const double *pixel);
 void fill_with_noise(const gpublur_image *image, dice *d);
 
 gpublur_filter make_filter(int kind, double radius, int edge);
-
-typedef struct test_case {
-    gpublur_filter filter;
-    gpublur_image input, output; /* the output is a pattern for new_image_like */
-    char description[256];
-} test_case;
-
-/* No side is longer than `longest`, and one of them is at most a quarter of that. */
-test_case random_case(int number, int longest);
-void free_case(test_case *t);
 
 gpublur_context *new_context(int backend, int threads, uint64_t disable, int band_rows);
 

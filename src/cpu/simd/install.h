@@ -9,6 +9,7 @@
 
 static void install(gb_cpu_ops *ops, const char *name) {
     ops->name = name;
+    ops->vector_bytes = BYTES;
     ops->decode = decode;
     ops->encode = encode;
     ops->sum_rows = sum_rows;

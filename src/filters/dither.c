@@ -1,30 +1,8 @@
-/* GB_METHOD_COPY and GB_METHOD_DITHER, where a pixel depends on no other. */
+#include "filters/dither.h"
+
 #include <string.h>
 
-#include "cpu/tile.h"
-#include "plan/dither.h"
-
-static int tile_width(const gb_stage *stage) {
-    return stage->width;
-}
-
-static int start_rows(const gb_stage *stage) {
-    (void)stage;
-    return 0;
-}
-
-static size_t scratch_bytes(const gb_stage *stage, int width) {
-    (void)stage, (void)width;
-    return 0;
-}
-
-static uint32_t copy(const gb_tile *tile) {
-    const size_t pixel = (size_t)gb_pixel_bytes(&tile->stage->source);
-    for (int y = tile->rows.first; y < tile->rows.end; y++)
-        memcpy(gb_tile_target(tile, y), gb_window_row(&tile->source, y) + (size_t)tile->columns.first * pixel,
-               (size_t)gb_span_size(tile->columns) * pixel);
-    return 0;
-}
+#include "filters/operation.h"
 
 /* With the channels known and a period's thresholds spelled out, the compiler vectorises this. */
 GB_INLINE void dither_row(uint8_t *restrict out, const uint16_t *restrict in, int y, const gb_stage *stage,
@@ -44,7 +22,7 @@ GB_INLINE void dither_row(uint8_t *restrict out, const uint16_t *restrict in, in
             memset(out + i, 0, (size_t)channels);
 }
 
-static uint32_t dither(const gb_tile *tile) {
+GB_INLINE void make_tile(const gb_tile *tile) {
     const int channels = tile->stage->source.channels;
     for (int y = tile->rows.first; y < tile->rows.end; y++) {
         const uint16_t *in = (const uint16_t *)gb_window_row(&tile->source, y);
@@ -53,8 +31,20 @@ static uint32_t dither(const gb_tile *tile) {
         else
             dither_row(gb_tile_target(tile, y), in, y, tile->stage, channels);
     }
-    return 0;
 }
 
-const gb_cpu_method gb_cpu_copy = {tile_width, start_rows, scratch_bytes, copy};
-const gb_cpu_method gb_cpu_dither = {tile_width, start_rows, scratch_bytes, dither};
+GB_VECTORISED(run, make_tile)
+
+static int tile_width(const gb_stage *stage) {
+    return stage->width;
+}
+
+static const gb_operation DITHER = {"dither",
+                                    &(const gb_cpu_method){tile_width, gb_no_start_rows, gb_no_scratch, run}};
+
+void gb_plan_dither(gb_plan *plan) {
+    gb_stage *stage = gb_plan_add_operation(plan, &DITHER, plan->request.width, plan->request.height);
+    stage->target =
+        (gb_encoding){.type = GB_U8, .channels = plan->request.channels, .weighted = plan->request.weighted};
+    stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_OPERATION_THREADS, 8, 0};
+}

@@ -1,8 +1,16 @@
 /* Turning a picture the way that its orientation tag says. */
-#ifndef GB_PIPELINE_TURN_H
-#define GB_PIPELINE_TURN_H
+#ifndef GB_METADATA_TURN_H
+#define GB_METADATA_TURN_H
 
 #include "metadata/picture.h"
+
+/* How a picture is stored: the displayed axes are exchanged or not, and then each stored axis runs one way or
+ * the other. */
+typedef struct gb_turn_kind {
+    bool sideways, from_right, from_bottom;
+} gb_turn_kind;
+
+gb_turn_kind gb_turn_of(const gb_picture *stored);
 
 gb_picture gb_upright_picture(const gb_picture *stored);
 

@@ -1,8 +1,14 @@
-#include "pipeline/turn.h"
+#include "metadata/turn.h"
 
 #include <string.h>
 
 #include "base/numbers.h"
+
+gb_turn_kind gb_turn_of(const gb_picture *stored) {
+    const int tag = stored->orientation;
+    return (gb_turn_kind){gb_picture_is_sideways(stored), tag == 2 || tag == 3 || tag == 7 || tag == 8,
+                          tag == 3 || tag == 4 || tag == 6 || tag == 7};
+}
 
 gb_picture gb_upright_picture(const gb_picture *stored) {
     gb_picture upright = *stored;
@@ -23,12 +29,7 @@ typedef struct turn {
 } turn;
 
 static turn turn_for(const gb_picture *stored) {
-    static const struct {
-        bool from_right, from_bottom;
-    } starts[] = {[2] = {true, false}, {true, true}, {false, true}, {false, false},
-                  {false, true},       {true, true}, {true, false}};
-    const bool from_right = starts[stored->orientation].from_right,
-               from_bottom = starts[stored->orientation].from_bottom;
+    const bool from_right = gb_turn_of(stored).from_right, from_bottom = gb_turn_of(stored).from_bottom;
     const ptrdiff_t pixel = (ptrdiff_t)gb_picture_pixel_bytes(stored),
                     row = (ptrdiff_t)gb_picture_row_bytes(stored);
     const ptrdiff_t origin = (from_right ? row - pixel : 0) + (from_bottom ? row * (stored->height - 1) : 0);

@@ -1,9 +1,9 @@
-/* GB_METHOD_DITHER: a thread makes one pixel of a few rows. Built for each CHANNELS. */
-#include "common.h"
+/* A thread makes one pixel of a few rows. */
+#include "operation.h"
 
-#include "plan/dither.h"
+#include "filters/dither.h"
 
-KERNEL(gb_pointwise_args, GB_POINTWISE_THREADS, 4) {
+KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int x = tile.columns.first + thread_index();
     NO_UNROLL

@@ -1,7 +1,7 @@
 /* Ordered dither from 16-bit samples whose low byte is a fraction of a level. Shared with the kernels, so
  * free of system headers. The pattern is anchored to the image, and a whole level stays as it is. */
-#ifndef GB_PLAN_DITHER_H
-#define GB_PLAN_DITHER_H
+#ifndef GB_FILTERS_DITHER_H
+#define GB_FILTERS_DITHER_H
 
 #include "base/numbers.h"
 

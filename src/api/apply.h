@@ -1,0 +1,13 @@
+#ifndef GB_API_APPLY_H
+#define GB_API_APPLY_H
+
+#include "api/context.h"
+#include "api/validate.h"
+
+/* Runs a request on whole images. `held` bytes count against the memory limit besides its own. */
+bool gb_apply_request(gpublur_context *context, const gb_request *request, gb_window source, gb_window target,
+                      gb_place place, size_t held);
+
+bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window source, gb_window target);
+
+#endif

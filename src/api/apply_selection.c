@@ -1,0 +1,181 @@
+/* A filter on part of an image. The image is copied, and each patch is then filtered on whichever backend and
+ * mixed in. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/apply.h"
+#include "filters/filters.h"
+#include "plan/planners.h"
+#include "select/canvas.h"
+#include "select/fill.h"
+
+typedef struct selected {
+    gpublur_context *context;
+    const gb_job *job;
+    gb_canvas canvas;
+    gb_buffer memory;
+} selected;
+
+static bool copy_image(const selected *s) {
+    gb_request request = s->job->request;
+    request.kind = GPUBLUR_GAUSSIAN;
+    request.radius_x = request.radius_y = 0;
+    request.linear = request.weighted = false;
+    gb_plan *plan = gb_plan_create(&request, gb_plan_request, &s->context->error);
+    gb_dispatcher *dispatcher = &s->context->dispatcher;
+    const bool copied =
+        plan && gb_dispatcher_begin_job(dispatcher, plan, &s->context->error) &&
+        gb_cpu_run(
+            dispatcher->cpu,
+            &(gb_work){plan, {0, plan->stage_count}, s->canvas.source, s->canvas.target, GB_HOST_MEMORY},
+            &dispatcher->timing, &s->context->error);
+    gb_plan_release(plan);
+    return copied;
+}
+
+static bool run(const selected *s, const gb_request *request, gb_window source, gb_window target) {
+    return gb_apply_request(s->context, request, source, target, GB_HOST_MEMORY, s->memory.size);
+}
+
+/* The filter of coverage times colour, over the filter of coverage. Beyond a zero edge lies black, of the
+ * coverage at that edge. */
+static bool take_mean(const selected *s, gb_request request) {
+    const gb_canvas *canvas = &s->canvas;
+    request.input_type = request.output_type = GB_F32;
+    request.input_max = request.output_max = request.is_repeatable = 1;
+    request.linear = request.weighted = request.has_alpha = false;
+    gb_canvas_load_weighted(canvas);
+    if (!run(s, &request, canvas->values, canvas->filtered))
+        return false;
+    request.channels = 1;
+    request.edge = request.edge == GB_ZERO ? GB_CLAMP : request.edge;
+    if (!run(s, &request, canvas->coverage, canvas->weights))
+        return false;
+    gb_canvas_normalise(canvas);
+    return true;
+}
+
+static bool filter_with_surroundings(const selected *s, gb_request request) {
+    const gb_canvas *canvas = &s->canvas;
+    const gb_window source = {gb_window_row(&canvas->source, canvas->support.rows.first) +
+                                  (ptrdiff_t)canvas->support.columns.first * gb_pixel_bytes(&canvas->from),
+                              canvas->source.stride, canvas->filtered.rows};
+    request.output_type = GB_F32;
+    request.output_max = request.keeps_working_values = 1;
+    gb_canvas_load(canvas);
+    return run(s, &request, source, canvas->filtered);
+}
+
+/* Marks as known whatever is further than the guard from all that is hidden, by this patch or by another. A
+ * soft border lies outside the regions, so it hides nothing. */
+static void find_known(const gb_canvas *canvas) {
+    const gb_selection *selection = canvas->selection;
+    const gb_span columns = canvas->support.columns, rows = canvas->support.rows;
+    const int width = gb_span_size(columns), guard = selection->guard;
+    float *coverage = (float *)canvas->rows;
+    for (int y = 0; y < gb_span_size(rows); y++)
+        for (int x = 0; x < width; x++)
+            ((float *)gb_window_row(&canvas->weights, y))[x] = 1;
+    for (int y = 0; y < gb_span_size(rows); y++) {
+        gb_cover_row(coverage, selection, columns, rows.first + y);
+        for (int x = 0; x < width; x++) {
+            const bool near_unseen = (x < guard && columns.first > 0) ||
+                                     (x >= width - guard && columns.end < selection->width) ||
+                                     (y < guard && rows.first > 0) ||
+                                     (y >= gb_span_size(rows) - guard && rows.end < selection->height);
+            const bool hidden = canvas->all_or_nothing ? coverage[x] > 0 : coverage[x] == 1;
+            const int reach = hidden ? guard : near_unseen ? 0 : -1;
+            const gb_span near = {gb_max(x - reach, 0), gb_min(x + reach + 1, width)};
+            for (int row = gb_max(y - reach, 0); row < gb_min(y + reach + 1, gb_span_size(rows)); row++)
+                memset((float *)gb_window_row(&canvas->weights, row) + near.first, 0,
+                       (size_t)gb_span_size(near) * sizeof(float));
+        }
+    }
+}
+
+/* Opaque middle grey, unless a colour is given. */
+static void find_colour(float *pixel, const selected *s) {
+    const gb_encoding *from = &s->canvas.from;
+    for (int c = 0; c < from->channels; c++) {
+        const float share = s->job->has_colour ? s->job->colour[c] : c < from->colours ? 0.5F : 1;
+        pixel[c] = from->type == GB_F32 ? share : (float)(int)(share * from->max + 0.5F);
+    }
+    gb_decode_pixel(from, from->channels, pixel);
+}
+
+static bool redact(const selected *s) {
+    const gb_canvas *canvas = &s->canvas;
+    const gb_fill_level level = {canvas->filtered, canvas->weights, gb_span_size(canvas->support.columns),
+                                 canvas->from.channels};
+    float colour[GB_MAX_CHANNELS];
+    find_colour(colour, s);
+    gb_canvas_load(canvas);
+    if (!s->job->has_colour) {
+        find_known(canvas);
+        return gb_fill_holes(&level, colour, &s->context->error);
+    }
+    for (int y = 0; y < level.values.rows.end; y++)
+        for (int i = 0; i < level.width * level.channels; i++)
+            ((float *)gb_window_row(&level.values, y))[i] = colour[i % level.channels];
+    return true;
+}
+
+static bool filter_patch(selected *s, const gb_patch *patch) {
+    gb_canvas *canvas = &s->canvas;
+    gb_request request = s->job->request;
+    gb_request_scale(&request, patch->scale);
+    if (!gb_request_filters(&request))
+        return true;
+    canvas->area = patch->area;
+    canvas->support = gb_patch_support(patch->area, &request, canvas->selection);
+    request.width = gb_span_size(canvas->support.columns);
+    request.height = gb_span_size(canvas->support.rows);
+    request.dither = false;
+    const size_t size = gb_canvas_lay_out(canvas, (gb_arena){0});
+    if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
+        return false;
+    gb_canvas_lay_out(canvas, (gb_arena){s->memory.data, 0});
+    const gb_filter_kind *kind = gb_filter_kind_of(request.kind);
+    if (!(kind->is_mean ? take_mean(s, request)
+          : kind->plan  ? filter_with_surroundings(s, request)
+                        : redact(s)))
+        return false;
+    gb_canvas_store(canvas);
+    return true;
+}
+
+static bool filter_patches(selected *s) {
+    const gb_selection *selection = &s->job->selection;
+    gb_patch *patches = calloc((size_t)selection->region_count + 1, sizeof *patches);
+    if (!patches)
+        return gb_fail_memory(&s->context->error);
+    bool done = true;
+    for (int i = 0, count = gb_find_patches(patches, selection); done && i < count; i++)
+        done = filter_patch(s, &patches[i]);
+    free(patches);
+    return done;
+}
+
+bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window source, gb_window target) {
+    /* This plan is never run: it holds the curves of the two encodings. */
+    gb_plan *curves = gb_plan_create(&job->request, gb_plan_no_filter, &context->error);
+    if (!curves)
+        return false;
+    selected s = {context, job,
+                  .canvas = {.cpu = context->dispatcher.cpu,
+                             .threads = (int)context->options.threads,
+                             .selection = &job->selection,
+                             .source = source,
+                             .target = target,
+                             .from = gb_plan_input_encoding(curves),
+                             .to = gb_plan_output_encoding(curves),
+                             .dithers = job->request.dither,
+                             /* There, a mix would let some of the secret through. */
+                             .all_or_nothing = job->request.kind == GPUBLUR_REDACT &&
+                                               gb_selection_is_everywhere(&job->selection)}};
+    context->memory_bytes = 0;
+    const bool done = copy_image(&s) && filter_patches(&s);
+    gb_buffer_free(&s.memory);
+    gb_plan_release(curves);
+    return done;
+}

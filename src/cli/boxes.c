@@ -1,0 +1,190 @@
+#include "cli/boxes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/messages.h"
+
+static bool read_mask(gb_mask *mask, const gb_command *command, gb_error *error) {
+    gb_source source;
+    gb_buffer pixels = {0};
+    bool read = gb_source_open(&source, command->boxes.mask_path, error) &&
+                gb_source_read_header(&source, &command->job.read) &&
+                gb_source_prepare(&source, (gb_preparation){.turn_upright = true, .straighten_alpha = true});
+    if (read && gb_source_memory_needed(&source) + 3 * gb_picture_bytes(&source.picture) >
+                    command->job.read.max_memory)
+        read =
+            gb_fail(error, GPUBLUR_ERROR_LIMIT, "the mask would pass the memory limit; raise --max-memory");
+    read = read && gb_buffer_reserve(&pixels, gb_picture_bytes(&source.picture), error) &&
+           gb_source_read(&source, pixels.data, source.picture.height) &&
+           gb_mask_of_pixels(mask, &source.picture, pixels.data, error);
+    gb_buffer_free(&pixels);
+    gb_source_close(&source);
+    return read;
+}
+
+static bool read_table(gb_box_table *table, const char *path, gb_error *error) {
+    gb_input input;
+    const bool read = gb_input_open(&input, path, error) && gb_box_table_read(table, &input);
+    gb_input_close(&input);
+    return read;
+}
+
+int gb_boxes_load(gb_boxes *boxes, const gb_command *command) {
+    const gb_box_options *options = &command->boxes;
+    *boxes = (gb_boxes){.command = command};
+    gb_error error = {0};
+    if (options->mask_path && !read_mask(&boxes->mask, command, &error))
+        return gb_report_failure(gb_input_name(options->mask_path), &error);
+    if (options->table_path && !read_table(&boxes->table, options->table_path, &error))
+        return gb_report_failure(gb_input_name(options->table_path), &error);
+    return GB_EXIT_OK;
+}
+
+void gb_boxes_free(gb_boxes *boxes) {
+    gb_buffer_free(&boxes->mask.samples);
+    gb_box_table_free(&boxes->table);
+}
+
+/* ---- Matching ---- */
+
+typedef struct lookup {
+    gb_entry **by_path, **by_identity;
+    size_t count;
+} lookup;
+
+static int by_path(const void *a, const void *b) {
+    return strcmp(gb_entry_relative_path(*(gb_entry *const *)a),
+                  gb_entry_relative_path(*(gb_entry *const *)b));
+}
+
+static int path_to_entry(const void *path, const void *entry) {
+    return strcmp(path, gb_entry_relative_path(*(gb_entry *const *)entry));
+}
+
+static int compare(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static int by_identity(const void *a, const void *b) {
+    return compare((*(gb_entry *const *)a)->identity, (*(gb_entry *const *)b)->identity);
+}
+
+static int identity_to_entry(const void *identity, const void *entry) {
+    return compare(*(const uint64_t *)identity, (*(gb_entry *const *)entry)->identity);
+}
+
+static int rows_by_identity(const void *a, const void *b) {
+    return compare(((const gb_box_row *)a)->identity, ((const gb_box_row *)b)->identity);
+}
+
+static uint64_t input_at(const lookup *inputs, const char *path) {
+    struct stat file;
+    const uint64_t identity = stat(path, &file) == 0 ? gb_file_identity(&file) : 0;
+    return bsearch(&identity, inputs->by_identity, inputs->count, sizeof(gb_entry *), identity_to_entry)
+               ? identity
+               : 0;
+}
+
+/* By its path below the output folder, or else as a path from here or from the table's folder. 0 if there is
+ * none. */
+static uint64_t input_named(const lookup *inputs, const char *name, const char *table_path) {
+    name += strncmp(name, "./", 2) == 0 ? 2 : 0;
+    gb_entry *const *found = bsearch(name, inputs->by_path, inputs->count, sizeof(gb_entry *), path_to_entry);
+    const uint64_t identity = found ? (*found)->identity : input_at(inputs, name);
+    char beside[2 * PATH_MAX];
+    snprintf(beside, sizeof beside, "%.*s%s", (int)(basename(table_path) - table_path), table_path, name);
+    return identity ? identity : input_at(inputs, beside);
+}
+
+static void match_row(gb_box_row *row, const lookup *inputs, const char *table_path) {
+    row->identity = input_named(inputs, row->file, table_path);
+    if (row->identity || !strchr(row->file, '\\'))
+        return;
+    char path[PATH_MAX]; /* as written on Windows */
+    snprintf(path, sizeof path, "%s", row->file);
+    for (char *slash; (slash = strchr(path, '\\'));)
+        *slash = '/';
+    row->identity = input_named(inputs, path, table_path);
+}
+
+/* One image may be done with a table for many, but at least one row has to be its own. */
+static int report_strays(const gb_boxes *boxes) {
+    enum {
+        MOST_SHOWN = 10
+    };
+    const gb_box_table *table = &boxes->table;
+    size_t strays = 0;
+    for (size_t i = 0; i < table->count; i++)
+        strays += !table->rows[i].identity;
+    const bool is_batch = boxes->command->action == GB_ACTION_BATCH;
+    if (strays == 0 || (!is_batch && strays < table->count))
+        return GB_EXIT_OK;
+    const char *name = gb_input_name(boxes->command->boxes.table_path);
+    size_t shown = 0;
+    for (const gb_box_row *row = table->rows; shown < gb_min_size(strays, is_batch ? MOST_SHOWN : 1); row++) {
+        if (row->identity)
+            continue;
+        gb_say("%s: line %ld: \"%s\" matches no input, so nothing was done; mend or remove the row", name,
+               row->line, row->file);
+        shown++;
+    }
+    if (is_batch && strays > shown)
+        gb_say("%s: nor do %zu more rows", name, strays - shown);
+    return GB_EXIT_FAILED;
+}
+
+int gb_boxes_match(gb_boxes *boxes, const gb_list *inputs) {
+    gb_box_table *table = &boxes->table;
+    if (!table->has_files || table->count == 0)
+        return GB_EXIT_OK;
+    const char *table_path = boxes->command->boxes.table_path;
+    gb_entry **sorted = calloc(2 * inputs->count + 1, sizeof(gb_entry *));
+    if (!sorted)
+        return gb_report_failure(table_path, &(gb_error){GPUBLUR_ERROR_MEMORY, "out of memory"});
+    const lookup found = {sorted, sorted + inputs->count, inputs->count};
+    for (size_t i = 0; i < inputs->count; i++)
+        found.by_path[i] = found.by_identity[i] = inputs->entries[i];
+    qsort(found.by_path, found.count, sizeof(gb_entry *), by_path);
+    qsort(found.by_identity, found.count, sizeof(gb_entry *), by_identity);
+    for (size_t i = 0; i < table->count; i++)
+        match_row(&table->rows[i], &found, table_path);
+    free(sorted);
+    const int status = report_strays(boxes);
+    qsort(table->rows, table->count, sizeof *table->rows, rows_by_identity);
+    return status;
+}
+
+/* The first row whose identity is not below the given one. */
+static size_t first_row_from(const gb_box_table *table, uint64_t identity) {
+    size_t low = 0, high = table->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (table->rows[middle].identity < identity)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool gb_boxes_give(const gb_boxes *boxes, const gb_entry *input, gb_file_job *job, gb_error *error) {
+    const gb_box_options *options = &boxes->command->boxes;
+    const gb_box_table *table = &boxes->table;
+    const size_t first = table->has_files ? first_row_from(table, input->identity) : 0;
+    const size_t rows =
+        (table->has_files ? first_row_from(table, input->identity + 1) : table->count) - first;
+    job->regions.mask = options->mask_path ? &boxes->mask : NULL;
+    job->regions.count = options->count + rows;
+    if (job->regions.count == 0)
+        return true;
+    if (job->regions.count > GPUBLUR_MAX_REGIONS)
+        return gb_fail(error, GPUBLUR_ERROR_LIMIT,
+                       "it has more than the limit of %d regions; use --mask instead", GPUBLUR_MAX_REGIONS);
+    gpublur_region *regions = calloc(job->regions.count, sizeof *regions);
+    job->regions.regions = regions;
+    for (size_t i = 0; regions && i < job->regions.count; i++)
+        regions[i] =
+            i < options->count ? options->regions[i] : table->rows[first + i - options->count].region;
+    return regions || gb_fail_memory(error);
+}

@@ -1,0 +1,26 @@
+/* The regions and the mask that the command was given, and which of them are for which input. */
+#ifndef GB_CLI_BOXES_H
+#define GB_CLI_BOXES_H
+
+#include "batch/list.h"
+#include "cli/options.h"
+#include "regions/table.h"
+
+typedef struct gb_boxes {
+    const gb_command *command;
+    gb_mask mask;
+    gb_box_table table; /* once matched, in order of identity */
+} gb_boxes;
+
+/* These two say what is wrong, and return the exit status. Free the boxes whatever that is. */
+int gb_boxes_load(gb_boxes *boxes, const gb_command *command);
+
+/* Finds the input of each row. In a batch, a row that has none is an error. */
+int gb_boxes_match(gb_boxes *boxes, const gb_list *inputs);
+
+void gb_boxes_free(gb_boxes *boxes);
+
+/* Gives the job the regions of an input. Free job->regions.regions afterwards. */
+bool gb_boxes_give(const gb_boxes *boxes, const gb_entry *input, gb_file_job *job, gb_error *error);
+
+#endif

@@ -1,0 +1,146 @@
+/* Regions from JPEG to JPEG: only patches around them become pixels, and only the coding units that change
+ * are coded anew. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/validate.h"
+#include "base/clock.h"
+#include "codec/jpeg_blocks.h"
+#include "filters/filters.h"
+#include "pipeline/running_job.h"
+
+typedef struct edit {
+    gb_running_job *run;
+    gb_jpeg_blocks blocks;
+    gb_placed placed;
+    gpublur_filter filter;
+    gb_patch *patches;
+    /* Of the present patch. */
+    gpublur_region *regions;
+    gb_selection selection;
+    gb_buffer before, after;
+    size_t pixel_bytes;
+} edit;
+
+bool gb_can_edit_jpeg(const gb_running_job *run) {
+    const gb_jpeg_style *style = &run->source.picture.jpeg;
+    return run->job->regions.active && run->writer.format->encoder == &gb_jpeg_encoder &&
+           !run->job->write.quality && style->components > 0 && gb_jpeg_fits_one_scan(style);
+}
+
+/* One unit more than the filter reads, since colour is upsampled from a unit's neighbours. */
+static gb_span whole_units(gb_span span, int unit, int size) {
+    return (gb_span){gb_max((span.first / unit - 1) * unit, 0),
+                     gb_min(gb_round_up(span.end, unit) + unit, size)};
+}
+
+/* Patches that meet are joined, so each holds the whole of every region that it touches. */
+static int find_patches(edit *e, const gb_picture *picture) {
+    const gpublur_image image = gb_describe(picture);
+    gb_job job;
+    if (!gb_read_job(&job, &e->filter, &image, &image, &e->run->filter_error))
+        return 0;
+    const int count = gb_find_patches(e->patches, &job.selection);
+    for (gb_patch *patch = e->patches; patch < e->patches + count; patch++) {
+        gb_request request = job.request;
+        gb_request_scale(&request, patch->scale);
+        const gb_rectangle read = gb_patch_support(patch->area, &request, &job.selection);
+        patch->area =
+            (gb_rectangle){whole_units(read.columns, gb_jpeg_unit(&picture->jpeg, 0), picture->width),
+                           whole_units(read.rows, gb_jpeg_unit(&picture->jpeg, 1), picture->height)};
+    }
+    return gb_join_patches(e->patches, count);
+}
+
+/* What looks the same may still hide something, so redact replaces every unit that it touches. */
+static bool is_changed(gb_rectangle unit, const void *argument) {
+    const edit *e = argument;
+    if (e->filter.kind == GPUBLUR_REDACT)
+        return gb_selection_touches(&e->selection, unit);
+    for (int y = unit.rows.first; y < unit.rows.end; y++) {
+        const size_t at =
+            ((size_t)y * (size_t)e->selection.width + (size_t)unit.columns.first) * e->pixel_bytes;
+        if (memcmp(e->before.data + at, e->after.data + at,
+                   (size_t)gb_span_size(unit.columns) * e->pixel_bytes) != 0)
+            return true;
+    }
+    return false;
+}
+
+static gpublur_selection select_within(edit *e, gb_rectangle area) {
+    gpublur_selection own = e->placed.selection;
+    own.regions = e->regions;
+    own.region_count = 0;
+    for (size_t i = 0; i < e->placed.selection.region_count; i++) {
+        gpublur_region *region = &e->regions[own.region_count];
+        *region = e->placed.regions[i];
+        region->x -= area.columns.first;
+        region->y -= area.rows.first;
+        own.region_count += gb_region_touches(region, gb_span_size(area.columns), gb_span_size(area.rows));
+    }
+    e->selection = gb_selection_of(&own, gb_span_size(area.columns), gb_span_size(area.rows));
+    e->selection.mask = e->placed.mask_image;
+    return own;
+}
+
+static bool edit_patch(edit *e, gb_rectangle area) {
+    gb_running_job *run = e->run;
+    gb_picture part = run->source.picture;
+    part.width = gb_span_size(area.columns);
+    part.height = gb_span_size(area.rows);
+    if (!gb_buffer_reserve(&e->before, gb_picture_bytes(&part), &run->filter_error) ||
+        !gb_buffer_reserve(&e->after, gb_picture_bytes(&part), &run->filter_error) ||
+        !gb_jpeg_blocks_decode(&e->blocks, area, e->before.data))
+        return false;
+    const gpublur_selection selection = select_within(e, area);
+    gpublur_filter filter = e->filter;
+    filter.selection = &selection;
+    gpublur_image from = gb_describe(&part), to = from;
+    from.pixels = e->before.data;
+    to.pixels = e->after.data;
+    return gb_apply_and_tally(run->context, &filter, &from, &to, &run->result->tally, &run->filter_error) &&
+           gb_jpeg_blocks_replace(&e->blocks, area, e->after.data, is_changed, e);
+}
+
+static bool edit_patches(edit *e) {
+    const size_t most = e->placed.selection.region_count + 1;
+    e->patches = calloc(most, sizeof *e->patches);
+    e->regions = calloc(most, sizeof *e->regions);
+    if (!e->patches || !e->regions)
+        return gb_fail_memory(&e->run->filter_error);
+    for (int i = 0, count = find_patches(e, &e->run->source.picture); i < count; i++)
+        if (!edit_patch(e, e->patches[i].area))
+            return false;
+    return !e->run->filter_error.status;
+}
+
+static bool run_steps(edit *e) {
+    gb_running_job *run = e->run;
+    const gb_picture *picture = &run->source.picture;
+    double start = gb_now_ms();
+    if (!gb_job_claims_memory(run, gb_jpeg_blocks_memory_needed(picture) + gb_selection_memory_needed(run)) ||
+        !gb_place_on_frame(&e->placed, run, true) || !gb_jpeg_blocks_read(&e->blocks, &run->source.reader))
+        return false;
+    gb_tally_clock(&run->result->tally, GB_READ, &start);
+    if (!edit_patches(e))
+        return false;
+    gb_tally_clock(&run->result->tally, GB_FILTER, &start);
+    const bool written = gb_jpeg_blocks_write(&e->blocks, &run->writer);
+    gb_tally_clock(&run->result->tally, GB_ENCODE, &start);
+    return written;
+}
+
+bool gb_edit_jpeg(gb_running_job *run) {
+    edit e = {.run = run,
+              .filter = gb_filter_for(run->job, &run->source.picture),
+              .pixel_bytes = gb_picture_pixel_bytes(&run->source.picture)};
+    e.filter.selection = &e.placed.selection;
+    const bool done = run_steps(&e);
+    free(e.patches);
+    free(e.regions);
+    gb_buffer_free(&e.before);
+    gb_buffer_free(&e.after);
+    gb_buffer_free(&e.blocks.storage);
+    gb_placed_free(&e.placed);
+    return done;
+}

@@ -1,0 +1,181 @@
+#include "support/cases.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Black and white blocks about as wide as the kernel are the hardest ordinary input. */
+static void fill_with_blocks(const gpublur_image *image, dice *d, int side) {
+    const uint32_t salt = (uint32_t)roll(d, 1 << 20);
+    for (int y = 0; y < (int)image->height; y++)
+        for (int x = 0; x < (int)image->width; x++)
+            for (int c = 0; c < (int)image->channels; c++) {
+                const uint32_t block =
+                    (salt + (uint32_t)(x / side * 7919 + y / side * 104729 + c * 31)) * 2654435761U;
+                set_sample(image, x, y, c, ((block ^ block >> 15) * 2246822519U >> 31) * full_scale(image));
+            }
+}
+
+/* All of it, its upper half, or all but one pixel: each takes another way through the 8-bit methods. */
+static void make_opaque(const gpublur_image *image, dice *d) {
+    const int how = roll(d, 3), alpha = (int)image->channels - 1;
+    for (int y = 0; y < (int)image->height / (how == 1 ? 2 : 1); y++)
+        for (int x = 0; x < (int)image->width; x++)
+            set_sample(image, x, y, alpha, full_scale(image));
+    if (how == 2) {
+        const int x = roll(d, (int)image->width);
+        set_sample(image, x, roll(d, (int)image->height), alpha, 0);
+    }
+}
+
+static double random_radius(dice *d) {
+    /* Both sides of every radius at which a method or a kernel changes. */
+    static const double switches[] = {0.3, 1,  2,     2.4, 2.5,   4,   4.7,  5.49, 5.5,  5.99, 6,
+                                      8,   9,  10.99, 11,  11.99, 12,  16,   17,   22,   24,   39,
+                                      40,  44, 128,   191, 192,   512, 1025, 1450, 1451, 10000};
+    const int how = roll(d, 4);
+    return how < 2 ? PICK(d, switches) : how == 2 ? 1 + roll(d, 20) : roll(d, 3000) / 100.0;
+}
+
+static gpublur_filter random_filter(dice *d) {
+    gpublur_filter filter = GPUBLUR_FILTER_INIT;
+    filter.kind = roll(d, 5) < 3 ? GPUBLUR_GAUSSIAN : GPUBLUR_BOX;
+    filter.edge = roll(d, 5);
+    filter.radius = roll(d, 20) ? random_radius(d) : 0;
+    filter.radius_y = roll(d, 4) ? filter.radius : roll(d, 3) ? random_radius(d) : 0;
+    filter.passes = filter.kind == GPUBLUR_BOX && roll(d, 4) == 0 ? 2 + (uint32_t)roll(d, 7) : 1;
+    filter.flags = GPUBLUR_USE_RADIUS_Y | (roll(d, 6) ? 0 : GPUBLUR_LINEAR);
+    filter.flags |= roll(d, 3) ? 0 : GPUBLUR_INDEPENDENT_ALPHA;
+    filter.flags |= roll(d, 10) ? 0 : GPUBLUR_DITHER;
+    return filter;
+}
+
+static int random_side(dice *d, int longest) {
+    const int how = roll(d, 6), side = 1 + roll(d, how == 0 ? 5 : longest);
+    return how == 1 && side > 16 ? side / 16 * 16 : side;
+}
+
+static void random_images(test_case *t, dice *d, int longest) {
+    static const int types[] = {GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U8, GPUBLUR_U16, GPUBLUR_F32};
+    static const int paddings[] = {0, 0, 0, 1, 2, 16};
+    const bool wide = roll(d, 3);
+    const int width = random_side(d, wide ? longest : longest / 4),
+              height = random_side(d, wide ? longest / 4 : longest);
+    const int channels = 1 + roll(d, 4), type = PICK(d, types), output_type = roll(d, 6) ? type : roll(d, 3);
+    t->input = new_image(width, height, channels, type, PICK(d, paddings));
+    t->output = new_image(width, height, channels, output_type, PICK(d, paddings));
+    if (type != GPUBLUR_F32 && roll(d, 8) == 0)
+        t->input.max_value = type == GPUBLUR_U8 ? 100 : roll(d, 2) ? 1023 : 4095;
+    if (output_type == type && roll(d, 2))
+        t->output.max_value = t->input.max_value;
+    if (roll(d, 8) == 0)
+        t->input.alpha = t->output.alpha = GPUBLUR_ALPHA_NONE;
+}
+
+/* A window's cost grows with its radius, the reference's most of all, so these get shorter on larger images.
+ */
+static double window_radius(dice *d, int kind, int pixels) {
+    static const double dearness[] = {
+        [GPUBLUR_MEDIAN] = 60,  [GPUBLUR_BILATERAL] = 600, [GPUBLUR_SOBEL] = 1,
+        [GPUBLUR_MOTION] = 0.1, [GPUBLUR_LENS] = 4,        [GPUBLUR_PIXELATE] = 1};
+    const double most = fmin(sqrt(3e7 / (dearness[kind] * pixels)), kind == GPUBLUR_BILATERAL ? 32 : 127);
+    const double radius = roll(d, 3) ? erand48(d->state) * most : 1 + roll(d, 3);
+    return roll(d, 2) ? ceil(radius) : radius;
+}
+
+static void change_kind(test_case *t, dice *d, int kind) {
+    static const double angles[] = {0, 90, 45, 30, -60, 135, 1, 200.5}, amounts[] = {0.5, 1, 1, 3, 10},
+                        ranges[] = {0.02, 0.1, 0.1, 0.5, 5};
+    gpublur_filter *filter = &t->filter;
+    const int pixels = (int)(t->input.width * t->input.height);
+    filter->kind = kind;
+    filter->passes = 1;
+    filter->angle = PICK(d, angles);
+    filter->amount = PICK(d, amounts);
+    filter->range = PICK(d, ranges);
+    filter->threshold = roll(d, 3) ? 0 : 0.05;
+    if (kind == GPUBLUR_UNSHARP)
+        return;
+    filter->radius = window_radius(d, kind, pixels);
+    filter->radius_y = kind == GPUBLUR_MOTION || roll(d, 4) ? filter->radius
+                       : roll(d, 3)                         ? window_radius(d, kind, pixels)
+                                                            : 0;
+}
+
+typedef struct case_selection {
+    gpublur_selection selection;
+    gpublur_region regions[3];
+    gpublur_image mask;
+} case_selection;
+
+static void select_part(test_case *t, dice *d) {
+    const int width = (int)t->input.width, height = (int)t->input.height;
+    case_selection *s = t->selected = allocate(sizeof *s);
+    s->selection =
+        (gpublur_selection){sizeof s->selection, s->regions, .flags = roll(d, 5) ? 0 : GPUBLUR_INVERT};
+    t->filter.selection = &s->selection;
+    if (t->filter.kind == GPUBLUR_PIXELATE || roll(d, 3) == 0) {
+        s->mask = new_image(width, height, 1, roll(d, 3), roll(d, 3));
+        s->selection.mask = &s->mask;
+        if (roll(d, 2))
+            fill_with_noise(&s->mask, d);
+        else
+            fill_with_blocks(&s->mask, d, 1 + roll(d, 20));
+        return;
+    }
+    /* Several are joined or not by how near they lie, so they are compared with the reference only when
+     * inverted. */
+    s->selection.region_count = s->selection.flags ? 1 + (size_t)roll(d, COUNT(s->regions)) : 1;
+    for (size_t i = 0; i < s->selection.region_count; i++) {
+        s->regions[i].x = roll(d, width) - roll(d, 5) / 2.0;
+        s->regions[i].y = roll(d, height) - roll(d, 5) / 2.0;
+        s->regions[i].width = 2.25 + roll(d, width);
+        s->regions[i].height = 2.5 + roll(d, height);
+    }
+}
+
+static test_case make_case(int number, int longest, int kind, bool selects) {
+    dice d = dice_for(number);
+    test_case t = {.filter = random_filter(&d)};
+    const gpublur_filter *f = &t.filter;
+    random_images(&t, &d, longest);
+    if (kind > GPUBLUR_BOX)
+        change_kind(&t, &d, kind);
+    if (roll(&d, 2))
+        fill_with_noise(&t.input, &d);
+    else
+        fill_with_blocks(&t.input, &d, 1 + roll(&d, 3 * (int)fmin(f->radius + 1, 30)));
+    if (t.input.alpha && roll(&d, 2))
+        make_opaque(&t.input, &d);
+    if (selects)
+        select_part(&t, &d);
+    snprintf(t.description, sizeof t.description,
+             "case %d: %ux%ux%u, type %d (max %u) to %d (max %u), alpha %d; kind %d, radius %g by %g, %u "
+             "passes, edge %d, flags %u, amount %g, range %g, angle %g; %s",
+             number, t.input.width, t.input.height, t.input.channels, t.input.type, t.input.max_value,
+             t.output.type, t.output.max_value, t.input.alpha, f->kind, f->radius, f->radius_y, f->passes,
+             f->edge, f->flags, f->amount, f->range, f->angle,
+             !selects             ? "whole"
+             : f->selection->mask ? "mask"
+                                  : "regions");
+    return t;
+}
+
+test_case random_case(int number, int longest) {
+    return make_case(number, longest, GPUBLUR_GAUSSIAN, false);
+}
+
+test_case random_filter_case(int number, int longest) {
+    return make_case(number, longest, GPUBLUR_UNSHARP + number % (GPUBLUR_REDACT - GPUBLUR_UNSHARP), false);
+}
+
+test_case random_selected_case(int number, int longest) {
+    return make_case(number, longest, number % GPUBLUR_REDACT, true);
+}
+
+void free_case(test_case *t) {
+    free_image(&t->input);
+    free_image(&t->output);
+    if (t->selected)
+        free_image(&t->selected->mask);
+    free(t->selected);
+}
