@@ -7,6 +7,7 @@ of the two. Needs Pillow, and 3.5 GB in the temporary folder.
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,7 @@ BACKENDS = "cpu", "cuda", "auto"
 GIGAPIXEL_SIDE = 32768
 
 
-def prepare_jobs(folder: Path, path: Path) -> Iterator[tuple[str, Command, int]]:
+def prepare_jobs(folder: Path, path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[str, Command, int]]:
     """The name, the arguments, and how many rounds to time."""
     photo = Image.open(path)
     photo.resize((64, 64)).save(folder / "tiny.png")
@@ -29,6 +30,10 @@ def prepare_jobs(folder: Path, path: Path) -> Iterator[tuple[str, Command, int]]
     photo.save(folder / "photo.png")
     yield "photo, PNG", [folder / "photo.png", "-r8"], 5
     yield "photo, JPEG", [path, "-r8"], 5
+    for name, radius in ("median", 8), ("median", 32), ("bilateral", 3), ("bilateral", 8):
+        yield f"photo, {name} {radius}", [path, "-f", name, f"-r{radius}"], 3
+    if not wanted.search("gigapixel PPM, linear"):
+        return
     strip = photo.resize((GIGAPIXEL_SIDE, GIGAPIXEL_SIDE // 64)).tobytes()
     huge = write_ppm(folder / "huge.ppm", GIGAPIXEL_SIDE, strip, 64)
     yield "gigapixel PPM", [huge, "-r8"], 3
@@ -54,14 +59,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("photo", type=Path, help="a colour JPEG of about 13 megapixels")
     parser.add_argument("--threads", type=int, nargs="+", default=[2, 16])
+    parser.add_argument("--only", type=re.compile, default="", help="a pattern for jobs, as in 'median'")
     parser.add_argument("--gpublur", type=Path, default=Path("build/gpublur"))
     args = parser.parse_args()
 
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for name, arguments, rounds in prepare_jobs(Path(folder), args.photo):
+        for name, arguments, rounds in prepare_jobs(Path(folder), args.photo, args.only):
+            if not args.only.search(name):
+                continue
             runs: dict[str, Command] = {each: [args.gpublur, *arguments, "-b", each] for each in BACKENDS}
-            if len({checksum([*run, "-j", str(args.threads[0])]) for run in runs.values()}) != 1:
+            if len({checksum([*run, "-j", str(max(args.threads))]) for run in runs.values()}) != 1:
                 sys.exit(f"{name}: the backends differ")
             for threads in args.threads:
                 timed = {each: [*run, "/dev/null", "-j", str(threads)] for each, run in runs.items()}

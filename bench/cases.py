@@ -35,6 +35,10 @@ class Case:
         return f"{self.pixels.name} {self.filter} {self.radius:g}"
 
 
+BILATERAL_RANGE = 0.1  # the default
+# By sigma: how far gpublur's bilateral window reaches on 8-bit pixels.
+BILATERAL_REACH: dict[float, int] = {3: 12, 8: 35}
+
 RGBA8 = Pixels("RGBA8", 4)
 RGB8 = Pixels("RGB8", 3)
 VARIANTS = [

@@ -9,7 +9,7 @@ from cases import Array, Case
 
 BACKENDS = {"cpu": 1, "cuda": 2}
 SAMPLE_TYPES = {"uint8": 0, "uint16": 1, "float32": 2}
-FILTERS = {"gaussian": 0, "box": 1}
+FILTERS = {"gaussian": 0, "box": 1, "median": 3, "bilateral": 4}
 LINEAR, INDEPENDENT_ALPHA = 1, 2
 DISABLE_TENSOR = 4
 

@@ -23,6 +23,7 @@ class Machine:
     peers: dict[str, list[Callable[[Case, Array, Array], Call | None]]]
     versions: dict[str, str]
     time_ms: Callable[[Call], float]
+    window_peer: Callable[[Case, Array, Array], Call]  # for the median and the bilateral filter
 
 
 def processor_name() -> str:
@@ -32,7 +33,7 @@ def processor_name() -> str:
 
 def cpu_machine(library: Path, threads: int) -> Machine:
     import cv2
-    from peers_cpu import PEERS
+    from peers_cpu import PEERS, opencv_window
 
     def time_ms(call: Call) -> float:
         start = time.perf_counter()
@@ -44,12 +45,14 @@ def cpu_machine(library: Path, threads: int) -> Machine:
     context = Context(library, "cpu", threads)
     hardware = f"{processor_name()}, {context.report().cpu_name.decode()}"
     versions = {"OpenCV": cv2.__version__}
-    return Machine("cpu", hardware, np, 3840, 2160, {"gpublur": context}, PEERS, versions, time_ms)
+    return Machine(
+        "cpu", hardware, np, 3840, 2160, {"gpublur": context}, PEERS, versions, time_ms, opencv_window
+    )
 
 
 def gpu_machine(library: Path) -> Machine:
     import cupy
-    from peers_gpu import PEERS
+    from peers_gpu import PEERS, npp_window
 
     def time_ms(call: Call) -> float:
         start, end = cupy.cuda.Event(), cupy.cuda.Event()
@@ -65,4 +68,4 @@ def gpu_machine(library: Path) -> Machine:
     }
     hardware = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
     versions = {"CuPy": cupy.__version__, "CUDA": str(cupy.cuda.runtime.runtimeGetVersion())}
-    return Machine("gpu", hardware, cupy, 7680, 4320, contexts, PEERS, versions, time_ms)
+    return Machine("gpu", hardware, cupy, 7680, 4320, contexts, PEERS, versions, time_ms, npp_window)

@@ -3,15 +3,16 @@
 import ctypes
 import math
 from collections.abc import Callable
-from ctypes import byref, c_int, c_size_t, c_void_p
+from ctypes import byref, c_float, c_int, c_size_t, c_void_p
 from functools import cache
 from typing import Any
 
 import cupy
-from cases import Array, Call, Case
+from cases import BILATERAL_RANGE, BILATERAL_REACH, Array, Call, Case
 from cupyx.scipy import ndimage
 
 REPLICATE = 2
+NPP_BILATERAL_REACH = 32  # the most that it takes
 NPP_TYPES = {"uint8": "8u", "uint16": "16u", "float32": "32f"}
 
 
@@ -94,6 +95,20 @@ def npp_box_advanced(case: Case, source: Array, target: Array) -> Call | None:
     buffer = cupy.empty(size.value, "uint8")
     name = "FilterBoxBorderAdvanced"
     return lambda: call_npp(name, source, target, *box_arguments(case), c_void_p(buffer.data.ptr))
+
+
+def npp_window(case: Case, source: Array, target: Array) -> Call:
+    if case.filter == "bilateral":
+        reach = min(BILATERAL_REACH[case.radius], NPP_BILATERAL_REACH)
+        variances = c_float((255 * BILATERAL_RANGE) ** 2), c_float(case.radius**2)
+        return lambda: call_npp("FilterBilateralGaussBorder", source, target, reach, 1, *variances, REPLICATE)
+    library, context = npp()
+    window, anchor, border = box_arguments(case)
+    size, area = c_size_t(), Pair(source.shape[1], source.shape[0])
+    library.nppiFilterMedianBorderGetBufferSize_8u_C3R_Ctx(area, window, byref(size), border, context)
+    buffer = cupy.empty(size.value + 1, "uint8")
+    name = "FilterMedianBorder"
+    return lambda: call_npp(name, source, target, window, anchor, c_void_p(buffer.data.ptr), border)
 
 
 def cupy_filter(case: Case, source: Array, target: Array) -> Call:

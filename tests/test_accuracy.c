@@ -24,9 +24,10 @@ static errors measure(const test_case *t, const double *truth) {
         const double alpha = colour && is_weighted(&t->filter, &t->input) ? truth[i - c + channels - 1] : 1;
         if (isnan(truth[i]) || isnan(alpha))
             continue;
-        const double wanted = t->output.type == GPUBLUR_F32 && !(colour && is_linear(&t->filter, &t->input))
-                                  ? truth[i]
-                                  : fmin(fmax(truth[i], 0), 1);
+        /* The sRGB curve ends at white. */
+        const double top =
+            t->output.type != GPUBLUR_F32 || (colour && is_linear(&t->filter, &t->input)) ? 1 : INFINITY;
+        const double wanted = fmin(fmax(truth[i], t->output.type == GPUBLUR_F32 ? -INFINITY : 0), top);
         double error = result - wanted;
         if (colour && !coarse && is_linear(&t->filter, &t->input))
             error = srgb_to_light(result) - srgb_to_light(wanted);

@@ -244,9 +244,9 @@ const gb_option gb_options[] = {
 
     {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", set_passes, GB_TAKES_PASSES},
     {NULL, 0, "amount", "A", "unsharp: strength, up to 10 (default: 1)", set_amount, GB_TAKES_AMOUNT},
-    {NULL, 0, "threshold", "T", "unsharp: leave smaller differences, 0 to 1 (default: 0)", set_threshold,
+    {NULL, 0, "threshold", "T", "unsharp: skip smaller differences, 0 to 1", set_threshold,
      GB_TAKES_THRESHOLD},
-    {NULL, 0, "range", "S", "bilateral: sigma of colour, of full scale (default: 0.1)", set_range,
+    {NULL, 0, "range", "S", "bilateral: sigma of colour, as a share (default: 0.1)", set_range,
      GB_TAKES_RANGE},
     {NULL, 0, "angle", "DEGREES", "motion: clockwise from the horizontal (default: 0)", set_angle,
      GB_TAKES_ANGLE},
