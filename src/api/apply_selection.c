@@ -66,33 +66,6 @@ static bool filter_with_surroundings(const selected *s, gb_request request) {
     return run(s, &request, source, canvas->filtered);
 }
 
-/* Marks as known whatever is further than the guard from all that is hidden, by this patch or by another. A
- * soft border lies outside the regions, so it hides nothing. */
-static void find_known(const gb_canvas *canvas) {
-    const gb_selection *selection = canvas->selection;
-    const gb_span columns = canvas->support.columns, rows = canvas->support.rows;
-    const int width = gb_span_size(columns), guard = selection->guard;
-    float *coverage = (float *)canvas->rows;
-    for (int y = 0; y < gb_span_size(rows); y++)
-        for (int x = 0; x < width; x++)
-            ((float *)gb_window_row(&canvas->weights, y))[x] = 1;
-    for (int y = 0; y < gb_span_size(rows); y++) {
-        gb_cover_row(coverage, selection, columns, rows.first + y);
-        for (int x = 0; x < width; x++) {
-            const bool near_unseen = (x < guard && columns.first > 0) ||
-                                     (x >= width - guard && columns.end < selection->width) ||
-                                     (y < guard && rows.first > 0) ||
-                                     (y >= gb_span_size(rows) - guard && rows.end < selection->height);
-            const bool hidden = canvas->all_or_nothing ? coverage[x] > 0 : coverage[x] == 1;
-            const int reach = hidden ? guard : near_unseen ? 0 : -1;
-            const gb_span near = {gb_max(x - reach, 0), gb_min(x + reach + 1, width)};
-            for (int row = gb_max(y - reach, 0); row < gb_min(y + reach + 1, gb_span_size(rows)); row++)
-                memset((float *)gb_window_row(&canvas->weights, row) + near.first, 0,
-                       (size_t)gb_span_size(near) * sizeof(float));
-        }
-    }
-}
-
 /* Opaque middle grey, unless a colour is given. */
 static void find_colour(float *pixel, const selected *s) {
     const gb_encoding *from = &s->canvas.from;
@@ -111,7 +84,7 @@ static bool redact(const selected *s) {
     find_colour(colour, s);
     gb_canvas_load(canvas);
     if (!s->job->has_colour) {
-        find_known(canvas);
+        gb_canvas_find_known(canvas);
         return gb_fill_holes(&level, colour, &s->context->error);
     }
     for (int y = 0; y < level.values.rows.end; y++)

@@ -1,4 +1,4 @@
-/* GB_METHOD_COPY. */
+/* GB_METHOD_COPY, and float stages that only extend the edges. */
 #include <string.h>
 
 #include "cpu/tile.h"
@@ -18,10 +18,14 @@ static size_t scratch_bytes(const gb_stage *stage, int width) {
 }
 
 static uint32_t run(const gb_tile *tile) {
-    const size_t pixel = (size_t)gb_pixel_bytes(&tile->stage->source);
-    for (int y = tile->rows.first; y < tile->rows.end; y++)
-        memcpy(gb_tile_target(tile, y), gb_window_row(&tile->source, y) + (size_t)tile->columns.first * pixel,
-               (size_t)gb_span_size(tile->columns) * pixel);
+    const gb_stage *stage = tile->stage;
+    const gb_span columns = {tile->columns.first + stage->x.origin, tile->columns.end + stage->x.origin};
+    for (int y = tile->rows.first; y < tile->rows.end; y++) {
+        unsigned char *out = gb_tile_target(tile, y);
+        const unsigned char *row = gb_tile_source(tile, columns, y + stage->y.origin, out);
+        if (row != out)
+            memcpy(out, row, (size_t)gb_span_size(columns) * (size_t)gb_pixel_bytes(&stage->source));
+    }
     return 0;
 }
 

@@ -27,6 +27,8 @@ static const gb_cpu_method *const METHODS[] = {
 static const gb_cpu_method *method_of(const gb_stage *stage) {
     if (stage->operation)
         return stage->operation->on_cpu;
+    if (stage->keeps_samples)
+        return &gb_cpu_copy;
     return gb_cpu_box_is_small(stage) ? &gb_cpu_small_box : METHODS[stage->method];
 }
 

@@ -62,6 +62,7 @@ typedef struct gb_stage {
     const gb_operation *operation;
     gb_parameters parameters;
     gb_block_shape block;
+    bool keeps_samples;   /* a conversion that only extends the edges */
     int repeats;          /* if not 0, this many rows of output are made from each of those */
     gb_encoding original; /* of the plan's input, if it reads that too */
     /* The job reads or writes float samples. Then a zero weight takes nothing from its sample, and a

@@ -121,6 +121,47 @@ void gb_canvas_load(const gb_canvas *canvas) {
     for_each_row(canvas, load_row);
 }
 
+static void forget(const gb_canvas *canvas, gb_span columns, gb_span rows) {
+    const int first = gb_max(columns.first, 0), end = gb_min(columns.end, width_of(canvas));
+    for (int row = gb_max(rows.first, 0); row < gb_min(rows.end, canvas->weights.rows.end); row++)
+        memset(floats(&canvas->weights, row) + first, 0, (size_t)(end - first) * sizeof(float));
+}
+
+static void forget_around_hidden(const gb_canvas *canvas, int row) {
+    const int width = width_of(canvas), guard = canvas->selection->guard;
+    float *coverage = (float *)canvas->rows;
+    gb_cover_row(coverage, canvas->selection, canvas->support.columns, canvas->support.rows.first + row);
+    for (gb_span run = {0, 0}; run.first < width; run.first = run.end = run.end + 1) {
+        while (run.end < width && (canvas->all_or_nothing ? coverage[run.end] > 0 : coverage[run.end] == 1))
+            run.end++;
+        if (run.end > run.first)
+            forget(canvas, (gb_span){run.first - guard, run.end + guard},
+                   (gb_span){row - guard, row + guard + 1});
+    }
+}
+
+/* What lies just beyond the support may be hidden too. */
+static void forget_near_unseen(const gb_canvas *canvas) {
+    const gb_rectangle seen = canvas->support;
+    const int width = width_of(canvas), height = canvas->weights.rows.end, guard = canvas->selection->guard;
+    const gb_span columns = {0, width}, rows = {0, height};
+    forget(canvas, (gb_span){0, seen.columns.first > 0 ? guard : 0}, rows);
+    forget(canvas, (gb_span){seen.columns.end < canvas->selection->width ? width - guard : width, width},
+           rows);
+    forget(canvas, columns, (gb_span){0, seen.rows.first > 0 ? guard : 0});
+    forget(canvas, columns,
+           (gb_span){seen.rows.end < canvas->selection->height ? height - guard : height, height});
+}
+
+void gb_canvas_find_known(const gb_canvas *canvas) {
+    for (int row = 0; row < canvas->weights.rows.end; row++)
+        for (int x = 0, width = width_of(canvas); x < width; x++)
+            floats(&canvas->weights, row)[x] = 1;
+    forget_near_unseen(canvas);
+    for (int row = 0; row < canvas->weights.rows.end; row++)
+        forget_around_hidden(canvas, row);
+}
+
 static void store_run(const gb_canvas *canvas, int row, gb_span run, const unsigned char *encoded) {
     const int y = canvas->support.rows.first + row, left = canvas->support.columns.first,
               channels = canvas->to.channels;

@@ -36,6 +36,10 @@ void gb_canvas_normalise(const gb_canvas *canvas);
 /* Sets the coverage, and `filtered` to the image's values. */
 void gb_canvas_load(const gb_canvas *canvas);
 
+/* Sets the weights to 1 wherever a pixel is further than the guard from all that is hidden, by this patch or
+ * by another, and else to 0. A soft border lies outside the regions, so it hides nothing. */
+void gb_canvas_find_known(const gb_canvas *canvas);
+
 /* Mixes `filtered` into the target, wherever there is any coverage. */
 void gb_canvas_store(const gb_canvas *canvas);
 

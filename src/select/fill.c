@@ -1,12 +1,14 @@
 /* The known pixels are averaged into an image of half the size, whose own holes are filled in the same way,
- * and the holes take what that gives when it is enlarged. A little diffusion at each level hides its grid. */
+ * and the holes take what that gives when it is enlarged. A little diffusion hides the grids of the coarse
+ * levels. */
 #include "select/fill.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    DIFFUSION_SWEEPS = 4
+    DIFFUSION_SWEEPS = 4,
+    FINE_LEVELS = 2 /* whose grids are too fine to show */
 };
 
 static float *value_at(const gb_fill_level *level, int x, int y) {
@@ -36,12 +38,18 @@ static float between(float near, float far, float share) {
     return near + (far - near) * share;
 }
 
-static void enlarge_into(const gb_fill_level *fine, const gb_fill_level *coarse, int x, int y) {
-    const int far_x = x / 2 + (x % 2 ? 1 : -1), far_y = y / 2 + (y % 2 ? 1 : -1);
-    const float *a = value_at(coarse, x / 2, y / 2), *b = value_at(coarse, far_x, y / 2),
-                *c = value_at(coarse, x / 2, far_y), *d = value_at(coarse, far_x, far_y);
-    for (int i = 0; i < fine->channels; i++)
-        value_at(fine, x, y)[i] = between(between(a[i], b[i], 0.25F), between(c[i], d[i], 0.25F), 0.25F);
+static void enlarge_row(const gb_fill_level *fine, const gb_fill_level *coarse, int y) {
+    const float *near_row = value_at(coarse, 0, y / 2),
+                *far_row = value_at(coarse, 0, y / 2 + (y % 2 ? 1 : -1)), *known = known_at(fine, 0, y);
+    const int channels = fine->channels;
+    float *out = value_at(fine, 0, y);
+    for (int x = 0; x < fine->width; x++, out += channels) {
+        const int near = x / 2 * channels,
+                  far = gb_clamp(x / 2 + (x % 2 ? 1 : -1), 0, coarse->width - 1) * channels;
+        for (int c = 0; known[x] == 0 && c < channels; c++)
+            out[c] = between(between(near_row[near + c], near_row[far + c], 0.25F),
+                             between(far_row[near + c], far_row[far + c], 0.25F), 0.25F);
+    }
 }
 
 static void diffuse_into(const gb_fill_level *level, int x, int y) {
@@ -51,20 +59,17 @@ static void diffuse_into(const gb_fill_level *level, int x, int y) {
         value_at(level, x, y)[i] = ((left[i] + right[i]) + (above[i] + below[i])) / 4;
 }
 
-static void fill_from(const gb_fill_level *fine, const gb_fill_level *coarse) {
-    for (int sweep = 0; sweep <= DIFFUSION_SWEEPS; sweep++) {
-        for (int y = 0; y < fine->values.rows.end; y++) {
-            for (int x = 0; x < fine->width; x++) {
-                if (*known_at(fine, x, y) == 0 && sweep == 0)
-                    enlarge_into(fine, coarse, x, y);
-                else if (*known_at(fine, x, y) == 0)
+static void fill_from(const gb_fill_level *fine, const gb_fill_level *coarse, int sweeps) {
+    for (int y = 0; y < fine->values.rows.end; y++)
+        enlarge_row(fine, coarse, y);
+    for (int sweep = 0; sweep < sweeps; sweep++)
+        for (int y = 0; y < fine->values.rows.end; y++)
+            for (int x = 0; x < fine->width; x++)
+                if (*known_at(fine, x, y) == 0)
                     diffuse_into(fine, x, y);
-            }
-        }
-    }
 }
 
-bool gb_fill_holes(const gb_fill_level *level, const float *otherwise, gb_error *error) {
+static bool fill_level(const gb_fill_level *level, int depth, const float *otherwise, gb_error *error) {
     const size_t pixel = (size_t)level->channels * sizeof(float);
     if (level->width == 1 && level->values.rows.end == 1) {
         if (*known_at(level, 0, 0) == 0)
@@ -82,9 +87,13 @@ bool gb_fill_holes(const gb_fill_level *level, const float *otherwise, gb_error 
                                   width,
                                   level->channels};
     shrink(&coarse, level);
-    const bool filled = gb_fill_holes(&coarse, otherwise, error);
+    const bool filled = fill_level(&coarse, depth + 1, otherwise, error);
     if (filled)
-        fill_from(level, &coarse);
+        fill_from(level, &coarse, depth < FINE_LEVELS ? 0 : DIFFUSION_SWEEPS);
     free(memory);
     return filled;
+}
+
+bool gb_fill_holes(const gb_fill_level *level, const float *otherwise, gb_error *error) {
+    return fill_level(level, 0, otherwise, error);
 }

@@ -93,6 +93,10 @@ static void cover_with_region(float *coverage, const gb_selection *selection, co
         return;
     for (int x = gb_max(box.columns.first - border, columns.first);
          x < gb_min(box.columns.end + border, columns.end); x++) {
+        if (!selection->ellipses && border == 0) {
+            coverage[x - columns.first] = 1;
+            continue;
+        }
         const double distance = (selection->ellipses ? distance_from_ellipse : distance_from_box)(box, x, y);
         coverage[x - columns.first] =
             fmaxf(coverage[x - columns.first], distance == 0 ? 1 : coverage_at(distance, selection->feather));
