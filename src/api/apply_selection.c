@@ -107,6 +107,7 @@ static bool filter_patch(selected *s, const gb_patch *patch) {
     const size_t size = gb_canvas_lay_out(canvas, (gb_arena){0});
     if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
         return false;
+    gb_prefer_large_pages(s->memory.data, size);
     gb_canvas_lay_out(canvas, (gb_arena){s->memory.data, 0});
     const gb_filter_kind *kind = gb_filter_kind_of(request.kind);
     if (!(kind->is_mean ? take_mean(s, request)

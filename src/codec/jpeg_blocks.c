@@ -30,18 +30,33 @@ size_t gb_jpeg_blocks_memory_needed(const gb_picture *picture) {
     return gb_picture_bytes(picture) * (sizeof(JCOEF) + 1);
 }
 
+static JBLOCKROW row_of(grid g, int component, int row) {
+    return g.owner->mem->access_virt_barray(g.owner, g.arrays[component], (JDIMENSION)row, 1, TRUE)[0];
+}
+
+/* Faulting the coefficients in by small pages takes a quarter of the whole job. Each component is one
+ * allocation. */
+static void prefer_large_pages(j_decompress_ptr info, jvirt_barray_ptr *arrays) {
+    for (int c = 0; c < info->num_components; c++)
+        gb_prefer_large_pages(row_of((grid){(j_common_ptr)info, arrays}, c, 0),
+                              sizeof(JBLOCK) * info->comp_info[c].width_in_blocks *
+                                  info->comp_info[c].height_in_blocks);
+}
+
+/* In this mode libjpeg hands out the arrays before it fills them. */
 bool gb_jpeg_blocks_read(gb_jpeg_blocks *blocks, gb_reader *reader) {
     *blocks = (gb_jpeg_blocks){.reader = reader};
     j_decompress_ptr info = source_of(blocks);
     if (setjmp(((gb_jpeg_errors *)info->err)->escape))
         return false;
+    info->buffered_image = TRUE;
+    jpeg_start_decompress(info);
     blocks->arrays = jpeg_read_coefficients(info);
+    prefer_large_pages(info, blocks->arrays);
+    while (jpeg_consume_input(info) != JPEG_REACHED_EOI)
+        info->progress->progress_monitor((j_common_ptr)info);
     return gb_buffer_reserve(&blocks->storage, gb_picture_bytes(&reader->picture) / 8 + 1024,
                              reader->input->error);
-}
-
-static JBLOCKROW row_of(grid g, int component, int row) {
-    return g.owner->mem->access_virt_barray(g.owner, g.arrays[component], (JDIMENSION)row, 1, TRUE)[0];
 }
 
 /* Between the picture and the piece's own grid. libjpeg's arrays are padded to whole units. */

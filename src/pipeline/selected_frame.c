@@ -30,6 +30,7 @@ static bool edit_stored(gb_running_job *run, const gb_placed *placed, gb_buffer 
     result.max_value = 0;
     if (!gb_buffer_reserve(edited, gb_picture_bytes(&result), &run->filter_error))
         return false;
+    gb_prefer_large_pages(edited->data, edited->size);
     gb_tally_clock(&run->result->tally, GB_READ, &start);
     gpublur_filter filter = gb_filter_for(run->job, &source->as_stored);
     filter.selection = &placed->selection;
