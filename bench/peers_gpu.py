@@ -45,13 +45,15 @@ def npp() -> tuple[ctypes.CDLL, StreamContext]:
     return ctypes.CDLL(f"libnppif.so.{cupy.cuda.runtime.runtimeGetVersion() // 1000}"), context
 
 
-def call_npp(name: str, source: Array, target: Array, *arguments: Any) -> Array:
+def call_npp(name: str, source: Array, target: Array, *arguments: Any, rows: range | None = None) -> Array:
     library, context = npp()
     height, width, channels = source.shape
     function = getattr(library, f"nppi{name}_{NPP_TYPES[source.dtype.name]}_C{channels}R_Ctx")
-    size = Pair(width, height)
-    reading = c_void_p(source.data.ptr), source.strides[0], size, Pair(0, 0)
-    status = function(*reading, c_void_p(target.data.ptr), target.strides[0], size, *arguments, context)
+    rows = rows or range(height)
+    top = rows.start
+    reading = c_void_p(source[top:].data.ptr), source.strides[0], Pair(width, height), Pair(0, top)
+    writing = c_void_p(target[top:].data.ptr), target.strides[0], Pair(width, len(rows))
+    status = function(*reading, *writing, *arguments, context)
     if status < 0:
         raise RuntimeError(f"nppi{name} returned {status}")
     return target
@@ -102,13 +104,30 @@ def npp_window(case: Case, source: Array, target: Array) -> Call:
         reach = min(BILATERAL_REACH[case.radius], NPP_BILATERAL_REACH)
         variances = c_float((255 * BILATERAL_RANGE) ** 2), c_float(case.radius**2)
         return lambda: call_npp("FilterBilateralGaussBorder", source, target, reach, 1, *variances, REPLICATE)
+    return npp_median(case, source, target)
+
+
+def npp_median(case: Case, source: Array, target: Array) -> Call:
+    """Its scratch holds every window, and its size must fit 32 bits, so a large window goes strip by strip."""
     library, context = npp()
     window, anchor, border = box_arguments(case)
-    size, area = c_size_t(), Pair(source.shape[1], source.shape[0])
-    library.nppiFilterMedianBorderGetBufferSize_8u_C3R_Ctx(area, window, byref(size), border, context)
+    height, width, _ = source.shape
+    rows = min(height, (1 << 31) // (source.strides[0] * window.x * window.y))
+    size = c_size_t()
+    library.nppiFilterMedianBorderGetBufferSize_8u_C3R_Ctx(
+        Pair(width, rows), window, byref(size), border, context
+    )
     buffer = cupy.empty(size.value + 1, "uint8")
-    name = "FilterMedianBorder"
-    return lambda: call_npp(name, source, target, window, anchor, c_void_p(buffer.data.ptr), border)
+
+    def call() -> Array:
+        for top in range(0, height, rows):
+            arguments = window, anchor, c_void_p(buffer.data.ptr), border
+            call_npp(
+                "FilterMedianBorder", source, target, *arguments, rows=range(top, min(top + rows, height))
+            )
+        return target
+
+    return call
 
 
 def cupy_filter(case: Case, source: Array, target: Array) -> Call:

@@ -75,7 +75,8 @@ typedef struct gb_banded_args {
 /* ---- filters/ ---- */
 
 enum {
-    GB_OPERATION_THREADS = 128
+    GB_OPERATION_THREADS = 128,
+    GB_EXTEND_ROWS = 32
 };
 
 typedef struct gb_operation_args {

@@ -9,7 +9,8 @@ struct SampleColumn {
     gb_span rows; /* none if the thread is beyond the tile */
     int sample;   /* within a row */
 
-    GB_MEMBER explicit SampleColumn(const gb_operation_args &args) {
+    template <class Args>
+    GB_MEMBER explicit SampleColumn(const Args &args) {
         const Tile tile = block_tile(args.tiling, args.target);
         sample = tile.columns.first * CHANNELS + thread_index();
         rows = sample < tile.columns.end * CHANNELS ? tile.rows : gb_span{0, 0};

@@ -64,8 +64,21 @@ static bool launch_decimate(gb_stage_job *job) {
     return true;
 }
 
+static bool launch_extend(gb_stage_job *job) {
+    gb_launch *launch = gb_add_launch(job, "extend", 0, GB_OPERATION_THREADS, 0);
+    if (!launch)
+        return false;
+    gb_banded_args *args = &launch->args.banded;
+    *args = banded_args(job);
+    args->tiling = gb_set_tiles(launch, &args->target, GB_OPERATION_THREADS / args->target.encoding.channels,
+                                GB_EXTEND_ROWS);
+    return true;
+}
+
 bool gb_launch_float(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
+    if (job->may_tune && stage->keeps_samples)
+        return launch_extend(job);
     const bool decimates = stage->x.step > 1 && stage->y.step > 1;
     /* Only the kernel for float samples can snap. */
     const bool has_kernel = stage->source.type == GB_F32 || stage->x.snap == 0;

@@ -35,7 +35,7 @@ bool gb_plan_median(gb_plan *plan) {
     gb_stage *stage = gb_plan_windowed(plan, operation, reach_x, reach_y, true);
     if (!stage)
         return false;
-    stage->block = gb_block_of_samples(plan, operation == &NETWORK ? 32 : 1);
+    stage->block = gb_block_of_samples(plan, operation == &NETWORK ? 48 : 1);
     if (operation == &HISTOGRAM)
         stage->block = (gb_block_shape){GB_HISTOGRAM_THREADS, GB_HISTOGRAM_THREADS / request->channels,
                                         gb_max(4 * reach_y, 64), GB_HISTOGRAM_SHARED};

@@ -1,49 +1,68 @@
-/* The columns of the window are sorted once for all the outputs that share them. */
+/* The lanes of a vector are neighbouring samples. The sorted lines of the latest rows are kept, one rank to a
+ * plane. */
+#include "filters/median_network.h"
+
 #include "filters/median_methods.h"
 
-static int pitch_of(const gb_stage *stage, int width) {
-    return (int)gb_align((size_t)(width + GB_NETWORK_SIDE) * (size_t)stage->source.channels) + GB_ALIGNMENT;
-}
+enum {
+    PITCH = 576, /* small enough for all the planes to stay in the first-level cache */
+    LINES = GB_NETWORK_SIDE + 1
+};
 
 static size_t scratch_bytes(const gb_stage *stage, int width) {
-    return (size_t)GB_NETWORK_SIDE * (size_t)pitch_of(stage, width);
+    (void)stage, (void)width;
+    return (size_t)(LINES * GB_NETWORK_SIDE + 1) * PITCH;
 }
 
-GB_INLINE void sort_columns(uint8_t *restrict sorted, ptrdiff_t pitch, const uint8_t *restrict in,
-                            ptrdiff_t stride, int count, int side) {
+GB_INLINE uint8_t *lines_of(const gb_tile *tile, int y) {
+    return gb_tile_arena(tile).base + (ptrdiff_t)(1 + y % LINES * GB_NETWORK_SIDE) * PITCH;
+}
+
+GB_INLINE void sort_lines(const gb_tile *tile, int y, int side) {
+    const uint8_t *in = gb_operation_source(tile, gb_min(y, tile->rows.end + side - 2));
+    const ptrdiff_t channels = tile->stage->source.channels, count = gb_tile_samples(tile);
+    uint8_t *sorted = lines_of(tile, y);
     GB_INDEPENDENT
-    for (int i = 0; i < count; i++) {
-        uint8_t column[GB_NETWORK_SIDE];
+    for (ptrdiff_t i = 0; i < count; i++) {
+        gb_level line[GB_NETWORK_SIDE];
         GB_UNROLL
-        for (int k = 0; k < side; k++)
-            column[k] = in[k * stride + i];
-        gb_sort_few(column, side);
+        for (ptrdiff_t k = 0; k < side; k++)
+            line[k] = in[k * channels + i];
+        gb_sort_line(line, side);
         GB_UNROLL
-        for (int k = 0; k < side; k++)
-            sorted[k * pitch + i] = column[k];
+        for (ptrdiff_t k = 0; k < side; k++)
+            sorted[k * PITCH + i] = line[k];
     }
 }
 
-GB_INLINE void select_medians(uint8_t *restrict out, const uint8_t *restrict sorted, ptrdiff_t pitch,
-                              ptrdiff_t channels, int count, int side) {
+GB_INLINE void make_two_rows(const gb_tile *tile, int y, int side) {
+    const uint8_t *lines[LINES];
+    for (int k = 0; k <= side; k++)
+        lines[k] = lines_of(tile, y + k);
+    uint8_t *upper = gb_tile_target(tile, y),
+            *lower = y + 1 < tile->rows.end ? gb_tile_target(tile, y + 1) : gb_tile_arena(tile).base;
+    const ptrdiff_t count = gb_tile_samples(tile), line = side;
     GB_INDEPENDENT
-    for (int i = 0; i < count; i++) {
-        uint8_t ranks[GB_NETWORK_SIDE][GB_NETWORK_SIDE];
+    for (ptrdiff_t i = 0; i < count; i++) {
+        gb_level window[LINES * GB_NETWORK_SIDE], *shared = window + line;
         GB_UNROLL
-        for (int k = 0; k < side * side; k++)
-            ranks[k / side][k % side] = sorted[k / side * pitch + k % side * channels + i];
-        out[i] = gb_median_of_square(ranks, side);
+        for (ptrdiff_t k = 0; k < (line + 1) * line; k++)
+            window[k] = lines[k / line][k % line * PITCH + i];
+        gb_merge_two_lines(shared, side);
+        if (side == 5) {
+            gb_merge_two_lines(shared + 2 * line, side);
+            gb_merge_two_pairs(shared);
+        }
+        upper[i] = gb_median_with_line(shared, window, side);
+        lower[i] = gb_median_with_line(shared, window + line * line, side);
     }
 }
 
 GB_INLINE void make_tile_of(const gb_tile *tile, int side) {
-    const int channels = tile->stage->source.channels, count = gb_tile_samples(tile);
-    const int pitch = pitch_of(tile->stage, gb_span_size(tile->columns));
-    uint8_t *sorted = gb_tile_arena(tile).base;
-    for (int y = tile->rows.first; y < tile->rows.end; y++) {
-        sort_columns(sorted, pitch, gb_operation_source(tile, y), tile->source.stride,
-                     count + (side - 1) * channels, side);
-        select_medians(gb_tile_target(tile, y), sorted, pitch, channels, count, side);
+    for (int y = tile->rows.first, sorted = y; y < tile->rows.end; y += 2) {
+        while (sorted <= y + side)
+            sort_lines(tile, sorted++, side);
+        make_two_rows(tile, y, side);
     }
 }
 
@@ -57,7 +76,7 @@ GB_INLINE void make_tile(const gb_tile *tile) {
 GB_VECTORISED(run, make_tile)
 
 static int tile_width(const gb_stage *stage) {
-    return 4 * gb_usual_tile_width(stage);
+    return PITCH / stage->source.channels;
 }
 
 const gb_cpu_method gb_median_by_network = {tile_width, gb_no_start_rows, scratch_bytes, run};
