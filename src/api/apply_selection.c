@@ -14,6 +14,8 @@ typedef struct selected {
     const gb_job *job;
     gb_canvas canvas;
     gb_buffer memory;
+    gb_selection near; /* the canvas's */
+    gpublur_region *near_regions;
 } selected;
 
 static bool copy_image(const selected *s) {
@@ -100,7 +102,8 @@ static bool filter_patch(selected *s, const gb_patch *patch) {
     if (!gb_request_filters(&request))
         return true;
     canvas->area = patch->area;
-    canvas->support = gb_patch_support(patch->area, &request, canvas->selection);
+    canvas->support = gb_patch_support(patch->area, &request, &s->job->selection);
+    s->near = gb_selection_near(&s->job->selection, canvas->support, s->near_regions);
     request.width = gb_span_size(canvas->support.columns);
     request.height = gb_span_size(canvas->support.rows);
     request.dither = false;
@@ -121,12 +124,12 @@ static bool filter_patch(selected *s, const gb_patch *patch) {
 static bool filter_patches(selected *s) {
     const gb_selection *selection = &s->job->selection;
     gb_patch *patches = calloc((size_t)selection->region_count + 1, sizeof *patches);
-    if (!patches)
-        return gb_fail_memory(&s->context->error);
-    bool done = true;
-    for (int i = 0, count = gb_find_patches(patches, selection); done && i < count; i++)
+    s->near_regions = calloc((size_t)selection->region_count + 1, sizeof *s->near_regions);
+    bool done = (patches && s->near_regions) || gb_fail_memory(&s->context->error);
+    for (int i = 0, count = done ? gb_find_patches(patches, selection) : 0; done && i < count; i++)
         done = filter_patch(s, &patches[i]);
     free(patches);
+    free(s->near_regions);
     return done;
 }
 
@@ -138,7 +141,7 @@ bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window s
     selected s = {context, job,
                   .canvas = {.cpu = context->dispatcher.cpu,
                              .threads = (int)context->options.threads,
-                             .selection = &job->selection,
+                             .selection = &s.near,
                              .source = source,
                              .target = target,
                              .from = gb_plan_input_encoding(curves),

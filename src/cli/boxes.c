@@ -36,6 +36,9 @@ int gb_boxes_load(gb_boxes *boxes, const gb_command *command) {
     gb_error error = {0};
     if (options->mask_path && !read_mask(&boxes->mask, command, &error))
         return gb_report_failure(gb_input_name(options->mask_path), &error);
+    if (options->mask_path && !command->quiet && gb_mask_is_dark(&boxes->mask))
+        gb_say("%s: warning: the mask is black or nearly so, and it is white that counts",
+               gb_input_name(options->mask_path));
     if (options->table_path && !read_table(&boxes->table, options->table_path, &error))
         return gb_report_failure(gb_input_name(options->table_path), &error);
     return GB_EXIT_OK;
@@ -78,34 +81,47 @@ static int rows_by_identity(const void *a, const void *b) {
     return compare(((const gb_box_row *)a)->identity, ((const gb_box_row *)b)->identity);
 }
 
-static uint64_t input_at(const lookup *inputs, const char *path) {
+static uint64_t identity_at(const char *path) {
     struct stat file;
-    const uint64_t identity = stat(path, &file) == 0 ? gb_file_identity(&file) : 0;
-    return bsearch(&identity, inputs->by_identity, inputs->count, sizeof(gb_entry *), identity_to_entry)
-               ? identity
-               : 0;
+    return stat(path, &file) == 0 ? gb_file_identity(&file) : 0;
 }
 
-/* By its path below the output folder, or else as a path from here or from the table's folder. 0 if there is
- * none. */
-static uint64_t input_named(const lookup *inputs, const char *name, const char *table_path) {
-    name += strncmp(name, "./", 2) == 0 ? 2 : 0;
-    gb_entry *const *found = bsearch(name, inputs->by_path, inputs->count, sizeof(gb_entry *), path_to_entry);
-    const uint64_t identity = found ? (*found)->identity : input_at(inputs, name);
+static bool is_input(const lookup *inputs, uint64_t identity) {
+    return bsearch(&identity, inputs->by_identity, inputs->count, sizeof(gb_entry *), identity_to_entry);
+}
+
+/* A name is a path from here, or from the table's folder, or below the output folder. Of one image the last
+ * is only its own name, which other files may share. False if those readings give different inputs. */
+static bool match_name(gb_box_row *row, const char *name, const lookup *inputs, const gb_command *command) {
+    const char *table_path = command->boxes.table_path;
     char beside[2 * PATH_MAX];
+    name += strncmp(name, "./", 2) == 0 ? 2 : 0;
     snprintf(beside, sizeof beside, "%.*s%s", (int)(basename(table_path) - table_path), table_path, name);
-    return identity ? identity : input_at(inputs, beside);
+    gb_entry *const *below = bsearch(name, inputs->by_path, inputs->count, sizeof(gb_entry *), path_to_entry);
+    uint64_t readings[] = {identity_at(name), identity_at(beside), 0};
+    if (below && (command->action == GB_ACTION_BATCH || !(readings[0] || readings[1])))
+        readings[2] = (*below)->identity;
+    for (size_t i = 0; i < GB_COUNT(readings); i++) {
+        if (!readings[i] || !is_input(inputs, readings[i]))
+            continue;
+        if (row->identity && row->identity != readings[i])
+            return false;
+        row->identity = readings[i];
+    }
+    return true;
 }
 
-static void match_row(gb_box_row *row, const lookup *inputs, const char *table_path) {
-    row->identity = input_named(inputs, row->file, table_path);
-    if (row->identity || !strchr(row->file, '\\'))
-        return;
+static bool match_row(gb_box_row *row, const lookup *inputs, const gb_command *command) {
     char path[PATH_MAX]; /* as written on Windows */
     snprintf(path, sizeof path, "%s", row->file);
     for (char *slash; (slash = strchr(path, '\\'));)
         *slash = '/';
-    row->identity = input_named(inputs, path, table_path);
+    if (match_name(row, row->file, inputs, command) &&
+        (row->identity || match_name(row, path, inputs, command)))
+        return true;
+    gb_say("%s: line %ld: \"%s\" could be more than one of the inputs; give its path from the current folder",
+           gb_input_name(command->boxes.table_path), row->line, row->file);
+    return false;
 }
 
 /* One image may be done with a table for many, but at least one row has to be its own. */
@@ -147,10 +163,11 @@ int gb_boxes_match(gb_boxes *boxes, const gb_list *inputs) {
         found.by_path[i] = found.by_identity[i] = inputs->entries[i];
     qsort(found.by_path, found.count, sizeof(gb_entry *), by_path);
     qsort(found.by_identity, found.count, sizeof(gb_entry *), by_identity);
-    for (size_t i = 0; i < table->count; i++)
-        match_row(&table->rows[i], &found, table_path);
+    bool clear = true;
+    for (size_t i = 0; clear && i < table->count; i++)
+        clear = match_row(&table->rows[i], &found, boxes->command);
     free(sorted);
-    const int status = report_strays(boxes);
+    const int status = clear ? report_strays(boxes) : GB_EXIT_FAILED;
     qsort(table->rows, table->count, sizeof *table->rows, rows_by_identity);
     return status;
 }

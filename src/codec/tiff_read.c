@@ -162,6 +162,8 @@ static bool open_page(gb_reader *reader) {
     reader->memory_needed = 2 * block_bytes(&file->page) + block_row_bytes(&file->page, &reader->picture) +
                             (gb_input_is_pipe(file->input) ? file->size : 0);
     const uint64_t directory = TIFFCurrentDirOffset(file->tiff);
+    reader->picture.wraps_jpeg =
+        gb_ifd_integer(&file->directories, directory, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
     /* Without the tag, an extra sample is meant as alpha. With it, "unspecified" is any other band. */
     const bool has_extra_tag = gb_ifd_find(&file->directories, directory, TIFFTAG_EXTRASAMPLES).count > 0;
     reader->picture.extra_is_data =

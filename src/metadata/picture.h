@@ -82,6 +82,7 @@ typedef struct gb_picture {
     bool premultiplied;
     bool extra_is_data; /* the channel in alpha's place is another band, such as infrared */
     bool moved;         /* turned or expanded, so that tags which give places are out of date */
+    bool wraps_jpeg;    /* it is not a JPEG file, but is compressed like one */
     int orientation;    /* as in EXIF, 1 to 8 */
     gb_colour colour;
     gb_resolution resolution;

@@ -18,6 +18,7 @@ typedef struct edit {
     /* Of the present patch. */
     gpublur_region *regions;
     gb_selection selection;
+    gb_mask hidden_units;
     gb_buffer before, after;
     size_t pixel_bytes;
 } edit;
@@ -56,7 +57,7 @@ static int find_patches(edit *e, const gb_picture *picture) {
 static bool is_changed(gb_rectangle unit, const void *argument) {
     const edit *e = argument;
     if (e->filter.kind == GPUBLUR_REDACT)
-        return gb_selection_touches(&e->selection, unit);
+        return gb_mask_covers(&e->hidden_units, unit.columns.first, unit.rows.first);
     for (int y = unit.rows.first; y < unit.rows.end; y++) {
         const size_t at =
             ((size_t)y * (size_t)e->selection.width + (size_t)unit.columns.first) * e->pixel_bytes;
@@ -93,6 +94,10 @@ static bool edit_patch(edit *e, gb_rectangle area) {
         !gb_jpeg_blocks_decode(&e->blocks, area, e->before.data))
         return false;
     const gpublur_selection selection = select_within(e, area);
+    if (e->filter.kind == GPUBLUR_REDACT &&
+        !gb_mask_of_units(&e->hidden_units, &e->selection, gb_jpeg_unit(&part.jpeg, 0),
+                          gb_jpeg_unit(&part.jpeg, 1), 0, &run->filter_error))
+        return false;
     gpublur_filter filter = e->filter;
     filter.selection = &selection;
     gpublur_image from = gb_describe(&part), to = from;
@@ -138,6 +143,7 @@ bool gb_edit_jpeg(gb_running_job *run) {
     const bool done = run_steps(&e);
     free(e.patches);
     free(e.regions);
+    gb_buffer_free(&e.hidden_units.samples);
     gb_buffer_free(&e.before);
     gb_buffer_free(&e.after);
     gb_buffer_free(&e.blocks.storage);

@@ -23,7 +23,8 @@ bool gb_plane_filter_prepare(gb_plane_filter *planes) {
     filter->flags |= GPUBLUR_USE_RADIUS_Y;
     if (filter->kind == GPUBLUR_PIXELATE && !regions->radius_is_share)
         align_cells(filter, layout);
-    const gb_placing chroma = {&picture, layout->chroma_shift_x, layout->chroma_shift_y, .redacts = false};
+    const gb_placing chroma = {&picture, layout->chroma_shift_x, layout->chroma_shift_y,
+                               .redacts = filter->kind == GPUBLUR_REDACT};
     return !regions->active ||
            (gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture}, planes->error) &&
             gb_place_regions(&planes->placed[1], regions, chroma, planes->error));

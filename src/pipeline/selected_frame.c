@@ -1,12 +1,17 @@
 /* Regions and masks in any other frame: it is read whole and edited as it is stored, and only then goes to
  * the writer. */
 #include "base/clock.h"
+#include "base/text.h"
 #include "pipeline/running_job.h"
 
 bool gb_place_on_frame(gb_placed *placed, gb_running_job *run, bool keeps_units) {
     const gb_placing placing = {&run->source.reader.picture,
                                 .redacts = run->job->filter.kind == GPUBLUR_REDACT,
                                 .keeps_units = keeps_units};
+    const gb_region_settings *regions = &run->job->regions;
+    if (regions->inverted && regions->count == 0 && !regions->mask)
+        gb_add_to_list(run->result->warning, sizeof run->result->warning, "; ",
+                       "it has no regions, so it is unchanged even with --invert");
     return gb_place_regions(placed, &run->job->regions, placing, &run->input_error);
 }
 

@@ -6,6 +6,8 @@
 #include <strings.h>
 
 #include "base/numbers.h"
+#include "codec/writer.h"
+#include "io/paths.h"
 
 #define DIGITS "0123456789"
 
@@ -89,6 +91,8 @@ static bool parse_number(double *number, const char *cell, const char *name, boo
     const size_t length = strlen(cell);
     if (length < sizeof text && strspn(cell, DIGITS "+-.,eE") == length)
         memcpy(text, cell, length);
+    if (length == 0)
+        return gb_fail_file(error, "%s is empty; an image without a box needs no row", name);
     char *comma = strchr(text, ',');
     if (comma && may_group_thousands(text, comma))
         return gb_fail_file(error,
@@ -115,9 +119,22 @@ static bool check_count(const gb_columns *columns, char *const *cells, size_t co
            gb_fail_file(error, "the file's name is empty");
 }
 
+/* Names under a heading that we do not know would send every box to every image. */
+static bool check_no_stray_names(char *const *cells, size_t count, gb_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        const char *extension = gb_extension_of(cells[i]);
+        if (extension && gb_format_named(extension))
+            return gb_fail_file(
+                error, "column %zu seems to name an image; call it \"file\" in the header, or remove it",
+                i + 1);
+    }
+    return true;
+}
+
 bool gb_region_from_cells(gpublur_region *region, const gb_columns *columns, char *const *cells, size_t count,
                           gb_error *error) {
-    if (!check_count(columns, cells, count, error))
+    if (!check_count(columns, cells, count, error) ||
+        !(columns->has_file || check_no_stray_names(cells, count, error)))
         return false;
     double numbers[GB_BOX_NUMBERS];
     bool all_small = true;
@@ -126,7 +143,7 @@ bool gb_region_from_cells(gpublur_region *region, const gb_columns *columns, cha
         if (!parse_number(&numbers[i], columns->numbers[i] < count ? cells[columns->numbers[i]] : "", name,
                           columns->decimal_commas, error))
             return false;
-        all_small &= fabs(numbers[i]) <= 1.05; /* detectors overshoot the edge a little */
+        all_small &= fabs(numbers[i]) < 2; /* detectors overshoot the edge */
     }
     *region = (gpublur_region){numbers[0], numbers[1], numbers[2] - (columns->are_corners ? numbers[0] : 0),
                                numbers[3] - (columns->are_corners ? numbers[1] : 0), 1};

@@ -61,23 +61,53 @@ bool gb_mask_as_stored(gb_mask *mask, const gb_mask *shown, const gb_picture *st
     return true;
 }
 
+static void whiten(const gb_mask *mask, gb_rectangle area) {
+    for (int y = area.rows.first; y < area.rows.end; y++)
+        memset(row_of(mask, y) + area.columns.first, 0xff,
+               (size_t)gb_span_size(area.columns) * sizeof(uint16_t));
+}
+
+/* `any` becomes the sum of the coverage down some rows. */
+static void cover_rows(float *any, float *spare, const gb_selection *selection, gb_span rows) {
+    memset(any, 0, (size_t)selection->width * sizeof *any);
+    for (int y = rows.first; y < gb_min(rows.end, selection->height); y++) {
+        gb_cover_row(spare, selection, (gb_span){0, selection->width}, y);
+        for (int x = 0; x < selection->width; x++)
+            any[x] += spare[x];
+    }
+}
+
 bool gb_mask_of_units(gb_mask *mask, const gb_selection *selection, int unit_x, int unit_y, int ring,
                       gb_error *error) {
-    if (!allocate(mask, selection->width, selection->height, error))
+    gb_buffer rows = {0};
+    if (!allocate(mask, selection->width, selection->height, error) ||
+        !gb_buffer_reserve(&rows, 2 * (size_t)mask->width * sizeof(float), error))
         return false;
     memset(mask->samples.data, 0, mask->samples.size);
+    float *any = (float *)rows.data;
     for (int top = 0; top < mask->height; top += unit_y) {
-        for (int left = 0; left < mask->width; left += unit_x) {
-            const gb_rectangle unit = gb_grow_rectangle(
-                (gb_rectangle){{left, left + unit_x}, {top, top + unit_y}}, 0, 0, selection);
-            if (!gb_selection_touches(selection, unit))
+        cover_rows(any, any + mask->width, selection, (gb_span){top, top + unit_y});
+        for (int x = 0; x < mask->width; x++) {
+            if (any[x] == 0)
                 continue;
-            const gb_rectangle white = gb_grow_rectangle(unit, ring, ring, selection);
-            for (int y = white.rows.first; y < white.rows.end; y++)
-                memset(row_of(mask, y) + white.columns.first, 0xff,
-                       (size_t)gb_span_size(white.columns) * sizeof(uint16_t));
+            const int left = x - x % unit_x;
+            whiten(mask, gb_grow_rectangle((gb_rectangle){{left, left + unit_x}, {top, top + unit_y}}, ring,
+                                           ring, selection));
+            x = left + unit_x - 1;
         }
     }
+    gb_buffer_free(&rows);
+    return true;
+}
+
+bool gb_mask_covers(const gb_mask *mask, int x, int y) {
+    return row_of(mask, y)[x] > 0;
+}
+
+bool gb_mask_is_dark(const gb_mask *mask) {
+    for (size_t i = 0; i < (size_t)mask->width * (size_t)mask->height; i++)
+        if (row_of(mask, 0)[i] > UINT16_MAX / 8)
+            return false;
     return true;
 }
 

@@ -24,6 +24,11 @@ bool gb_mask_as_stored(gb_mask *mask, const gb_mask *shown, const gb_picture *st
 bool gb_mask_of_units(gb_mask *mask, const gb_selection *selection, int unit_x, int unit_y, int ring,
                       gb_error *error);
 
+bool gb_mask_covers(const gb_mask *mask, int x, int y);
+
+/* As a mask of class numbers is, or a black shape on nothing. */
+bool gb_mask_is_dark(const gb_mask *mask);
+
 gpublur_image gb_mask_image(const gb_mask *mask);
 
 #endif

@@ -71,11 +71,29 @@ static bool place_mask(gb_placed *placed, const gb_mask *mask, gb_placing placin
     return true;
 }
 
+static bool turn_into_mask_of_units(gb_placed *placed, const gb_picture *picture, int unit_x, int unit_y,
+                                    int ring, gb_error *error) {
+    const gb_selection hidden = gb_placed_selection(placed, picture->width, picture->height);
+    gb_mask units = {0};
+    const bool made = gb_mask_of_units(&units, &hidden, unit_x, unit_y, ring, error);
+    gb_buffer_free(&placed->mask.samples);
+    placed->mask = units;
+    placed->selection.region_count = placed->selection.flags = 0;
+    use_mask(placed);
+    return made;
+}
+
+/* 0 if the file has no JPEG. That in a TIFF has units of 8 or 16. */
+static int unit_of(const gb_picture *picture, int axis) {
+    return picture->jpeg.components > 0 ? gb_jpeg_unit(&picture->jpeg, axis)
+                                        : picture->wraps_jpeg * 2 * GB_JPEG_BLOCK;
+}
+
 /* A JPEG's ringing spreads what is hidden over its whole coding units. Pixels that are decoded and kept would
  * also show it one pixel further out, if colour is subsampled. */
 static bool hide_whole_units(gb_placed *placed, gb_placing placing, gb_error *error) {
     const gb_picture *picture = placing.picture;
-    const int unit_x = gb_jpeg_unit(&picture->jpeg, 0), unit_y = gb_jpeg_unit(&picture->jpeg, 1);
+    const int unit_x = unit_of(picture, 0), unit_y = unit_of(picture, 1);
     gpublur_selection *selection = &placed->selection;
     const bool everywhere = selection->mask || selection->flags & GPUBLUR_INVERT;
     const int ring = unit_x * unit_y > GB_JPEG_BLOCK * GB_JPEG_BLOCK &&
@@ -90,18 +108,11 @@ static bool hide_whole_units(gb_placed *placed, gb_placing placing, gb_error *er
         selection->flags &= ~GPUBLUR_ELLIPSES;
         return true;
     }
-    const gb_selection hidden = gb_placed_selection(placed, picture->width, picture->height);
-    gb_mask units = {0};
-    const bool made = gb_mask_of_units(&units, &hidden, unit_x, unit_y, ring, error);
-    gb_buffer_free(&placed->mask.samples);
-    placed->mask = units;
-    selection->region_count = selection->flags = 0;
-    use_mask(placed);
-    return made;
+    return turn_into_mask_of_units(placed, picture, unit_x, unit_y, ring, error);
 }
 
-bool gb_place_regions(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
-                      gb_error *error) {
+static bool place(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
+                  gb_error *error) {
     *placed = (gb_placed){.selection = GPUBLUR_SELECTION_INIT};
     placed->selection.feather = ldexp(settings->feather, -gb_min(placing.shift_x, placing.shift_y));
     /* An image that has no regions passes through, whichever side of them is to be filtered. */
@@ -109,8 +120,28 @@ bool gb_place_regions(gb_placed *placed, const gb_region_settings *settings, gb_
     placed->selection.flags = (settings->ellipses ? GPUBLUR_ELLIPSES : 0) | (inverted ? GPUBLUR_INVERT : 0);
     return place_each(placed, settings, placing, error) &&
            (!settings->mask || place_mask(placed, settings->mask, placing, error)) &&
-           (!placing.redacts || placing.picture->jpeg.components == 0 ||
-            hide_whole_units(placed, placing, error));
+           (!placing.redacts || unit_of(placing.picture, 0) == 0 || hide_whole_units(placed, placing, error));
+}
+
+/* A sample of a subsampled plane is hidden if any of its pixels is. Halving a plain box or a mask sees to
+ * that by itself. */
+static bool place_on_whole_samples(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
+                                   gb_error *error) {
+    if (!place(placed, settings, (gb_placing){.picture = placing.picture}, error) ||
+        !turn_into_mask_of_units(placed, placing.picture, 1, 1, 0, error))
+        return false;
+    gb_mask full = placed->mask;
+    placed->mask = (gb_mask){0};
+    const bool made = place_mask(placed, &full, placing, error);
+    gb_buffer_free(&full.samples);
+    return made;
+}
+
+bool gb_place_regions(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
+                      gb_error *error) {
+    const bool straddles = placing.redacts && placing.shift_x + placing.shift_y > 0 &&
+                           (settings->ellipses || settings->inverted);
+    return (straddles ? place_on_whole_samples : place)(placed, settings, placing, error);
 }
 
 void gb_placed_free(gb_placed *placed) {

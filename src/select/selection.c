@@ -124,15 +124,18 @@ void gb_cover_row(float *coverage, const gb_selection *selection, gb_span column
         coverage[x] = 1 - coverage[x];
 }
 
-bool gb_selection_touches(const gb_selection *selection, gb_rectangle area) {
-    float coverage[32];
-    for (int y = area.rows.first; y < area.rows.end; y++) {
-        gb_cover_row(coverage, selection, area.columns, y);
-        for (int x = 0; x < gb_span_size(area.columns); x++)
-            if (coverage[x] > 0)
-                return true;
+gb_selection gb_selection_near(const gb_selection *selection, gb_rectangle area, gpublur_region *room) {
+    const double border = selection->feather + 1;
+    gb_selection near = *selection;
+    near.regions = room;
+    near.region_count = 0;
+    for (int i = 0; i < selection->region_count; i++) {
+        const gpublur_region *r = &selection->regions[i];
+        if (r->x - border < area.columns.end && r->x + r->width + border > area.columns.first &&
+            r->y - border < area.rows.end && r->y + r->height + border > area.rows.first)
+            room[near.region_count++] = *r;
     }
-    return false;
+    return near;
 }
 
 /* ---- Patches ---- */

@@ -37,8 +37,8 @@ static inline bool gb_selection_is_everywhere(const gb_selection *selection) {
 /* From 0 to 1, for some pixels of row y. */
 void gb_cover_row(float *coverage, const gb_selection *selection, gb_span columns, int y);
 
-/* Whether it covers any pixel of an area that is no wider than a JPEG's coding unit. */
-bool gb_selection_touches(const gb_selection *selection, gb_rectangle area);
+/* The same within an area, with only the regions that can reach it. Those are copied to `room`. */
+gb_selection gb_selection_near(const gb_selection *selection, gb_rectangle area, gpublur_region *room);
 
 /* Fills in at most one patch for each region, or one if there are none, and returns their number. */
 int gb_find_patches(gb_patch *patches, const gb_selection *selection);
