@@ -39,18 +39,33 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/cpu/simd/avx2.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-mavx2;-mfma")
   set_source_files_properties(src/cpu/simd/avx512.c PROPERTIES COMPILE_OPTIONS
     "-fwrapv;-mfma;-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mprefer-vector-width=512")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(APPEND library_sources src/cpu/simd/neon.c)
+  set_source_files_properties(src/cpu/simd/neon.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 endif()
 add_library(gpublur_objects OBJECT ${library_sources} ${GPUBLUR_MODULE_TABLE})
-target_link_libraries(gpublur_objects PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+set(system_libraries m ${CMAKE_DL_LIBS} -pthread)
 
-add_library(gpublur_static STATIC)
-add_library(gpublur_shared SHARED)
+# For the command and the tests, which also use what is not exported.
+add_library(gpublur_internal STATIC $<TARGET_OBJECTS:gpublur_objects>)
+target_link_libraries(gpublur_internal PUBLIC ${system_libraries})
+
+add_library(gpublur_shared SHARED $<TARGET_OBJECTS:gpublur_objects>)
+target_link_libraries(gpublur_shared PRIVATE ${system_libraries})
+set_target_properties(gpublur_shared PROPERTIES OUTPUT_NAME gpublur VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# An archive can hide names only if it is one object.
+add_custom_command(OUTPUT gpublur.o
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:gpublur_objects> -o gpublur.o
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden gpublur.o
+  DEPENDS gpublur_objects $<TARGET_OBJECTS:gpublur_objects> COMMAND_EXPAND_LISTS VERBATIM)
+add_library(gpublur_static STATIC gpublur.o)
+target_link_libraries(gpublur_static INTERFACE ${system_libraries})
+set_target_properties(gpublur_static PROPERTIES OUTPUT_NAME gpublur LINKER_LANGUAGE C)
+
 foreach(library gpublur_static gpublur_shared)
-  target_link_libraries(${library} PUBLIC gpublur_objects)
-  target_include_directories(${library} INTERFACE include)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME gpublur)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endforeach()
-set_target_properties(gpublur_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # ---- The command ----
 
@@ -68,7 +83,7 @@ foreach(name ${GPUBLUR_OPTIONAL_LIBRARIES})
   endif()
 endforeach()
 target_sources(gpublur_files PRIVATE ${file_sources})
-target_link_libraries(gpublur_files PUBLIC gpublur_static ${GPUBLUR_CODEC_LIBRARIES})
+target_link_libraries(gpublur_files PUBLIC gpublur_internal ${GPUBLUR_CODEC_LIBRARIES})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main.c$")
@@ -81,7 +96,9 @@ target_link_libraries(gpublur PRIVATE gpublur_command)
 
 # What bench/batches.py compares with.
 add_executable(jpeg_alone bench/jpeg_alone.c)
-target_link_libraries(jpeg_alone PRIVATE gpublur_static JPEG::JPEG)
+target_link_libraries(jpeg_alone PRIVATE gpublur_internal JPEG::JPEG)
+
+include(cmake/Install.cmake)
 
 if(GPUBLUR_TESTS)
   enable_testing()

@@ -1,7 +1,6 @@
 # Finds the libraries of the command. libgpublur itself needs only threads.
 # Sets GPUBLUR_CODEC_LIBRARIES, GPUBLUR_LIBRARY_SUMMARY, and GPUBLUR_HAVE_<NAME> for each optional library.
 
-find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(JPEG REQUIRED)
@@ -37,3 +36,12 @@ gpublur_optional(WEBP libwebp "no WebP"                     webp/demux.h        
 gpublur_optional(TIFF libtiff "no TIFF"                     tiffio.h            tiff)
 gpublur_optional(EXIF libexif "EXIF tags are dropped"       libexif/exif-data.h exif)
 gpublur_optional(CSV  libcsv  "no --regions"                csv.h               csv)
+
+# libtiff is opened at run time, by the name that linking would have recorded.
+if(GPUBLUR_HAVE_TIFF)
+  file(REAL_PATH ${tiff_LIBRARY} tiff_file)
+  string(REGEX MATCH "libtiff\\.so\\.([0-9]+)" GPUBLUR_TIFF_SONAME ${tiff_file})
+  set(GPUBLUR_TIFF_PACKAGE libtiff${CMAKE_MATCH_1})
+  set_target_properties(optional::TIFF PROPERTIES
+    INTERFACE_LINK_LIBRARIES "" INTERFACE_COMPILE_DEFINITIONS GB_TIFF_SONAME="${GPUBLUR_TIFF_SONAME}")
+endif()

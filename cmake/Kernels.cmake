@@ -46,7 +46,7 @@ macro(gpublur_kernel family source architecture variant_macro variants)
       set(GPUBLUR_MODULE_${name}_DEFINITIONS ${definitions})
       list(TRANSFORM definitions PREPEND -D)
       add_custom_command(OUTPUT ${ptx_folder}/${name}.ptx
-        COMMAND ${GPUBLUR_KERNEL_COMPILER} ${options} ${definitions} -I${PROJECT_SOURCE_DIR}/src
+        COMMAND ${GPUBLUR_KERNEL_COMPILER} ${options} ${definitions} -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/kernels
                 ${GPUBLUR_MODULE_${name}_SOURCE} -o ${ptx_folder}/${name}.ptx -MD -MF ${ptx_folder}/${name}.d
         DEPENDS ${GPUBLUR_MODULE_${name}_SOURCE} DEPFILE ${ptx_folder}/${name}.d
         COMMENT "Compiling kernel ${name}" VERBATIM)
@@ -75,13 +75,30 @@ endif()
 
 set(embedded_modules "")
 set(module_entries "")
-set(ptx_files)
+set(embedded_files)
 foreach(name ${GPUBLUR_MODULES})
   string(APPEND embedded_modules "EMBED(${name}, \"${ptx_folder}/${name}.ptx\")\n")
-  string(APPEND module_entries "    {\"${name}\", gb_ptx_${name}},\n")
-  list(APPEND ptx_files ${ptx_folder}/${name}.ptx)
+  list(JOIN GPUBLUR_MODULE_${name}_DEFINITIONS "\\n#define " text)
+  string(REPLACE "=" " " text "${text}")
+  file(RELATIVE_PATH source ${PROJECT_SOURCE_DIR}/kernels ${GPUBLUR_MODULE_${name}_SOURCE})
+  string(APPEND module_entries "    {\"${name}\", gb_embedded_${name}, \"#define ${text}\\n#include <${source}>\\n\"},\n")
+  list(APPEND embedded_files ${ptx_folder}/${name}.ptx)
 endforeach()
+
+# For NVRTC: the kernels, and the headers in src/ that they share with the host.
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*)
+file(GLOB shared_headers CONFIGURE_DEPENDS src/base/numbers.h src/plan/*.h src/filters/*.h)
+foreach(path ${kernel_sources} ${shared_headers})
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  string(REGEX REPLACE "^(kernels|src)/(.*)" "\\2" name ${name})
+  string(APPEND embedded_modules "EMBED(${symbol}, \"${path}\")\n")
+  string(APPEND source_names "\"${name}\", ")
+  string(APPEND source_texts "gb_embedded_${symbol}, ")
+  list(APPEND embedded_files ${path})
+endforeach()
+
 list(LENGTH GPUBLUR_MODULES module_count)
 set(GPUBLUR_MODULE_TABLE ${CMAKE_CURRENT_BINARY_DIR}/modules.c)
 configure_file(cmake/modules.c.in ${GPUBLUR_MODULE_TABLE} @ONLY)
-set_source_files_properties(${GPUBLUR_MODULE_TABLE} PROPERTIES OBJECT_DEPENDS "${ptx_files}")
+set_source_files_properties(${GPUBLUR_MODULE_TABLE} PROPERTIES OBJECT_DEPENDS "${embedded_files}")

@@ -12,7 +12,8 @@
  * CUDA.  The driver (libcuda.so.1) is opened on first need. The library retains the device's primary
  *   context, the one that the CUDA runtime, CuPy and PyTorch use, makes it current during a call and
  *   restores the caller's afterwards. Work on device memory is ordered after everything queued on
- *   the default stream, and is complete when the call returns.
+ *   the default stream, and is complete when the call returns. What NVRTC compiles is cached under
+ *   XDG_CACHE_HOME.
  */
 #ifndef GPUBLUR_H
 #define GPUBLUR_H
@@ -152,7 +153,9 @@ typedef enum gpublur_filter_kind {
     GPUBLUR_MOTION = 6,    /* the mean along a line; 1000 at most */
     GPUBLUR_LENS = 7,      /* the mean over a disc; 500 at most */
     GPUBLUR_PIXELATE = 8,  /* the mean of each cell, whose side is the radius, rounded */
-    GPUBLUR_REDACT = 9     /* fills a selection, using nothing that is in it; it has no radius */
+    GPUBLUR_REDACT = 9,    /* fills a selection, using nothing that is in it; it has no radius */
+    GPUBLUR_KERNEL =
+        10 /* your own, from `source`; it needs GPUBLUR_BACKEND_CUDA and NVRTC, and takes no selection */
 } gpublur_filter_kind;
 
 /* What lies outside a row abcd. */
@@ -213,12 +216,14 @@ typedef struct gpublur_filter {
     double angle;     /* motion: degrees clockwise from the horizontal */
     float color[4];   /* redact: for each of the image's channels, 0 to 1 */
     const gpublur_selection *selection; /* NULL: the whole image */
+    const char *source; /* kernel: CUDA C++, as in docs/kernels.md. One that does not compile is
+                           GPUBLUR_ERROR_INVALID */
 } gpublur_filter;
 
 #define GPUBLUR_FILTER_INIT                                                                                  \
     {                                                                                                        \
         sizeof(gpublur_filter), 0, 0, GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_CLAMP, 0, 0, 0, 0, 0, 0, {0, 0, 0, 0},  \
-            NULL                                                                                             \
+            NULL, NULL                                                                                       \
     }
 
 /* Filters a whole image. The two images agree in width, height, channels, alpha and memory; their

@@ -1,5 +1,5 @@
 /* Everything that the kernels need from CUDA, as inline PTX. With no system header involved, clang
- * builds them without the toolkit, and nvcc takes the same source. The tests' fake driver includes
+ * builds them without the toolkit, and nvcc and NVRTC take the same source. The tests' fake driver includes
  * its own version of this file first, to run the kernels on the host. */
 #ifndef GB_KERNELS_PRELUDE_H
 #define GB_KERNELS_PRELUDE_H
@@ -11,7 +11,20 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #endif
 
+/* NVRTC has the functions, but not GCC's names for them. */
+#ifdef __CUDACC_RTC__
+#define __builtin_fabsf fabsf
+#define __builtin_fma fma
+#define __builtin_fmaf fmaf
+#define __builtin_fmaxf fmaxf
+#define __builtin_fminf fminf
+#define __builtin_memcpy memcpy
+#define __builtin_sqrtf sqrtf
+#define GB_MEMBER __device__ __forceinline__
+#else
 #define GB_MEMBER __device__ inline __attribute__((always_inline))
+#endif
+
 #define GB_INLINE static GB_MEMBER
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
@@ -21,7 +34,7 @@
 #define KERNEL(Args, threads, blocks_per_sm)                                                                 \
     extern "C" __global__ void __launch_bounds__(threads, blocks_per_sm) KERNEL_NAME(const Args args)
 
-extern __shared__ __attribute__((aligned(16))) unsigned char dynamic_shared[];
+alignas(16) extern __shared__ unsigned char dynamic_shared[];
 
 GB_INLINE unsigned char *shared_memory() {
     return dynamic_shared;

@@ -17,6 +17,7 @@ endforeach()
 find_path(CUDA_HEADER_DIR cuda.h PATHS /usr/local/cuda/include)
 if(CUDA_HEADER_DIR)
   target_include_directories(test_nvjpeg_abi SYSTEM PRIVATE ${CUDA_HEADER_DIR})
+  target_include_directories(test_nvrtc SYSTEM PRIVATE ${CUDA_HEADER_DIR})
   target_include_directories(test_driver_abi SYSTEM PRIVATE ${CUDA_HEADER_DIR})
 endif()
 
@@ -35,6 +36,7 @@ endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
 
 if(GPUBLUR_MODULES)
+  gpublur_test(nvrtc cpu test_nvrtc)
   gpublur_test(same_bytes_real_gpu gpu test_same_bytes cuda 1500 3000)
 endif()
 
@@ -49,6 +51,9 @@ endif()
 
 add_executable(draw_sample ../images/draw_sample.c)
 target_link_libraries(draw_sample PRIVATE m)
+
+# Only compiled here, for the linter. scripts/test-packages runs it.
+add_library(example OBJECT ../examples/blur.c)
 
 add_executable(cut_anywhere cut_anywhere.c)
 target_link_libraries(cut_anywhere PRIVATE test_support)

@@ -54,6 +54,8 @@ static bool costs_alike(const gb_request *a, const gb_request *b) {
 }
 
 bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error) {
+    if (plan->request.user_source && dispatcher->options.backend != GPUBLUR_BACKEND_CUDA)
+        return gb_fail(error, GPUBLUR_ERROR_INVALID, "a kernel needs a context with GPUBLUR_BACKEND_CUDA");
     if (!dispatcher->plan || !costs_alike(&plan->request, &dispatcher->plan->request))
         dispatcher->pace = (gb_pace){0};
     gb_plan_retain(plan);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/thread.h"
 #include "filters/dither.h"
 #include "filters/filters.h"
@@ -116,33 +117,38 @@ static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_
     if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER |
                           GPUBLUR_USE_COLOR))
         return invalid(error, "the filter has unknown flags");
+    if (kind->needs_source && (!filter->source || filter->selection))
+        return invalid(error, "a kernel needs its source, and takes no selection");
+    filter->source = kind->needs_source ? filter->source : NULL;
     return read_settings(filter, error);
 }
 
 static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input,
                                const gpublur_image *output) {
     const bool dithers = filter->flags & GPUBLUR_DITHER && output->type == GPUBLUR_U8;
-    gb_request request = {.radius_x = filter->radius,
-                          .amount = filter->amount,
-                          .threshold = filter->threshold,
-                          .range = filter->range,
-                          .angle = filter->angle,
-                          .radius_y = filter->radius_y,
-                          .kind = filter->kind,
-                          .passes = (int)filter->passes,
-                          .edge = filter->edge,
-                          .linear = filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
-                          .weighted = input->alpha == GPUBLUR_ALPHA_STRAIGHT &&
-                                      !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
-                          .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
-                          .width = (int)input->width,
-                          .height = (int)input->height,
-                          .channels = (int)input->channels,
-                          .input_type = input->type,
-                          .input_max = (int)input->max_value,
-                          .dither = dithers,
-                          .output_type = dithers ? GB_U16 : output->type,
-                          .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
+    gb_request request = {
+        .radius_x = filter->radius,
+        .amount = filter->amount,
+        .threshold = filter->threshold,
+        .range = filter->range,
+        .angle = filter->angle,
+        .radius_y = filter->radius_y,
+        .user_source = filter->source,
+        .user_source_hash = filter->source ? gb_hash_text(GB_EMPTY_HASH, filter->source) : 0,
+        .kind = filter->kind,
+        .passes = (int)filter->passes,
+        .edge = filter->edge,
+        .linear = filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
+        .weighted = input->alpha == GPUBLUR_ALPHA_STRAIGHT && !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
+        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
+        .width = (int)input->width,
+        .height = (int)input->height,
+        .channels = (int)input->channels,
+        .input_type = input->type,
+        .input_max = (int)input->max_value,
+        .dither = dithers,
+        .output_type = dithers ? GB_U16 : output->type,
+        .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
     if (!filter->selection) /* else the regions' scales come first */
         gb_request_scale(&request, 1);
     /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */

@@ -29,7 +29,7 @@ static bool read_environment(gb_command *command) {
 
 static bool check_filtering(const gb_command *command) {
     if (command->json)
-        return gb_usage_error("--json is for --bench; --stats gives a run's timings as JSON");
+        return gb_usage_error("--json is for --bench and --doctor; --stats gives a run's timings as JSON");
     if (gb_lacks_radius(command))
         return gb_usage_error(
             "give the size of the filter with -r, as in: gpublur in.png out.png -r 8; see --help");
@@ -130,6 +130,9 @@ bool gb_complete_command(gb_command *command, char **names, int name_count) {
         return false;
     if (command->action == GB_ACTION_BENCH)
         return complete_bench(command, names, name_count);
+    if (command->action == GB_ACTION_DOCTOR || command->action == GB_ACTION_CHECK)
+        return name_count == 0 ||
+               gb_usage_error("--doctor and --check take no image, so '%s' is one name too many", names[0]);
     if (!check_filtering(command))
         return false;
     if (command->batch.folder)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/kernel_file.h"
 #include "cli/messages.h"
 
 /* For one image the job itself finds out, once it has seen that the input is one. */
@@ -23,8 +24,10 @@ int gb_crew_open(gb_crew *crew, const gb_command *command, int size) {
     }
     if (!crew->workers)
         gb_fail_memory(&error);
-    else if (is_batch && command->options.backend == GPUBLUR_BACKEND_CUDA)
+    else if ((is_batch || command->kernel.path) && command->options.backend == GPUBLUR_BACKEND_CUDA)
         check_gpu(crew, &error);
+    if (!error.status && command->kernel.path)
+        return gb_try_kernel(command, crew->workers[0].context);
     return error.status
                ? gb_report_failure(is_batch ? command->batch.folder : gb_input_name(command->job.input_path),
                                    &error)

@@ -10,7 +10,8 @@ static bool refuse_option(const gb_option *option, const gb_filter_kind *chosen)
     char takers[128] = "";
     const gb_filter_kind *kind;
     for (int i = 0; (kind = gb_filter_kind_of(i)); i++)
-        gb_add_to_list(takers, sizeof takers, ", ", option->setting & ~kind->takes ? NULL : kind->name);
+        gb_add_to_list(takers, sizeof takers, ", ",
+                       option->setting & ~kind->takes || kind->needs_source ? NULL : kind->name);
     return gb_usage_error("--%s does not apply to %s; it is for -f %s", option->name, chosen->name, takers);
 }
 
@@ -47,7 +48,24 @@ static bool check_regions(const gb_command *command) {
            gb_usage_error("--expand cannot go with regions or a mask");
 }
 
+static bool choose_kernel(gb_command *command) {
+    const gb_box_options *boxes = &command->boxes;
+    if (!command->kernel.path)
+        return (command->kernel.definition_count == 0 && command->action != GB_ACTION_CHECK) ||
+               gb_usage_error("-D and --check are for --kernel");
+    if (command->has_filter || boxes->count > 0 || boxes->table_path || boxes->mask_path ||
+        command->action == GB_ACTION_BENCH)
+        return gb_usage_error("--kernel cannot go with -f, regions, a mask or --bench");
+    if (command->has_backend && command->options.backend == GPUBLUR_BACKEND_CPU)
+        return gb_usage_error("--kernel runs only on the GPU, so it cannot go with -b cpu");
+    command->job.filter.kind = GPUBLUR_KERNEL;
+    command->options.backend = GPUBLUR_BACKEND_CUDA;
+    return true;
+}
+
 bool gb_check_filter(gb_command *command) {
+    if (!choose_kernel(command))
+        return false;
     gb_file_job *job = &command->job;
     const gb_filter_kind *kind = gb_filter_kind_of(job->filter.kind);
     job->regions.active = command->boxes.count > 0 || command->boxes.table_path || command->boxes.mask_path;
@@ -62,5 +80,6 @@ bool gb_check_filter(gb_command *command) {
 }
 
 bool gb_lacks_radius(const gb_command *command) {
-    return gb_filter_kind_of(command->job.filter.kind)->takes & GB_TAKES_RADIUS & ~command->given;
+    const gb_filter_kind *kind = gb_filter_kind_of(command->job.filter.kind);
+    return kind->takes & GB_TAKES_RADIUS & ~command->given && !kind->needs_source;
 }

@@ -9,10 +9,7 @@ enum {
     HELP_COLUMN = 26
 };
 
-static const char INTRODUCTION[] =
-    "Blur an image, on the CPU or an NVIDIA GPU, with the same pixels from both.\n"
-    "\n"
-    "Examples:\n"
+const char gb_examples_text[] =
     "  gpublur in.png out.png -r 8               Gaussian blur with a sigma of 8\n"
     "  gpublur in.jpg out.jpg -f box -r 20       box blur, 41 pixels wide\n"
     "  gpublur in.png out.png -r 30 --radius-y 0 horizontally only\n"
@@ -20,14 +17,14 @@ static const char INTRODUCTION[] =
     "  gpublur -r 8 -o blurred/ photos/          a whole folder\n"
     "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 | ffmpeg -i - out.mp4\n"
     "  gpublur in.jpg out.jpg -f redact --region 200x80+40+60\n"
-    "  gpublur --bench                           how fast is this machine?\n"
-    "\n"
-    "Usage: gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"
-    "       gpublur [options] -o DIR INPUT...    files or folders\n"
-    "       gpublur --bench [options] [INPUT]\n";
+    "  gpublur --bench                           how fast is this machine?\n";
 
-static const char CLOSING[] =
-    "\nExit status: 0 done, 1 a file failed, 2 wrong usage, 3 backend not available.\n";
+const char gb_usage_text[] = "  gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"
+                             "  gpublur [options] -o DIR INPUT...    files or folders\n"
+                             "  gpublur --bench [options] [INPUT]\n"
+                             "  gpublur --doctor\n";
+
+const char gb_exit_status_text[] = "0 done, 1 a file failed, 2 wrong usage, 3 backend not available.";
 
 static void print_option(const gb_option *option) {
     if (option->heading)
@@ -43,10 +40,12 @@ static void print_option(const gb_option *option) {
 
 int gb_print_help(const gb_command *command) {
     (void)command;
-    fputs(INTRODUCTION, stdout);
+    printf("Blur an image, on the CPU or an NVIDIA GPU, with the same pixels from "
+           "both.\n\nExamples:\n%s\nUsage:\n%s",
+           gb_examples_text, gb_usage_text);
     for (const gb_option *option = gb_options; option->name; option++)
         print_option(option);
-    fputs(CLOSING, stdout);
+    printf("\nExit status: %s\n", gb_exit_status_text);
     return gb_finish_printing();
 }
 

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/actions.h"
+#include "cli/kernel_file.h"
 #include "cli/messages.h"
 #include "cli/parse.h"
 
@@ -8,15 +9,18 @@ static int (*const ACTIONS[])(const gb_command *) = {
     [GB_ACTION_FILTER] = gb_filter_one_image,
     [GB_ACTION_BATCH] = gb_filter_batch,
     [GB_ACTION_BENCH] = gb_bench,
+    [GB_ACTION_DOCTOR] = gb_doctor,
+    [GB_ACTION_CHECK] = gb_check_kernel,
     [GB_ACTION_HELP] = gb_print_help,
     [GB_ACTION_VERSION] = gb_print_version,
 };
 
-static int act(const gb_command *command) {
+static int act(gb_command *command) {
     /* Each of the driver's default eight hardware queues adds to its start, and only a batch has the streams
      * to fill them. The library leaves this to its host program, and a value that the user has set stands. */
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", command->action == GB_ACTION_BATCH ? "8" : "1", false);
-    return ACTIONS[command->action](command);
+    const int status = gb_load_kernel_file(command);
+    return status == GB_EXIT_OK ? ACTIONS[command->action](command) : status;
 }
 
 int main(int argc, char **argv) {

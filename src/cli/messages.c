@@ -31,6 +31,10 @@ static void print_escaped(FILE *stream, const char *text, bool json) {
         freelocale(utf8);
 }
 
+void gb_print_escaped(FILE *stream, const char *text) {
+    print_escaped(stream, text, false);
+}
+
 void gb_say(const char *format, ...) {
     char line[PATH_MAX + 1024];
     va_list arguments;

@@ -16,7 +16,9 @@ enum {
 /* One line on standard error, with control characters and stray bytes spelled as \xNN. */
 __attribute__((format(printf, 1, 2))) void gb_say(const char *format, ...);
 
-/* The same, and is false. */
+void gb_print_escaped(FILE *stream, const char *text);
+
+/* As gb_say, and is false. */
 #define gb_usage_error(...) (gb_say(__VA_ARGS__), false)
 
 /* That line about a file, made in advance for a signal handler. Valid until the next call. */

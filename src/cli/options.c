@@ -13,6 +13,33 @@ static const char *const ALPHA_NAMES[] = {"weighted", "independent", NULL};
 
 void gb_command_free(gb_command *command) {
     free(command->boxes.regions);
+    free(command->kernel.source);
+}
+
+static const char *const SHAPE_NAMES[] = {"rect", "ellipse", NULL};
+static const char *const CODEC_NAMES[] = {"cpu", "gpu", NULL};
+static const char *const DEPTH_NAMES[] = {"8", "16", NULL};
+
+#define CHOICES(name, list)                                                                                  \
+    static const char *name(int index) {                                                                     \
+        return (list)[index];                                                                                \
+    }
+
+CHOICES(backend_choice, gb_backend_names)
+CHOICES(edge_choice, EDGE_NAMES)
+CHOICES(alpha_choice, ALPHA_NAMES)
+CHOICES(shape_choice, SHAPE_NAMES)
+CHOICES(codec_choice, CODEC_NAMES)
+CHOICES(depth_choice, DEPTH_NAMES)
+
+static const char *format_choice(int index) {
+    return gb_formats[index].name;
+}
+
+/* Without the one that --kernel chooses. */
+static const char *filter_choice(int index) {
+    const gb_filter_kind *kind = gb_filter_kind_of(index + (index >= GPUBLUR_KERNEL));
+    return kind ? kind->name : NULL;
 }
 
 gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error) {
@@ -77,6 +104,8 @@ SWITCH_SETTER(set_verbose, verbose = true)
 SWITCH_SETTER(set_quiet, quiet = true)
 SWITCH_SETTER(set_json, json = true)
 SWITCH_SETTER(set_bench, action = GB_ACTION_BENCH)
+SWITCH_SETTER(set_doctor, action = GB_ACTION_DOCTOR)
+SWITCH_SETTER(set_check, action = GB_ACTION_CHECK)
 SWITCH_SETTER(set_help, action = GB_ACTION_HELP)
 SWITCH_SETTER(set_version, action = GB_ACTION_VERSION)
 
@@ -100,9 +129,13 @@ SETTER(set_radius_y) {
 
 SETTER(set_filter) {
     const char *names[32] = {NULL};
-    for (int kind = 0; gb_filter_kind_of(kind) && kind + 1 < (int)GB_COUNT(names); kind++)
-        names[kind] = gb_filter_kind_of(kind)->name;
-    return gb_parse_choice(value, names, &command->job.filter.kind, error);
+    for (int i = 0; filter_choice(i) && i + 1 < (int)GB_COUNT(names); i++)
+        names[i] = filter_choice(i);
+    int32_t index = 0;
+    const bool valid = gb_parse_choice(value, names, &index, error);
+    command->job.filter.kind = index + (index >= GPUBLUR_KERNEL);
+    command->has_filter = true;
+    return valid;
 }
 
 /* To the library, an amount of 0 means the default. */
@@ -142,10 +175,21 @@ SETTER(set_mask) {
     return set_only_path(&command->boxes.mask_path, value, error);
 }
 
+SETTER(set_kernel) {
+    return set_only_path(&command->kernel.path, value, error);
+}
+
+SETTER(add_definition) {
+    gb_kernel_options *kernel = &command->kernel;
+    if (kernel->definition_count == GB_MAX_DEFINITIONS)
+        return gb_fail_file(error, "there can be %d at most", GB_MAX_DEFINITIONS);
+    kernel->definitions[kernel->definition_count++] = value;
+    return gb_check_definition(value, error);
+}
+
 SETTER(set_shape) {
     int32_t ellipse = 0;
-    const bool valid =
-        gb_parse_choice(value, (const char *const[]){"rect", "ellipse", NULL}, &ellipse, error);
+    const bool valid = gb_parse_choice(value, SHAPE_NAMES, &ellipse, error);
     command->boxes.has_shape = true;
     command->job.regions.ellipses = ellipse;
     return valid;
@@ -202,7 +246,7 @@ SETTER(set_shard) {
 
 SETTER(set_codec) {
     int32_t on_gpu = 0;
-    const bool valid = gb_parse_choice(value, (const char *const[]){"cpu", "gpu", NULL}, &on_gpu, error);
+    const bool valid = gb_parse_choice(value, CODEC_NAMES, &on_gpu, error);
     command->gpu_codec = on_gpu;
     return valid;
 }
@@ -221,7 +265,7 @@ SETTER(set_max_metadata) {
 
 SETTER(set_depth) {
     int32_t deep = 0;
-    const bool valid = gb_parse_choice(value, (const char *const[]){"8", "16", NULL}, &deep, error);
+    const bool valid = gb_parse_choice(value, DEPTH_NAMES, &deep, error);
     command->job.fit.depth = 8 << deep;
     return valid;
 }
@@ -229,79 +273,92 @@ SETTER(set_depth) {
 const gb_option gb_options[] = {
     {"Filter", 'r', "radius", "R",
      "size in pixels, 0 to 10000: sigma, or a box of 2R+1;\nwith regions also N%, of each one's longer side",
-     set_radius, GB_TAKES_RADIUS},
-    {NULL, 0, "sigma", "S", "another name for -r, where that is a sigma", set_radius,
-     GB_TAKES_RADIUS | GB_TAKES_SIGMA},
-    {NULL, 0, "radius-y", "R", "vertical size; 0 leaves an axis alone (default: -r)", set_radius_y,
-     GB_TAKES_RADIUS_Y},
+     .set = set_radius, .setting = GB_TAKES_RADIUS},
+    {NULL, 0, "sigma", "S", "another name for -r, where that is a sigma", .set = set_radius,
+     .setting = GB_TAKES_RADIUS | GB_TAKES_SIGMA},
+    {NULL, 0, "radius-y", "R", "vertical size; 0 leaves an axis alone (default: -r)", .set = set_radius_y,
+     .setting = GB_TAKES_RADIUS_Y},
     {NULL, 'f', "filter", "NAME",
      "gaussian (default), box, unsharp, median, bilateral,\nsobel, motion, lens, pixelate or redact",
-     set_filter, 0},
-    {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", set_edge, GB_TAKES_EDGE},
-    {NULL, 0, "linear", NULL, "filter in linear light", set_linear, 0},
-    {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", set_alpha, 0},
-    {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", set_expand, 0},
+     .set = set_filter, .choice = filter_choice},
+    {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", .set = set_edge,
+     .setting = GB_TAKES_EDGE, .choice = edge_choice},
+    {NULL, 0, "linear", NULL, "filter in linear light", .set = set_linear},
+    {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", .set = set_alpha,
+     .choice = alpha_choice},
+    {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", .set = set_expand},
 
-    {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", set_passes, GB_TAKES_PASSES},
-    {NULL, 0, "amount", "A", "unsharp: strength, up to 10 (default: 1)", set_amount, GB_TAKES_AMOUNT},
-    {NULL, 0, "threshold", "T", "unsharp: skip smaller differences, 0 to 1", set_threshold,
-     GB_TAKES_THRESHOLD},
-    {NULL, 0, "range", "S", "bilateral: sigma of colour, as a share (default: 0.1)", set_range,
-     GB_TAKES_RANGE},
-    {NULL, 0, "angle", "DEGREES", "motion: clockwise from the horizontal (default: 0)", set_angle,
-     GB_TAKES_ANGLE},
-    {NULL, 0, "color", "COLOR", "redact: a solid fill, such as black or '#ff8800'", set_color,
-     GB_TAKES_COLOR},
+    {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", .set = set_passes,
+     .setting = GB_TAKES_PASSES},
+    {NULL, 0, "amount", "A", "unsharp: strength, up to 10 (default: 1)", .set = set_amount,
+     .setting = GB_TAKES_AMOUNT},
+    {NULL, 0, "threshold", "T", "unsharp: skip smaller differences, 0 to 1", .set = set_threshold,
+     .setting = GB_TAKES_THRESHOLD},
+    {NULL, 0, "range", "S", "bilateral: sigma of colour, as a share (default: 0.1)", .set = set_range,
+     .setting = GB_TAKES_RANGE},
+    {NULL, 0, "angle", "DEGREES", "motion: clockwise from the horizontal (default: 0)", .set = set_angle,
+     .setting = GB_TAKES_ANGLE},
+    {NULL, 0, "color", "COLOR", "redact: a solid fill, such as black or '#ff8800'", .set = set_color,
+     .setting = GB_TAKES_COLOR},
 
-    {"Regions", 0, "region", "WxH+X+Y", "filter only here; repeatable; also 'X,Y WxH'", add_region, 0},
-    {NULL, 0, "regions", "FILE", "CSV with x,y,w,h or x1,y1,x2,y2, and perhaps file", set_regions, 0},
-    {NULL, 0, "shape", "NAME", "rect (default) or ellipse", set_shape, 0},
-    {NULL, 0, "pad", "N[%]", "grow each region on every side", set_pad, 0},
-    {NULL, 0, "feather", "N", "a soft border outside each region", set_feather, 0},
-    {NULL, 0, "mask", "IMAGE", "white is filtered, black is kept, grey is mixed", set_mask, 0},
-    {NULL, 0, "invert", NULL, "swap what is filtered and what is kept", set_invert, 0},
+    {"Your own filter", 0, "kernel", "FILE", "run this CUDA C++ on the GPU, through NVRTC",
+     .set = set_kernel},
+    {NULL, 'D', "define", "NAME=VALUE", "a macro for it; repeatable", .set = add_definition},
+    {NULL, 0, "check", NULL, "only compile it; this needs no GPU", .set = set_check},
+
+    {"Regions", 0, "region", "WxH+X+Y", "filter only here; repeatable; also 'X,Y WxH'", .set = add_region},
+    {NULL, 0, "regions", "FILE", "CSV with x,y,w,h or x1,y1,x2,y2, and perhaps file", .set = set_regions},
+    {NULL, 0, "shape", "NAME", "rect (default) or ellipse", .set = set_shape, .choice = shape_choice},
+    {NULL, 0, "pad", "N[%]", "grow each region on every side", .set = set_pad},
+    {NULL, 0, "feather", "N", "a soft border outside each region", .set = set_feather},
+    {NULL, 0, "mask", "IMAGE", "white is filtered, black is kept, grey is mixed", .set = set_mask},
+    {NULL, 0, "invert", NULL, "swap what is filtered and what is kept", .set = set_invert},
 
     {"Files", 0, "format", "NAME",
      "png, jpeg, webp, tiff, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the "
      "input)",
-     set_format, 0},
-    {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", set_depth, 0},
-    {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", set_dither, 0},
-    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", set_quality, 0},
-    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", set_compression, 0},
-    {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", set_strip, 0},
-    {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", set_first_frame, 0},
-    {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", set_no_clobber, 0},
+     .set = set_format, .choice = format_choice},
+    {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", .set = set_depth,
+     .choice = depth_choice},
+    {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", .set = set_dither},
+    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", .set = set_quality},
+    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", .set = set_compression},
+    {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", .set = set_strip},
+    {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", .set = set_first_frame},
+    {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", .set = set_no_clobber},
 
     {"Batches and streams", 'o', "output", "DIR", "put the results into DIR, and keep folders' trees",
-     set_output, 0},
-    {NULL, 0, "files-from", "FILE", "also take the names in FILE, one to a line; - is stdin", set_files_from,
-     0},
-    {NULL, '0', "null", NULL, "those names end with 0 bytes, as from find -print0", set_null, 0},
-    {NULL, 0, "parents", NULL, "keep each input's whole path under DIR", set_parents, 0},
-    {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", set_shard, 0},
+     .set = set_output},
+    {NULL, 0, "files-from", "FILE", "also take the names in FILE, one to a line; - is stdin",
+     .set = set_files_from},
+    {NULL, '0', "null", NULL, "those names end with 0 bytes, as from find -print0", .set = set_null},
+    {NULL, 0, "parents", NULL, "keep each input's whole path under DIR", .set = set_parents},
+    {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", .set = set_shard},
     {NULL, 0, "codec", "NAME",
      "cpu (default), or gpu: JPEG through nvJPEG, faster for\nmany large files, with slightly different "
      "pixels",
-     set_codec, 0},
-    {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", set_raw, 0},
+     .set = set_codec, .choice = codec_choice},
+    {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", .set = set_raw},
 
-    {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", set_max_pixels, 0},
-    {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)", set_max_memory, 0},
-    {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", set_max_metadata, 0},
-    {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", set_max_scans, 0},
+    {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", .set = set_max_pixels},
+    {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)",
+     .set = set_max_memory},
+    {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", .set = set_max_metadata},
+    {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", .set = set_max_scans},
 
-    {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", set_backend, 0},
-    {NULL, 0, "device", "N", "which GPU (default: 0)", set_device, 0},
-    {NULL, 'j', "threads", "N", "worker threads (default: every usable CPU)", set_threads, 0},
-    {NULL, 0, "bench", NULL, "time each backend on this machine", set_bench, 0},
-    {NULL, 0, "json", NULL, "print --bench as JSON", set_json, 0},
+    {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", .set = set_backend,
+     .choice = backend_choice},
+    {NULL, 0, "device", "N", "which GPU (default: 0)", .set = set_device},
+    {NULL, 'j', "threads", "N", "worker threads (default: every usable CPU)", .set = set_threads},
+    {NULL, 0, "bench", NULL, "time each backend on this machine", .set = set_bench},
+    {NULL, 0, "doctor", NULL, "check the driver and the GPU, and run a test filter", .set = set_doctor},
+    {NULL, 0, "json", NULL, "print --bench or --doctor as JSON", .set = set_json},
 
-    {"Messages", 0, "stats", NULL, "one line of JSON timings on standard error", set_stats, 0},
-    {NULL, 'v', "verbose", NULL, "say which backend ran, and why", set_verbose, 0},
-    {NULL, 0, "quiet", NULL, "print only errors", set_quiet, 0},
-    {NULL, 'h', "help", NULL, "show this help", set_help, 0},
-    {NULL, 'V', "version", NULL, "show the version and what is built in", set_version, 0},
+    {"Messages", 0, "stats", NULL, "one line of JSON timings on standard error", .set = set_stats},
+    {NULL, 'v', "verbose", NULL, "say which backend ran, and why", .set = set_verbose},
+    {NULL, 0, "quiet", NULL, "print only errors", .set = set_quiet},
+    {NULL, 'h', "help", NULL, "show this help", .set = set_help},
+    {NULL, 'V', "version", NULL, "show the version and what is built in", .set = set_version},
     {0},
 };
 _Static_assert(GB_COUNT(gb_options) <= GB_MAX_OPTIONS, "the parser has room for all");

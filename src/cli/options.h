@@ -1,4 +1,5 @@
-/* The options, each defined once: parsing and --help both follow from this table. */
+/* The options, each defined once: parsing, --help, the man page and the completions follow from this table.
+ */
 #ifndef GB_CLI_OPTIONS_H
 #define GB_CLI_OPTIONS_H
 
@@ -8,6 +9,8 @@ typedef enum gb_action {
     GB_ACTION_FILTER,
     GB_ACTION_BATCH,
     GB_ACTION_BENCH,
+    GB_ACTION_DOCTOR,
+    GB_ACTION_CHECK,
     GB_ACTION_HELP,
     GB_ACTION_VERSION
 } gb_action;
@@ -29,14 +32,26 @@ typedef struct gb_box_options {
     bool has_shape, has_pad, has_feather;
 } gb_box_options;
 
+enum {
+    GB_MAX_DEFINITIONS = 64
+};
+
+typedef struct gb_kernel_options {
+    const char *path;
+    const char *definitions[GB_MAX_DEFINITIONS]; /* NAME or NAME=VALUE */
+    int definition_count;
+    char *source; /* all of it, once it is loaded */
+} gb_kernel_options;
+
 typedef struct gb_command {
     gb_action action;
     gb_file_job job;         /* for --bench, its input's path may be NULL */
     gpublur_options options; /* but for the threads and the memory, which are the job's */
     gb_batch_settings batch;
     gb_box_options boxes;
+    gb_kernel_options kernel;
     unsigned given; /* the GB_TAKES_ bits of the options that were given */
-    bool has_backend, has_no_amount;
+    bool has_backend, has_filter, has_no_amount;
     bool gpu_codec, no_clobber, stats, verbose, quiet, json;
 } gb_command;
 
@@ -47,7 +62,8 @@ typedef struct gb_option {
     const char *value_name; /* NULL for a switch */
     const char *help;
     bool (*set)(gb_command *command, const char *value, gb_error *error);
-    unsigned setting; /* the GB_TAKES_ bits that a filter needs for it */
+    unsigned setting;                 /* the GB_TAKES_ bits that a filter needs for it */
+    const char *(*choice)(int index); /* the values that it takes, if they are few: NULL past the last */
 } gb_option;
 
 enum {
@@ -56,6 +72,9 @@ enum {
 
 /* Ends with an entry that has no name. */
 extern const gb_option gb_options[];
+
+/* The rest of the help, which the man page has too. */
+extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];
 
 /* By gpublur_backend; ends with NULL. */
 extern const char *const gb_backend_names[];

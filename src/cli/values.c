@@ -157,6 +157,15 @@ bool gb_parse_size(const char *text, uint64_t *bytes, gb_error *error) {
     return true;
 }
 
+bool gb_check_definition(const char *text, gb_error *error) {
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    const bool one_line = !strpbrk(end, "\r\n") && (!*end || end[strlen(end) - 1] != '\\');
+    return (end > text && !isdigit((unsigned char)text[0]) && (!*end || *end == '=') && one_line) ||
+           refuse(error, "it must be NAME or NAME=VALUE, on one line");
+}
+
 bool gb_parse_shard(const char *text, uint32_t *shard, uint32_t *shards, gb_error *error) {
     char *slash;
     const uint64_t index = strtoull(text, &slash, 10);

@@ -21,6 +21,9 @@ bool gb_parse_region(const char *text, gpublur_region *region, gb_error *error);
 /* A name, or RGB, RRGGBB or RRGGBBAA in hexadecimal, perhaps after a #. */
 bool gb_parse_colour(const char *text, float colour[4], gb_error *error);
 
+/* NAME, or NAME=VALUE on one line. */
+bool gb_check_definition(const char *text, gb_error *error);
+
 /* K/N, with K from 0. */
 bool gb_parse_shard(const char *text, uint32_t *shard, uint32_t *shards, gb_error *error);
 

@@ -1,6 +1,5 @@
 #include "codec/tiff_open.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -42,17 +41,17 @@ static int set_storage_tag(TIFF *tiff, uint32_t tag, va_list values) {
 }
 
 static void intercept_tags(TIFF *tiff) {
-    set_any_tag = TIFFAccessTagMethods(tiff)->vsetfield;
-    TIFFAccessTagMethods(tiff)->vsetfield = set_storage_tag;
+    set_any_tag = gb_libtiff.TIFFAccessTagMethods(tiff)->vsetfield;
+    gb_libtiff.TIFFAccessTagMethods(tiff)->vsetfield = set_storage_tag;
 }
 
 /* Handlers for a single file came only with libtiff 4.5. */
 static void install_handlers(void) {
-    TIFFSetTagExtender(intercept_tags);
-    TIFFSetErrorHandler(NULL);
-    TIFFSetWarningHandler(NULL);
-    TIFFSetErrorHandlerExt(on_error);
-    TIFFSetWarningHandlerExt(on_warning);
+    gb_libtiff.TIFFSetTagExtender(intercept_tags);
+    gb_libtiff.TIFFSetErrorHandler(NULL);
+    gb_libtiff.TIFFSetWarningHandler(NULL);
+    gb_libtiff.TIFFSetErrorHandlerExt(on_error);
+    gb_libtiff.TIFFSetWarningHandlerExt(on_warning);
 }
 
 static int close_nothing(thandle_t handle) {
@@ -61,10 +60,10 @@ static int close_nothing(thandle_t handle) {
 }
 
 TIFF *gb_tiff_open(gb_tiff_errors *errors, gb_tiff_callbacks callbacks) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handlers);
-    return TIFFClientOpen("TIFF", "rm", errors, callbacks.read, callbacks.read, callbacks.seek, close_nothing,
-                          callbacks.size, NULL, NULL);
+    if (!gb_tiff_library_open(install_handlers, errors->error))
+        return NULL;
+    return gb_libtiff.TIFFClientOpen("TIFF", "rm", errors, callbacks.read, callbacks.read, callbacks.seek,
+                                     close_nothing, callbacks.size, NULL, NULL);
 }
 
 bool gb_tiff_check(gb_tiff_errors *errors, bool succeeded) {

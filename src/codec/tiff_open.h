@@ -3,9 +3,7 @@
 #ifndef GB_CODEC_TIFF_OPEN_H
 #define GB_CODEC_TIFF_OPEN_H
 
-#include <tiffio.h>
-
-#include "base/error.h"
+#include "codec/tiff_library.h"
 
 /* The first member of whatever gb_tiff_open is given, which libtiff passes to the callbacks. */
 typedef struct gb_tiff_errors {

@@ -6,13 +6,13 @@
 
 static int short_field(TIFF *tiff, uint32_t tag) {
     uint16_t value = 0;
-    TIFFGetFieldDefaulted(tiff, tag, &value);
+    gb_libtiff.TIFFGetFieldDefaulted(tiff, tag, &value);
     return value;
 }
 
 static uint32_t long_field(TIFF *tiff, uint32_t tag) {
     uint32_t value = 0;
-    TIFFGetFieldDefaulted(tiff, tag, &value);
+    gb_libtiff.TIFFGetFieldDefaulted(tiff, tag, &value);
     return value;
 }
 
@@ -34,7 +34,8 @@ static bool describe_samples(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) 
 /* The entries are meant to have 16 bits, but some writers give them 8. */
 static bool describe_palette(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     if (reader->picture.type == GPUBLUR_F32 ||
-        !TIFFGetField(tiff, TIFFTAG_COLORMAP, &page->palette[0], &page->palette[1], &page->palette[2]))
+        !gb_libtiff.TIFFGetField(tiff, TIFFTAG_COLORMAP, &page->palette[0], &page->palette[1],
+                                 &page->palette[2]))
         return gb_fail_file(reader->input->error, "damaged TIFF file: its palette is missing");
     for (size_t i = 0; i < (size_t)3 << page->bits; i++)
         if (page->palette[i % 3][i / 3] > UINT8_MAX)
@@ -49,17 +50,18 @@ static bool describe_ycbcr(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     if (short_field(tiff, TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG || compression == COMPRESSION_OJPEG)
         return gb_reader_refuse(reader, "a YCbCr TIFF that is planar, or has the old kind of JPEG");
     if (compression == COMPRESSION_JPEG)
-        return TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) ||
+        return gb_libtiff.TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) ||
                gb_reader_refuse(reader, "this JPEG in a TIFF");
     page->as_rgba = true;
-    return (!TIFFIsTiled(tiff) && page->bits == 8 && short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) == 3) ||
+    return (!gb_libtiff.TIFFIsTiled(tiff) && page->bits == 8 &&
+            short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) == 3) ||
            gb_reader_refuse(reader, "a YCbCr TIFF with tiles, alpha or more than 8 bits");
 }
 
 /* How many samples make a colour; 0 if the kind is refused. */
 static int describe_colours(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     uint16_t photometric = PHOTOMETRIC_MINISBLACK;
-    TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
+    gb_libtiff.TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
     reader->picture.cmyk = photometric == PHOTOMETRIC_SEPARATED;
     page->inverted = photometric == PHOTOMETRIC_MINISWHITE || reader->picture.cmyk;
     switch (photometric) {
@@ -91,7 +93,7 @@ static bool describe_channels(gb_tiff_page *page, gb_reader *reader, TIFF *tiff)
         return gb_reader_refuse(reader, page->palette[0] ? "a TIFF with both a palette and alpha"
                                                          : "a TIFF with more than one extra channel");
     uint16_t extra_count = 0, *extras = NULL;
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    gb_libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     reader->picture.premultiplied =
         samples > colours && extra_count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA;
     reader->picture.channels = page->palette[0] ? 3 : samples;
@@ -103,7 +105,7 @@ static bool describe_channels(gb_tiff_page *page, gb_reader *reader, TIFF *tiff)
 static bool describe_blocks(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     const uint32_t width = long_field(tiff, TIFFTAG_IMAGEWIDTH),
                    height = long_field(tiff, TIFFTAG_IMAGELENGTH);
-    page->tiled = TIFFIsTiled(tiff);
+    page->tiled = gb_libtiff.TIFFIsTiled(tiff);
     page->block_width = page->tiled ? long_field(tiff, TIFFTAG_TILEWIDTH) : width;
     page->block_height = page->tiled ? long_field(tiff, TIFFTAG_TILELENGTH)
                                      : (uint32_t)gb_min_size(long_field(tiff, TIFFTAG_ROWSPERSTRIP), height);
@@ -118,10 +120,10 @@ bool gb_tiff_describe_page(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     *page = (gb_tiff_page){0};
     const int compression = short_field(tiff, TIFFTAG_COMPRESSION);
     page->deflated = compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
-    if (!TIFFIsCODECConfigured((uint16_t)compression))
+    if (!gb_libtiff.TIFFIsCODECConfigured((uint16_t)compression))
         return gb_reader_refuse(reader, "a TIFF with a compression that this libtiff lacks");
     uint32_t depth = 1;
-    if (TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth) && depth > 1)
+    if (gb_libtiff.TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth) && depth > 1)
         return gb_reader_refuse(reader, "a three-dimensional TIFF");
     return describe_samples(page, reader, tiff) && describe_channels(page, reader, tiff) &&
            describe_blocks(page, reader, tiff);

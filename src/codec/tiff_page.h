@@ -2,9 +2,8 @@
 #ifndef GB_CODEC_TIFF_PAGE_H
 #define GB_CODEC_TIFF_PAGE_H
 
-#include <tiffio.h>
-
 #include "codec/reader.h"
+#include "codec/tiff_library.h"
 
 /* A block is a tile, or a strip, which is a tile as wide as the page. */
 typedef struct gb_tiff_page {

@@ -129,8 +129,8 @@ static bool find_page(tiff_file *file) {
     file->errors.in_pixels = false;
     errno = 0;
     bool moving = file->pages_opened++ > 0;
-    for (; moving || !is_page(file, TIFFCurrentDirOffset(file->tiff)); moving = false)
-        if (!gb_tiff_check(&file->errors, TIFFReadDirectory(file->tiff)))
+    for (; moving || !is_page(file, gb_libtiff.TIFFCurrentDirOffset(file->tiff)); moving = false)
+        if (!gb_tiff_check(&file->errors, gb_libtiff.TIFFReadDirectory(file->tiff)))
             return false;
     return true;
 }
@@ -161,7 +161,7 @@ static bool open_page(gb_reader *reader) {
     /* libtiff holds a block as it is stored too. */
     reader->memory_needed = 2 * block_bytes(&file->page) + block_row_bytes(&file->page, &reader->picture) +
                             (gb_input_is_pipe(file->input) ? file->size : 0);
-    const uint64_t directory = TIFFCurrentDirOffset(file->tiff);
+    const uint64_t directory = gb_libtiff.TIFFCurrentDirOffset(file->tiff);
     reader->picture.wraps_jpeg =
         gb_ifd_integer(&file->directories, directory, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
     /* Without the tag, an extra sample is meant as alpha. With it, "unspecified" is any other band. */
@@ -182,11 +182,11 @@ static bool has_more(gb_reader *reader) {
 
 /* libtiff stops when it has its pixels, and so never reaches the checksum. */
 static bool verify_block(tiff_file *file, uint32_t index) {
-    const uint64_t size = TIFFGetStrileByteCount(file->tiff, index);
+    const uint64_t size = gb_libtiff.TIFFGetStrileByteCount(file->tiff, index);
     if (size > file->size)
         return gb_input_fail_truncated(file->input);
     return gb_buffer_reserve(&file->stored, size, file->input->error) &&
-           read_at(file, TIFFGetStrileOffset(file->tiff, index), file->stored.data, size) &&
+           read_at(file, gb_libtiff.TIFFGetStrileOffset(file->tiff, index), file->stored.data, size) &&
            gb_tiff_check(&file->errors, gb_zlib_is_whole((gb_bytes){file->stored.data, size}));
 }
 
@@ -197,10 +197,10 @@ static bool decode_block(tiff_file *file, uint32_t x, int plane, size_t rows) {
     errno = 0;
     if (page->as_rgba)
         return gb_tiff_check(&file->errors,
-                             TIFFReadRGBAStripExt(tiff, y, (uint32_t *)file->block.data, true));
-    const uint32_t index = page->tiled ? TIFFComputeTile(tiff, x, y, 0, (uint16_t)plane)
-                                       : TIFFComputeStrip(tiff, y, (uint16_t)plane);
-    const tmsize_t got = (page->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+                             gb_libtiff.TIFFReadRGBAStripExt(tiff, y, (uint32_t *)file->block.data, true));
+    const uint32_t index = page->tiled ? gb_libtiff.TIFFComputeTile(tiff, x, y, 0, (uint16_t)plane)
+                                       : gb_libtiff.TIFFComputeStrip(tiff, y, (uint16_t)plane);
+    const tmsize_t got = (page->tiled ? gb_libtiff.TIFFReadEncodedTile : gb_libtiff.TIFFReadEncodedStrip)(
         tiff, index, file->block.data, (tmsize_t)block_bytes(page));
     return gb_tiff_check(&file->errors, got >= (tmsize_t)(rows * page->block_row_bytes)) &&
            (!page->deflated || verify_block(file, index));
@@ -245,7 +245,7 @@ static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
 static void close_file(gb_reader *reader) {
     tiff_file *file = reader->state;
     if (file->tiff)
-        TIFFClose(file->tiff);
+        gb_libtiff.TIFFClose(file->tiff);
     gb_buffer_free(&file->stored);
     gb_buffer_free(&file->block);
     gb_buffer_free(&file->rows);

@@ -11,6 +11,8 @@ gb_cpu_ops gb_cpu_ops_select(uint64_t disable) {
     if (!(disable & GPUBLUR_DISABLE_AVX512) && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq"))
         gb_cpu_ops_use_avx512(&ops);
+#elif defined(__aarch64__)
+    gb_cpu_ops_use_neon(&ops);
 #endif
     return ops;
 }

@@ -121,6 +121,7 @@ gb_cpu_ops gb_cpu_ops_select(uint64_t disable);
 
 extern const gb_cpu_ops gb_cpu_ops_plain;
 void gb_cpu_ops_use_avx2(gb_cpu_ops *ops);
+void gb_cpu_ops_use_neon(gb_cpu_ops *ops);
 void gb_cpu_ops_use_avx512(gb_cpu_ops *ops);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
+#include "cuda/diagnosis.h"
 #include "cuda/modules.h"
 
 enum {
@@ -12,22 +12,24 @@ enum {
     ROW_ALIGNMENT = 128
 };
 
-static bool check_as(gb_device *device, cu_result result, gpublur_status status, const char *failure) {
+bool gb_device_check_as(gb_device *device, cu_result result, gpublur_status status, const char *failure) {
     if (result == GB_CU_SUCCESS)
         return true;
-    const char *text = NULL;
+    const char *text = gb_diagnose(result);
+    if (text)
+        return gb_fail(device->error, status, "%s (CUDA error %u)", text, result);
     device->cu.cuGetErrorString(result, &text);
     return gb_fail(device->error, status, "%s: %s (CUDA error %u)", failure, text ? text : "unknown error",
                    result);
 }
 
 bool gb_device_check(gb_device *device, cu_result result, const char *failure) {
-    return check_as(device, result,
-                    result == GB_CU_OUT_OF_MEMORY ? GPUBLUR_ERROR_MEMORY : GPUBLUR_ERROR_DEVICE, failure);
+    return gb_device_check_as(
+        device, result, result == GB_CU_OUT_OF_MEMORY ? GPUBLUR_ERROR_MEMORY : GPUBLUR_ERROR_DEVICE, failure);
 }
 
 static bool check_start(gb_device *device, cu_result result) {
-    return check_as(device, result, GPUBLUR_ERROR_UNAVAILABLE, "cannot start the GPU");
+    return gb_device_check_as(device, result, GPUBLUR_ERROR_UNAVAILABLE, "cannot start the GPU");
 }
 
 static bool find_device(gb_device *device, int ordinal) {
@@ -35,6 +37,8 @@ static bool find_device(gb_device *device, int ordinal) {
     if (!check_start(device, device->cu.cuInit(0)) ||
         !check_start(device, device->cu.cuDeviceGetCount(&count)))
         return false;
+    if (count == 0)
+        return check_start(device, GB_CU_NO_DEVICE);
     if (ordinal >= count)
         return gb_fail(device->error, GPUBLUR_ERROR_UNAVAILABLE,
                        "there is no GPU %d: the driver sees %d, numbered from 0", ordinal, count);
@@ -56,8 +60,8 @@ static bool read_properties(gb_device *device) {
     device->capability = 10 * major + minor;
     if (device->capability < OLDEST_CAPABILITY)
         return gb_fail(device->error, GPUBLUR_ERROR_UNAVAILABLE,
-                       "%s is too old: it has compute capability %d.%d, and 5.2 is needed", device->name,
-                       major, minor);
+                       "%s is too old: it has compute capability %d.%d, and 5.2 is needed; use a newer GPU",
+                       device->name, major, minor);
     return true;
 }
 
@@ -83,6 +87,8 @@ void gb_device_close(gb_device *device) {
         for (int i = 0; i < gb_module_count; i++)
             if (device->kernels[i].module)
                 device->cu.cuModuleUnload(device->kernels[i].module);
+        if (device->user_kernel.module)
+            device->cu.cuModuleUnload(device->user_kernel.module);
         gb_device_leave(device);
     }
     if (device->context)
@@ -99,36 +105,6 @@ bool gb_device_enter(gb_device *device, gb_error *error) {
 void gb_device_leave(gb_device *device) {
     cu_context popped;
     device->cu.cuCtxPopCurrent_v2(&popped);
-}
-
-static bool load_kernel(gb_device *device, gb_kernel *kernel, const gb_module_source *source) {
-    static const char refused[] = "the driver refused gpublur's kernels";
-    const double start = gb_now_ms();
-    cu_function function = NULL;
-    const bool loaded =
-        (kernel->module || check_as(device, device->cu.cuModuleLoadData(&kernel->module, source->ptx),
-                                    GPUBLUR_ERROR_UNAVAILABLE, refused)) &&
-        gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, source->name),
-                        refused) &&
-        gb_device_check(
-            device,
-            device->cu.cuFuncSetAttribute(function, GB_CU_FUNCTION_SHARED_LIMIT, device->shared_limit),
-            refused);
-    kernel->function = loaded ? function : NULL;
-    device->startup_ms += gb_now_ms() - start;
-    return loaded;
-}
-
-cu_function gb_device_kernel(gb_device *device, const char *name) {
-    for (int i = 0; i < gb_module_count; i++) {
-        if (strcmp(gb_module_sources[i].name, name) != 0)
-            continue;
-        if (!device->kernels[i].function)
-            load_kernel(device, &device->kernels[i], &gb_module_sources[i]);
-        return device->kernels[i].function;
-    }
-    gb_error_set(device->error, GPUBLUR_ERROR_UNAVAILABLE, "this build lacks the kernel %s", name);
-    return NULL;
 }
 
 bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size) {

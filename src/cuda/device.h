@@ -18,7 +18,10 @@ typedef struct gb_device {
     char name[96];
     int capability; /* 80 for sm_80 */
     int sm_count, shared_limit;
-    gb_kernel *kernels; /* one for each module, loaded on first use */
+    gb_kernel *kernels;    /* one for each module, loaded on first use */
+    gb_kernel user_kernel; /* the latest */
+    uint64_t user_source_hash;
+    bool refuses_ptx;
     double startup_ms;
 } gb_device;
 
@@ -32,9 +35,7 @@ void gb_device_leave(gb_device *device);
 
 /* Whether a driver call succeeded. `failure` says what it means if not, as in "cannot copy". */
 bool gb_device_check(gb_device *device, cu_result result, const char *failure);
-
-/* NULL on failure. */
-cu_function gb_device_kernel(gb_device *device, const char *name);
+bool gb_device_check_as(gb_device *device, cu_result result, gpublur_status status, const char *failure);
 
 typedef struct gb_device_buffer {
     unsigned char *data;

@@ -9,9 +9,11 @@ static const gb_symbol CALLS[] = {GB_DRIVER_CALLS(CALL_ENTRY)};
 
 bool gb_driver_open(gb_driver *driver, gb_error *error) {
     /* Without the ".1" this could find the toolkit's stub, which only links. */
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = driver->library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library)
-        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "no NVIDIA driver was found (%s)", dlerror());
+        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                       "no NVIDIA driver was found (%s); install one, and start a container with --gpus all",
+                       dlerror());
     const char *missing = gb_load_symbols(driver, library, CALLS, GB_COUNT(CALLS));
     return !missing ||
            gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,

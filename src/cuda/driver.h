@@ -21,6 +21,13 @@ typedef struct CUevent_st *cu_event;
     X(GB_CU_SUCCESS, CUDA_SUCCESS, 0)                                                                        \
     X(GB_CU_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                      \
     X(GB_CU_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                                                            \
+    X(GB_CU_STUB_LIBRARY, CUDA_ERROR_STUB_LIBRARY, 34)                                                       \
+    X(GB_CU_INVALID_PTX, CUDA_ERROR_INVALID_PTX, 218)                                                        \
+    X(GB_CU_NO_PTX_COMPILER, CUDA_ERROR_JIT_COMPILER_NOT_FOUND, 221)                                         \
+    X(GB_CU_PTX_TOO_NEW, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                            \
+    X(GB_CU_PTX_DISABLED, CUDA_ERROR_JIT_COMPILATION_DISABLED, 223)                                          \
+    X(GB_CU_DRIVER_MISMATCH, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                                         \
+    X(GB_CU_COMPAT_MISMATCH, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, 804)                                 \
     X(GB_CU_SM_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                          \
     X(GB_CU_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                              \
     X(GB_CU_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                              \
@@ -56,6 +63,7 @@ struct CUDA_MEMCPY2D_st;
 
 #define GB_DRIVER_CALLS(X)                                                                                   \
     X(cuInit, unsigned)                                                                                      \
+    X(cuDriverGetVersion, int *)                                                                             \
     X(cuGetErrorString, cu_result, const char **)                                                            \
     X(cuDeviceGetCount, int *)                                                                               \
     X(cuDeviceGet, int *, int)                                                                               \
@@ -95,6 +103,7 @@ struct CUDA_MEMCPY2D_st;
 
 typedef struct gb_driver {
     GB_DRIVER_CALLS(GB_DECLARE_CALL)
+    void *library;
 } gb_driver;
 
 /* The library then stays loaded: the driver has threads of its own, and cannot be unloaded safely. */

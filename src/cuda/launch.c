@@ -2,10 +2,14 @@
 
 #include <stdio.h>
 
+#include "cuda/kernels.h"
+
 gb_launch *gb_add_launch(gb_stage_job *job, const char *family, int variant, int threads, int shared_bytes) {
+    const gb_stage *stage = &job->tables->stage;
     char name[48];
-    snprintf(name, sizeof name, "%s_%d_%d", family, job->tables->stage.source.channels, variant);
-    cu_function function = gb_device_kernel(job->device, name);
+    snprintf(name, sizeof name, "%s_%d_%d", family, stage->source.channels, variant);
+    cu_function function = stage->user_source ? gb_device_user_kernel(job->device, stage->user_source)
+                                              : gb_device_kernel(job->device, name);
     if (!function)
         return NULL;
     gb_launch *launch = &job->list->launches[job->list->count++];

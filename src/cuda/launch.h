@@ -56,7 +56,8 @@ bool gb_launch_convolve(gb_stage_job *job, bool round_to_odd);
 bool gb_tensor_can_run(const gb_stage_job *job, int reach);
 bool gb_launch_tensor(gb_stage_job *job, gb_axis x, gb_axis y);
 
-/* Appends a launch of the module `family`_`channels`_`variant`. NULL on failure. */
+/* Appends a launch of the module `family`_`channels`_`variant`, or of the stage's own source. NULL on
+ * failure. */
 gb_launch *gb_add_launch(gb_stage_job *job, const char *family, int variant, int threads, int shared_bytes);
 
 gb_surface gb_make_surface(gb_window window, gb_encoding encoding, int width);

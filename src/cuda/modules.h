@@ -1,15 +1,20 @@
-/* The embedded PTX. cmake/Kernels.cmake lists the modules and writes this table. */
+/* The embedded PTX and its sources. cmake/Kernels.cmake lists the modules and writes this table. */
 #ifndef GB_CUDA_MODULES_H
 #define GB_CUDA_MODULES_H
 
 typedef struct gb_module_source {
     const char *name; /* also the name of its one kernel */
     const char *ptx;
+    const char *text; /* for NVRTC: its definitions, and an #include of its source */
 } gb_module_source;
 
 /* Ends with an entry of NULLs. */
 extern const gb_module_source gb_module_sources[];
 extern const int gb_module_count;
+
+/* Every file that the kernels are made of, by the name that includes it. */
+extern const char *const gb_source_names[], *const gb_source_texts[];
+extern const int gb_source_count;
 
 /* What compiled them, or why there are none. */
 extern const char gb_module_compiler[];

@@ -28,6 +28,7 @@ typedef struct gb_filter_kind {
     unsigned takes;
     int max_radius;
     bool whole_radius;
+    bool needs_source; /* and has no need of a radius */
     /* It is a weighted mean. Under a selection, the pixels that are kept then get a weight of 0. */
     bool is_mean;
     double reach; /* in radii: no pixel further away counts. One more pixel is allowed for */
@@ -50,6 +51,6 @@ gb_planner gb_plan_request;
 
 void gb_plan_dither(gb_plan *plan);
 gb_planner gb_plan_unsharp, gb_plan_median, gb_plan_bilateral, gb_plan_sobel, gb_plan_motion, gb_plan_lens,
-    gb_plan_pixelate;
+    gb_plan_pixelate, gb_plan_user_kernel;
 
 #endif

@@ -22,6 +22,10 @@ GB_INLINE void sort_lines(const gb_tile *tile, int y, int side) {
     const uint8_t *in = gb_operation_source(tile, gb_min(y, tile->rows.end + side - 2));
     const ptrdiff_t channels = tile->stage->source.channels, count = gb_tile_samples(tile);
     uint8_t *sorted = lines_of(tile, y);
+    /* A tile is too narrow for the processor to see what comes next. */
+    const uint8_t *later = gb_operation_source(tile, gb_min(y + LINES, tile->rows.end + side - 2));
+    for (ptrdiff_t i = 0; i < count; i += GB_ALIGNMENT)
+        __builtin_prefetch(later + i);
     GB_INDEPENDENT
     for (ptrdiff_t i = 0; i < count; i++) {
         gb_level line[GB_NETWORK_SIDE];

@@ -24,6 +24,8 @@ static const gb_filter_kind KINDS[] = {
     [GPUBLUR_LENS] = {"lens", gb_plan_lens, WINDOWED, 500, .is_mean = true, .reach = 1},
     [GPUBLUR_PIXELATE] = {"pixelate", gb_plan_pixelate, SIZED, ANY, .whole_radius = true, .is_mean = true},
     [GPUBLUR_REDACT] = {"redact", .takes = GB_TAKES_COLOR},
+    [GPUBLUR_KERNEL] = {"kernel", gb_plan_user_kernel, GB_TAKES_RADIUS | GB_TAKES_EDGE, ANY,
+                        .needs_source = true},
 };
 
 const gb_filter_kind *gb_filter_kind_of(int kind) {
@@ -41,7 +43,8 @@ void gb_request_scale(gb_request *request, double scale) {
 }
 
 bool gb_request_filters(const gb_request *request) {
-    return request->radius_x > 0 || request->radius_y > 0 || !(KINDS[request->kind].takes & GB_TAKES_RADIUS);
+    return request->user_source || request->radius_x > 0 || request->radius_y > 0 ||
+           !(KINDS[request->kind].takes & GB_TAKES_RADIUS);
 }
 
 bool gb_plan_request(gb_plan *plan) {

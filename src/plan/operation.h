@@ -14,6 +14,7 @@
 /* Each operation's header says what the table and the values mean to it. */
 typedef struct gb_parameters {
     int reach_x, reach_y;
+    int edge; /* for one that extends the edges itself */
     int table_size;
     float *table;
     float values[2];

@@ -192,6 +192,7 @@ static void free_stage(gb_stage *stage) {
     free(stage->x.weights);
     free(stage->y.weights);
     free(stage->parameters.table);
+    free(stage->user_source);
 }
 
 void gb_plan_release(gb_plan *plan) {

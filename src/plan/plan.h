@@ -15,6 +15,8 @@
 typedef struct gb_request {
     double radius_x, radius_y;
     double amount, threshold, range, angle;
+    const char *user_source; /* valid only while the plan is made */
+    uint64_t user_source_hash;
     int kind, passes, edge;
     int linear, weighted, has_alpha;
     int width, height, channels;
@@ -62,6 +64,7 @@ typedef struct gb_stage {
     const gb_operation *operation;
     gb_parameters parameters;
     gb_block_shape block;
+    char *user_source;    /* instead of the operation's kernel, for NVRTC */
     bool keeps_samples;   /* a conversion that only extends the edges */
     int repeats;          /* if not 0, this many rows of output are made from each of those */
     gb_encoding original; /* of the plan's input, if it reads that too */

@@ -1,6 +1,7 @@
 enable_language(CXX)
 
-add_library(fake_cuda SHARED driver.cpp machine.cpp)
+add_library(fake_cuda SHARED driver.cpp machine.cpp user_module.cpp)
+set_source_files_properties(user_module.cpp PROPERTIES COMPILE_OPTIONS "-fno-strict-aliasing;-Wno-unknown-pragmas")
 foreach(name ${GPUBLUR_MODULES})
   set(source ${GPUBLUR_MODULE_${name}_SOURCE})
   configure_file(module.cpp.in ${name}.cpp @ONLY)

@@ -1,7 +1,11 @@
 /* A libcuda.so.1 for tests. Device memory is malloc's, so that AddressSanitizer checks every access.
  *
  *   FAKE_CUDA_FAIL=CALL:N:CODE   CALL ("*" for any) returns CODE from its Nth use on
- *   FAKE_CUDA_CAPABILITY=61      the GPU's generation; the default is 90 */
+ *   FAKE_CUDA_CAPABILITY=61      the GPU's generation; the default is 90
+ *   FAKE_CUDA_REFUSE_PTX=CODE    only machine code loads
+ *   FAKE_CUDA_IDLE=1             kernels do nothing
+ *
+ * It cannot run machine code, so a user's kernel is always examples/kernels/mean.cu. */
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -35,8 +39,7 @@ struct CUevent_st {
 
 namespace {
 
-constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_PTX = 218, INVALID_HANDLE = 400,
-                    NOT_FOUND = 500;
+constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_HANDLE = 400, NOT_FOUND = 500;
 constexpr int DEFAULT_SHARED_LIMIT = 48 << 10, SM_COUNT = 2;
 
 std::mutex lock;
@@ -106,10 +109,13 @@ cu_result cuInit(unsigned) {
     return anywhere(__func__, [] {});
 }
 
-cu_result cuGetErrorString(cu_result error, const char **text) {
-    *text = error == GB_CU_OUT_OF_MEMORY ? "out of memory"
-            : error == GB_CU_NO_DEVICE   ? "no CUDA-capable device is detected"
-                                         : "an injected error";
+cu_result cuDriverGetVersion(int *version) {
+    *version = 12040;
+    return GB_CU_SUCCESS;
+}
+
+cu_result cuGetErrorString(cu_result, const char **text) {
+    *text = "an injected error";
     return GB_CU_SUCCESS;
 }
 
@@ -156,9 +162,13 @@ cu_result cuCtxPopCurrent_v2(cu_context *) {
 }
 
 cu_result cuModuleLoadData(cu_module *module, const void *image) {
+    if (memcmp(image, "\177ELF", 4) == 0)
+        return in_context(__func__, [=] { *module = new CUmod_st{nullptr}; });
+    if (const char *refusal = getenv("FAKE_CUDA_REFUSE_PTX"))
+        return cu_result(strtol(refusal, nullptr, 10));
     const char *ptx = static_cast<const char *>(image), *target = strstr(ptx, ".target sm_");
     if (!target || (strstr(ptx, "mma.sync") && capability() < 80))
-        return INVALID_PTX;
+        return GB_CU_INVALID_PTX;
     return in_context(__func__, [=] { *module = new CUmod_st{ptx}; });
 }
 
@@ -169,7 +179,7 @@ cu_result cuModuleUnload(cu_module module) {
 cu_result cuModuleGetFunction(cu_function *function, cu_module module, const char *name) {
     static CUfunc_st handles[1024];
     const fake::Kernel *kernel = fake::find_kernel(name);
-    if (!kernel || !strstr(module->ptx, (std::string(".entry ") + name + "(").c_str()))
+    if (!kernel || (module->ptx && !strstr(module->ptx, (std::string(".entry ") + name + "(").c_str())))
         return NOT_FOUND;
     return in_context(__func__, [=] {
         for (*function = handles; (*function)->kernel && (*function)->kernel != kernel;)
@@ -196,7 +206,8 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y,
         return INVALID_VALUE;
     return in_context(__func__, [=] {
         const std::lock_guard<std::mutex> guard(lock);
-        fake::run_grid(*function->kernel, arguments[0], int(blocks), int(threads), int(shared_bytes));
+        if (!getenv("FAKE_CUDA_IDLE"))
+            fake::run_grid(*function->kernel, arguments[0], int(blocks), int(threads), int(shared_bytes));
     });
 }
 

@@ -1,8 +1,8 @@
 /* What the filters' kernels share. Each is built for each CHANNELS. */
-#ifndef GB_KERNELS_FILTERS_OPERATION_H
-#define GB_KERNELS_FILTERS_OPERATION_H
+#ifndef GB_KERNELS_OPERATION_H
+#define GB_KERNELS_OPERATION_H
 
-#include "../pixels.h"
+#include "pixels.h"
 
 /* The column of samples that this thread makes, in a block from gb_block_of_samples. */
 struct SampleColumn {

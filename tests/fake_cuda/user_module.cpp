@@ -1,0 +1,8 @@
+/* What the fake driver runs for any user's kernel. */
+#include "host_prelude.h"
+
+#define __device__ /* NOLINT(bugprone-reserved-identifier) */
+
+#include "user/main.h"
+
+#include "../../examples/kernels/mean.cu" /* NOLINT(bugprone-suspicious-include) */
