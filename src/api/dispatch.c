@@ -53,6 +53,14 @@ static bool costs_alike(const gb_request *a, const gb_request *b) {
            a->input_type == b->input_type && a->output_type == b->output_type;
 }
 
+/* A single band of such a plan can take the CPU longer than the start does. */
+static void wait_for_gpu_if_slow(gb_dispatcher *dispatcher) {
+    const double cpu_ms = dispatcher->plan->least_cpu_ms / dispatcher->options.threads;
+    if (!dispatcher->gpu_failure.status && gb_pace_outlasts_start(cpu_ms) &&
+        gb_dispatcher_start_gpu(dispatcher, &dispatcher->gpu_failure))
+        dispatcher->pace.cpu = (gb_rate){cpu_ms, dispatcher->remaining_megabytes};
+}
+
 bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error) {
     if (plan->request.user_source && dispatcher->options.backend != GPUBLUR_BACKEND_CUDA)
         return gb_fail(error, GPUBLUR_ERROR_INVALID, "a kernel needs a context with GPUBLUR_BACKEND_CUDA");
@@ -65,6 +73,8 @@ bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error 
         .plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
     dispatcher->remaining_megabytes = work_megabytes(&everything);
     dispatcher->expected_megabytes = dispatcher->pace.cpu.megabytes;
+    if (dispatcher->options.backend == GPUBLUR_BACKEND_AUTO)
+        wait_for_gpu_if_slow(dispatcher);
     return dispatcher->options.backend != GPUBLUR_BACKEND_CUDA || gb_dispatcher_start_gpu(dispatcher, error);
 }
 
@@ -134,6 +144,8 @@ static const char *explain(gb_dispatcher *dispatcher) {
                  dispatcher->gpu_failure.text);
         return dispatcher->reason;
     }
+    if (dispatcher->gpu_rows > 0 && dispatcher->cpu_rows == 0)
+        return "the CPU would take longer";
     if (dispatcher->gpu_rows > 0)
         return gb_pace_favours_gpu(&dispatcher->pace)
                    ? "the CPU began, and the GPU was faster once it was ready"

@@ -19,6 +19,10 @@ bool gb_pace_favours_gpu(const gb_pace *pace) {
     return gpu_ms_per_megabyte(pace) < cpu_ms_per_megabyte(pace);
 }
 
+bool gb_pace_outlasts_start(double cpu_ms) {
+    return cpu_ms > START_MS + MARGIN_MS;
+}
+
 bool gb_pace_repays_start(const gb_pace *pace, double remaining_megabytes) {
     if (!gb_pace_favours_gpu(pace))
         return false;

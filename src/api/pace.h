@@ -17,6 +17,9 @@ typedef struct gb_pace {
 /* Whether a GPU that is up should take the next piece. */
 bool gb_pace_favours_gpu(const gb_pace *pace);
 
+/* Whether work that would take the CPU this long is better off waiting for the GPU. */
+bool gb_pace_outlasts_start(double cpu_ms);
+
 /* Whether starting the GPU now should finish the remaining work sooner. */
 bool gb_pace_repays_start(const gb_pace *pace, double remaining_megabytes);
 

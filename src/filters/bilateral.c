@@ -136,6 +136,8 @@ bool gb_plan_bilateral(gb_plan *plan) {
         *table++ = (float)exponent;
         *table++ = (float)(int)(sqrt(fmax(cut * cut + 2 * M_LN2 * exponent, 0)) * request->radius_x + 0.5);
     }
+    const double most_taps_per_ms = 2e6;
+    plan->least_cpu_ms = M_PI * reach_x * reach_y * request->width * request->height / most_taps_per_ms;
     stage->parameters.values[0] = (float)exponent_at(1, request->range * request->input_max);
     stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_WARP,
                                     GB_OPERATION_THREADS / GB_WARP * GB_BILATERAL_ROWS, 0};

@@ -91,6 +91,7 @@ typedef struct gb_plan {
     /* If not 0, the stages are always run together, and no row of output needs input from further away than
      * this. */
     int joint_reach;
+    double least_cpu_ms; /* on one fast core, where that is known to be long; else 0 */
     float *decode_curve, *encode_curve;
 } gb_plan;
 
