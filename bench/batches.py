@@ -2,7 +2,7 @@
 """Times gpublur -o on many JPEG files, against decoding and encoding alone, OpenCV and libvips.
 
 The files are links to a few crops of PHOTO, at quality 90 and 4:2:0. One result of each contender is checked
-before the times count. The status is 1 if a target is missed. Needs OpenCV; libvips runs if it is on the PATH.
+before the times count. The status is 1 if a target is missed. Needs OpenCV; libvips runs if installed.
 """
 
 import argparse

@@ -106,13 +106,17 @@ def npp_window(case: Case, source: Array, target: Array) -> Call:
 
 
 def npp_median(case: Case, source: Array, target: Array) -> Call:
-    """On a copy that is padded beforehand, which is in its favour: FilterMedianBorder faults on large windows.
-    Its scratch holds every window and has a size of 32 bits, so those go strip by strip."""
+    """FilterMedianBorder is the faster call up to 5x5, and beyond that it overruns the scratch it asks for.
+    FilterMedian then gets a copy that is padded beforehand, in strips that keep its scratch small."""
     library, context = npp()
-    window, anchor, _ = box_arguments(case)
+    window, anchor, border = box_arguments(case)
+    if case.radius <= 2:
+        unused = cupy.empty(1, "uint8")
+        name = "FilterMedianBorder"
+        return lambda: call_npp(name, source, target, window, anchor, c_void_p(unused.data.ptr), border)
     height, width, _ = source.shape
     padded = cupy.pad(source, ((anchor.y, anchor.y), (anchor.x, anchor.x), (0, 0)), "edge")
-    rows = min(height, (1 << 30) // (source.strides[0] * window.x * window.y)) if anchor.x > 2 else height
+    rows = min(height, (1 << 30) // (source.strides[0] * window.x * window.y))
     size = c_size_t()
     library.nppiFilterMedianGetBufferSize_8u_C3R_Ctx(Pair(width, rows), window, byref(size), context)
     buffer = cupy.empty(size.value + 1, "uint8")

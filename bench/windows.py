@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from cases import BILATERAL_RANGE, RGB8, Array, Case
+from cases import BILATERAL_RANGE, RGB8, Array, Call, Case
 from kernels import medians
 from machines import Machine, cpu_machine, gpu_machine
 from PIL import Image
@@ -41,7 +41,7 @@ def largest_error(image: Array, case: Case, result: Array) -> float:
 def times_faster(machine: Machine, image: Array, case: Case) -> float:
     source = machine.xp.asarray(image)
     target = machine.xp.empty_like(source)
-    calls = {
+    calls: dict[str, Call] = {
         "gpublur": partial(machine.contexts["gpublur"].apply, case, source, target),
         "peer": machine.window_peer(case, source, target),
     }
