@@ -164,7 +164,8 @@ static void the_widest_windows_work_on_thin_images(void **state) {
     static const int shapes[][2] = {{1, 1}, {3, 300}, {300, 3}};
     for (int i = 0; i < COUNT(widest) * COUNT(shapes); i++) {
         gpublur_image image = new_image(shapes[i % 3][0], shapes[i % 3][1], 1, i % 2, 0);
-        gpublur_filter filter = make_filter(widest[i / 3].kind, widest[i / 3].radius, i % GPUBLUR_EDGE_ZERO);
+        const int row = i / COUNT(shapes);
+        gpublur_filter filter = make_filter(widest[row].kind, widest[row].radius, i % GPUBLUR_EDGE_ZERO);
         filter.angle = 30;
         fill_image(&image, (double[]){201});
         assert_unchanged(*state, &filter, &image);

@@ -8,10 +8,22 @@ namespace gb {
 #include "common.h"
 }
 
+/* NVRTC has no system headers, and these are what people would include them for. */
+#ifdef __CUDACC_RTC__
+#pragma nv_diag_error 940 /* a function that returns nothing */
+#define M_PI 3.14159265358979323846
+#define INFINITY __int_as_float(0x7f800000)
+#define FLT_MAX 3.402823466e38F
+#define INT_MAX 2147483647
+typedef unsigned char uint8_t;
+typedef unsigned uint32_t;
+#endif
+
 struct Color {
     float r, g, b, a;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it makes definitions */
 #define GB_COLOR_OPERATOR(op)                                                                                \
     GB_INLINE Color operator op(Color x, Color y) {                                                          \
         return {x.r op y.r, x.g op y.g, x.b op y.b, x.a op y.a};                                             \
@@ -31,6 +43,11 @@ GB_COLOR_OPERATOR(+)
 GB_COLOR_OPERATOR(-)
 GB_COLOR_OPERATOR(*)
 GB_COLOR_OPERATOR(/)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+GB_INLINE Color operator-(Color color) {
+    return color * -1;
+}
 
 class Image {
   public:
@@ -43,7 +60,9 @@ class Image {
           full(args.parameters.values[1]) {
     }
 
-    GB_MEMBER Color at(int x, int y) const {
+    template <class X, class Y>
+    GB_MEMBER Color at(X x, Y y) const {
+        static_assert(X(0.5) == 0 && Y(0.5) == 0, "at() takes whole numbers; use sample() between pixels");
         const int column = gb::gb_edge_source(x, width, edge), row = gb::gb_edge_source(y, height, edge);
         if (column == gb::GB_OUTSIDE || row == gb::GB_OUTSIDE)
             return {0, 0, 0, float(channels % 2)};

@@ -4,6 +4,7 @@
 
 #include "cli/kernel_file.h"
 #include "cli/messages.h"
+#include "cli/outcome.h"
 
 /* For one image the job itself finds out, once it has seen that the input is one. */
 static bool check_gpu(gb_crew *crew, gb_error *error) {
@@ -22,16 +23,14 @@ int gb_crew_open(gb_crew *crew, const gb_command *command, int size) {
         gb_say("--codec gpu is not available: %s; leave it out to use libjpeg-turbo", error.text);
         return GB_EXIT_NO_BACKEND;
     }
+    const bool starts_now =
+        (is_batch || command->kernel.path) && command->options.backend == GPUBLUR_BACKEND_CUDA;
     if (!crew->workers)
         gb_fail_memory(&error);
-    else if ((is_batch || command->kernel.path) && command->options.backend == GPUBLUR_BACKEND_CUDA)
-        check_gpu(crew, &error);
-    if (!error.status && command->kernel.path)
-        return gb_try_kernel(command, crew->workers[0].context);
-    return error.status
-               ? gb_report_failure(is_batch ? command->batch.folder : gb_input_name(command->job.input_path),
-                                   &error)
-               : GB_EXIT_OK;
+    if (!crew->workers || (starts_now && !check_gpu(crew, &error)))
+        return gb_report_job_failure(
+            command, is_batch ? command->batch.folder : gb_input_name(command->job.input_path), &error);
+    return command->kernel.path ? gb_try_kernel(command, crew->workers[0].context) : GB_EXIT_OK;
 }
 
 void gb_crew_close(gb_crew *crew) {

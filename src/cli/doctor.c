@@ -1,6 +1,4 @@
 /* --doctor: what this machine has, and whether each backend gives the right bytes. */
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,11 +16,6 @@ enum {
     RADIUS = 3,
     SIDE = 2 * RADIUS + 1
 };
-
-static const char *path_of(void *library) {
-    struct link_map *map;
-    return library && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : NULL;
-}
 
 static void note_gpus(gb_findings *findings, const gb_driver *cu, bool has_driver) {
     int count = 0;
@@ -50,7 +43,8 @@ static void note_driver(gb_findings *findings) {
         cu.cuDriverGetVersion(&version);
     snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
     /* The file behind the link has the driver's own version in its name. */
-    gb_note_text(findings, "driver", cu.library ? realpath(path_of(cu.library), path) : NULL, "not found");
+    gb_note_text(findings, "driver", cu.library ? realpath(gb_library_path(cu.library), path) : NULL,
+                 "not found");
     gb_note_text(findings, "driver_cuda", version > 0 ? text : NULL, NULL);
     note_gpus(findings, &cu, has_driver);
 }
@@ -85,10 +79,11 @@ static void note_toolkit(gb_findings *findings) {
     char version[32];
     const bool usable = gb_nvrtc_open(&nvrtc, &(gb_error){0});
     snprintf(version, sizeof version, "%d.%d", nvrtc.major, nvrtc.minor);
-    gb_note_text(findings, "nvrtc", path_of(nvrtc.library), "not found; --kernel needs it");
+    gb_note_text(findings, "nvrtc", gb_library_path(nvrtc.library), "not found; --kernel needs it");
     gb_note_text(findings, "nvrtc_version", usable ? version : NULL,
                  nvrtc.library ? "too old; 11.2 is needed" : NULL);
-    gb_note_text(findings, "nvjpeg", path_of(gb_toolkit_open("nvjpeg")), "not found; --codec gpu needs it");
+    gb_note_text(findings, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg")),
+                 "not found; --codec gpu needs it");
     gb_note_text(findings, "searched", GB_TOOLKIT_PLACES, NULL);
 }
 

@@ -5,6 +5,7 @@
 
 #include "cli/actions.h"
 #include "cli/messages.h"
+#include "cli/outcome.h"
 #include "cuda/kernels.h"
 #include "cuda/nvrtc.h"
 
@@ -74,7 +75,7 @@ static void print_log(char *log) {
     for (char *line; (line = strsep(&log, "\n"));) {
         for (char *tab; (tab = strchr(line, '\t'));)
             *tab = ' ';
-        if (line[0])
+        if (line[0] && !strstr(line, " detected in the compilation of "))
             gb_say("%s", line);
     }
 }
@@ -98,7 +99,7 @@ int gb_check_kernel(const gb_command *command) {
     gb_buffer_free(&log);
     return compiled    ? GB_EXIT_OK
            : explained ? GB_EXIT_FAILED
-                       : gb_report_failure(gb_input_name(command->kernel.path), &error);
+                       : gb_report_job_failure(command, gb_input_name(command->kernel.path), &error);
 }
 
 /* The library's error has only the compiler's first line, so the check is run for the rest. */
@@ -116,5 +117,5 @@ int gb_try_kernel(const gb_command *command, gpublur_context *context) {
     if (status == GPUBLUR_ERROR_INVALID && gb_check_kernel(command) != GB_EXIT_OK)
         return GB_EXIT_FAILED;
     gb_error_set(&error, status, "%s", gpublur_error(context));
-    return gb_report_failure(gb_input_name(command->kernel.path), &error);
+    return gb_report_job_failure(command, gb_input_name(command->kernel.path), &error);
 }

@@ -55,6 +55,7 @@ typedef struct gb_command {
     bool gpu_codec, no_clobber, stats, verbose, quiet, json;
 } gb_command;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table is read in */
 typedef struct gb_option {
     const char *heading; /* begins a new group in the help */
     char letter;

@@ -43,14 +43,23 @@ static void print_stats(const char *input, const gb_file_result *result, double 
             tally->startup_ms, tally->upload_ms, tally->kernel_ms, tally->download_ms, total_ms);
 }
 
+int gb_report_job_failure(const gb_command *command, const char *name, const gb_error *error) {
+    if (!command->kernel.path)
+        return gb_report_failure(name, error);
+    const bool unavailable = error->status == GPUBLUR_ERROR_UNAVAILABLE;
+    gb_say("%s: %s", unavailable ? "--kernel is not available" : name, error->text);
+    return unavailable ? GB_EXIT_NO_BACKEND : GB_EXIT_FAILED;
+}
+
 int gb_report_outcome(const gb_command *command, const gb_file_job *job, const gb_file_result *result,
                       double total_ms) {
     if (result->reader_left)
         return GB_EXIT_FAILED;
     if (result->error.status)
-        return gb_report_failure(result->output_at_fault ? gb_output_name(job->output_path)
-                                                         : gb_input_name(job->input_path),
-                                 &result->error);
+        return gb_report_job_failure(command,
+                                     result->output_at_fault ? gb_output_name(job->output_path)
+                                                             : gb_input_name(job->input_path),
+                                     &result->error);
     if (result->warning[0] && !command->quiet)
         gb_say("%s: warning: %s", gb_output_name(job->output_path), result->warning);
     if (command->verbose && !command->quiet)

@@ -71,7 +71,7 @@ static gb_bytes decode_raw_profile(unsigned char *text, size_t size) {
         lines += c == '\n';
         if (lines < 3 || !isxdigit(c))
             continue;
-        const int value = isdigit(c) ? c - '0' : c - 'a' + 10;
+        const unsigned value = (unsigned)(isdigit(c) ? c - '0' : c - 'a' + 10);
         text[digits / 2] = (unsigned char)(digits % 2 ? text[digits / 2] | value : value << 4);
         digits++;
     }

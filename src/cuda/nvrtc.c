@@ -1,5 +1,6 @@
 #include "cuda/nvrtc.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/numbers.h"
@@ -15,6 +16,15 @@ enum {
 
 static const gb_symbol CALLS[] = {GB_NVRTC_CALLS(CALL_ENTRY)};
 
+/* NVRTC asks for this by its bare name, which the loader may not find outside its own path. */
+static void load_builtins(const gb_nvrtc *nvrtc) {
+    const char *own = gb_library_path(nvrtc->library);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", (int)(basename(own) - own), own,
+             nvrtc->major, nvrtc->minor);
+    dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
 bool gb_nvrtc_open(gb_nvrtc *nvrtc, gb_error *error) {
     *nvrtc = (gb_nvrtc){.library = gb_toolkit_open("nvrtc")};
     if (!nvrtc->library)
@@ -25,6 +35,7 @@ bool gb_nvrtc_open(gb_nvrtc *nvrtc, gb_error *error) {
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
                        "NVRTC is too old (it lacks %s); install version 11.2 or later", missing);
     nvrtc->nvrtcVersion(&nvrtc->major, &nvrtc->minor);
+    load_builtins(nvrtc);
     return true;
 }
 
@@ -39,14 +50,17 @@ static bool take_log(const gb_nvrtc *nvrtc, nvrtc_program program, gb_buffer *lo
 }
 
 static bool fail_with_first_error(unsigned result, const char *log, gb_error *error) {
-    const char *line = strstr(log, "error");
+    const char *line = strstr(log, "error: ");
+    line = line ? line : strstr(log, "error #");
+    line = line ? line : strstr(log, "ptxas fatal");
     while (line && line > log && line[-1] != '\n')
         line--;
     line = line ? line : log;
     const int length = (int)strcspn(line, "\n");
     if (result == COMPILATION_FAILED)
         return gb_fail(error, GPUBLUR_ERROR_INVALID, "%.*s", length, line);
-    return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "NVRTC cannot compile for this GPU (its error %u): %.*s",
+    return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                   "NVRTC cannot compile for this GPU, so install a version that can (its error %u: %.*s)",
                    result, length, line);
 }
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,4 +27,9 @@ void *gb_toolkit_open(const char *name) {
         if (roots[i / 2] && roots[i / 2][0])
             library = open_in(roots[i / 2], i % 2 ? "/lib/" : "/lib64/", name);
     return library;
+}
+
+const char *gb_library_path(void *library) {
+    struct link_map *map;
+    return library && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : NULL;
 }

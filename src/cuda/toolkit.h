@@ -8,4 +8,7 @@
 /* Opens lib`name`, newest version first, and keeps it loaded. NULL if there is none. */
 void *gb_toolkit_open(const char *name);
 
+/* The file of a library that dlopen gave; NULL for NULL. */
+const char *gb_library_path(void *library);
+
 #endif

@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "cli/messages.h"
 #include "cli/options.h"
+#include "cuda/toolkit.h"
 
 static bool takes_path(const gb_option *option) {
     const char *name = option->value_name;
@@ -55,6 +56,10 @@ static void print_man_page(void) {
         putchar('\n');
     }
     printf(".SH EXIT STATUS\n%s\n", gb_exit_status_text);
+    puts(
+        ".PP\nAfter \\-\\-doctor, 1 means wrong pixels, and 3 that only the CPU is usable.\n.SH ENVIRONMENT\n"
+        "GPUBLUR_BACKEND is the default for \\-b. NVRTC and nvJPEG are looked for in " GB_TOOLKIT_PLACES
+        ".\nCompiled kernels are kept under XDG_CACHE_HOME.");
     print_roff_block("EXAMPLES", gb_examples_text);
     puts(".SH SEE ALSO\nThe manual, which is installed in share/doc/gpublur.");
 }

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t at = 0; at < size; at += strlen(text + at) + 1)
         arguments[count++] = text + at;
     optind = 0;
-    getopt(1, arguments, "-"); /* with optind at 0, this resets getopt */
+    (void)getopt(1, arguments, "-"); /* with optind at 0, this resets getopt */
     gb_command command;
     if (gb_parse_command(&command, count, arguments) && command.action == GB_ACTION_FILTER &&
         !(command.job.filter.radius >= 0 && command.job.filter.radius <= GPUBLUR_MAX_RADIUS))
