@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "cli/actions.h"
+#include "cli/crew.h"
 #include "cli/messages.h"
 
 enum {

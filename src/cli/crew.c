@@ -6,6 +6,17 @@
 #include "cli/messages.h"
 #include "cli/outcome.h"
 
+gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error) {
+    gpublur_options options = command->options;
+    options.threads = (uint32_t)threads;
+    options.max_memory = command->job.read.max_memory;
+    gpublur_context *context;
+    const gpublur_status status = gpublur_create(&options, &context);
+    if (status != GPUBLUR_OK)
+        gb_error_set(error, status, "%s", gpublur_status_text(status));
+    return context;
+}
+
 /* For one image the job itself finds out, once it has seen that the input is one. */
 static bool check_gpu(gb_crew *crew, gb_error *error) {
     gpublur_context *context = crew->workers[0].context =

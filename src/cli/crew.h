@@ -4,6 +4,9 @@
 
 #include "cli/options.h"
 
+/* A context for the command's backend. NULL on failure. */
+gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error);
+
 typedef struct gb_worker {
     gpublur_context *context;
     gb_nvjpeg *gpu_codec;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/actions.h"
+#include "cli/crew.h"
 #include "cli/findings.h"
 #include "cli/messages.h"
 #include "cuda/cache.h"

@@ -42,17 +42,6 @@ static const char *filter_choice(int index) {
     return kind ? kind->name : NULL;
 }
 
-gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error) {
-    gpublur_options options = command->options;
-    options.threads = (uint32_t)threads;
-    options.max_memory = command->job.read.max_memory;
-    gpublur_context *context;
-    const gpublur_status status = gpublur_create(&options, &context);
-    if (status != GPUBLUR_OK)
-        gb_error_set(error, status, "%s", gpublur_status_text(status));
-    return context;
-}
-
 bool gb_parse_format(const char *text, const gb_format **format, gb_error *error) {
     *format = gb_format_named(text);
     if (*format)

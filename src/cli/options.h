@@ -82,9 +82,6 @@ extern const char *const gb_backend_names[];
 
 void gb_command_free(gb_command *command);
 
-/* A context for the command's backend. NULL on failure. */
-gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error);
-
 bool gb_parse_format(const char *text, const gb_format **format, gb_error *error);
 
 #endif
