@@ -48,8 +48,8 @@ static void assert_cuda_fails(const char *failure, gpublur_status status, const 
 }
 
 static void cuda_names_the_cause(void **state) {
-    assert_cuda_fails("cuInit:1:100", GPUBLUR_ERROR_UNAVAILABLE, "no CUDA-capable device");
-    assert_cuda_fails("cuModuleLoadData:1:222", GPUBLUR_ERROR_UNAVAILABLE, "refused");
+    assert_cuda_fails("cuInit:1:100", GPUBLUR_ERROR_UNAVAILABLE, "CUDA error 100");
+    assert_cuda_fails("cuModuleLoadData:1:222", GPUBLUR_ERROR_UNAVAILABLE, "PTX is too new");
     assert_cuda_fails("cuMemAlloc_v2:2:2", GPUBLUR_ERROR_MEMORY, "out of memory");
     assert_cuda_fails("cuLaunchKernel:4:700", GPUBLUR_ERROR_DEVICE, "700");
 }
@@ -120,6 +120,7 @@ static void auto_does_without_a_gpu_that_will_not_start(void **state) {
 }
 
 int main(void) {
+    setenv("XDG_CACHE_HOME", "/dev/null", true); /* refused PTX is compiled, if NVRTC is there */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cuda_names_the_cause), cmocka_unit_test(each_driver_call_can_fail),
         cmocka_unit_test(auto_starts_the_gpu_in_the_background_and_then_uses_it),
