@@ -7,6 +7,8 @@
 /* For loops in arithmetic that both backends compile. */
 #ifdef UNROLL
 #define GB_UNROLL UNROLL
+#elif defined(__clang__) /* given a count, it unrolls too late to vectorise the loop around */
+#define GB_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define GB_UNROLL _Pragma("GCC unroll 32")
 #endif
