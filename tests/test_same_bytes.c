@@ -2,6 +2,7 @@
  *
  * usage: test_same_bytes cpu|cuda CASES LONGEST_SIDE */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cuda/device.h"
@@ -134,6 +135,27 @@ static void blurs_give_the_same_bytes(void **state) {
     check_cases(random_case, run.cases, run.longest_side);
 }
 
+/* On few threads the CPU joins the tiles of so large an image, and on many, or in thin bands, it does not. */
+static void large_images_give_the_same_bytes(void **state) {
+    if (run.backend != GPUBLUR_BACKEND_CPU)
+        skip();
+    const gpublur_filter filters[] = {make_filter(GPUBLUR_GAUSSIAN, 1, GPUBLUR_EDGE_CLAMP),
+                                      make_filter(GPUBLUR_GAUSSIAN, 7, GPUBLUR_EDGE_MIRROR),
+                                      make_filter(GPUBLUR_BOX, 2, GPUBLUR_EDGE_WRAP),
+                                      make_filter(GPUBLUR_BOX, 11, GPUBLUR_EDGE_ZERO)};
+    for (int number = 0; number < 2 * (int)COUNT(filters); number++) {
+        dice d = dice_for(number);
+        const int channels = 1 + number % 4, type = number % 2 ? GPUBLUR_U8 : GPUBLUR_U16;
+        test_case t = {.filter = filters[number / 2],
+                       .input = new_image(9001 / channels, 290, channels, type, 0)};
+        t.output = new_image_like(&t.input);
+        fill_with_noise(&t.input, &d);
+        snprintf(t.description, sizeof t.description, "large case %d", number);
+        check_every_way(&t);
+        free_case(&t);
+    }
+}
+
 static void the_other_filters_give_the_same_bytes(void **state) {
     check_cases(random_filter_case, run.cases / 2, run.longest_side / 2);
 }
@@ -169,6 +191,7 @@ int main(int argc, char **argv) {
     run.cases = (int)strtol(argv[2], NULL, 10);
     run.longest_side = (int)strtol(argv[3], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_give_the_same_bytes),
+                                       cmocka_unit_test(large_images_give_the_same_bytes),
                                        cmocka_unit_test(the_other_filters_give_the_same_bytes),
                                        cmocka_unit_test(selections_give_the_same_bytes)};
     int status = EXIT_SKIPPED;

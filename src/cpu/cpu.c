@@ -118,14 +118,35 @@ static int64_t amount_of_work(const gb_stage *stage, gb_span rows) {
     return (read + made) * stage->source.channels;
 }
 
+/* Memory delivers long rows faster. So a filter's tiles are joined side by side while their state fits in the
+ * second-level cache, and each thread still gets one that is tall enough to repay starting it. */
+static int joined_width(const gb_stage *stage, int rows, int threads) {
+    enum {
+        CACHE_BYTES = 256 << 10,
+        LONG_ROW_SAMPLES = 1 << 14,
+        STARTS_IN_A_TILE = 16
+    };
+    const gb_cpu_method *method = method_of(stage);
+    const int width = gb_min(method->tile_width(stage), stage->width),
+              count = gb_ceil_div(stage->width, width);
+    if (stage->operation || count == 1)
+        return width;
+    const int64_t good_height = (int64_t)STARTS_IN_A_TILE * (method->start_rows(stage) + 1);
+    const int64_t fewest_across = threads * good_height / gb_max(rows, 1) + 1;
+    const int fit = gb_min((int)(CACHE_BYTES / (method->scratch_bytes(stage, width) + 1)),
+                           LONG_ROW_SAMPLES / (width * stage->source.channels));
+    const int across = gb_ceil_div(count, gb_max(1, gb_min((int)(count / fewest_across), fit)));
+    return gb_min(width * gb_ceil_div(count, across), stage->width);
+}
+
 static tiling cut_into_tiles(const gb_cpu *cpu, const gb_stage *stage, gb_span rows) {
     const gb_cpu_method *method = method_of(stage);
-    tiling t = {.whole = {.ops = &cpu->ops, .stage = stage, .rows = rows},
-                .width = gb_min(method->tile_width(stage), stage->width)};
     const int64_t worthwhile = amount_of_work(stage, rows) / MIN_TASK_SAMPLES + 1;
+    const int threads = worthwhile < cpu->threads ? (int)worthwhile : cpu->threads;
+    tiling t = {.whole = {.ops = &cpu->ops, .stage = stage, .rows = rows},
+                .width = joined_width(stage, gb_span_size(rows), threads)};
     t.across = gb_ceil_div(stage->width, t.width);
-    t.down = tiles_down(stage, gb_span_size(rows), t.across,
-                        worthwhile < cpu->threads ? (int)worthwhile : cpu->threads);
+    t.down = tiles_down(stage, gb_span_size(rows), t.across, threads);
     t.scratch_bytes = method->scratch_bytes(stage, t.width);
     if (stage->overlay)
         t.scratch_bytes =

@@ -55,7 +55,7 @@ static uint32_t run(const gb_tile *tile) {
     const int channels = stage->source.channels, count = gb_span_size(tile->columns) * channels;
     const int reach_x = padded_reach(&stage->x), reach_y = stage->y.taps / 2, taps = stage->y.taps;
     const gb_span columns = {tile->columns.first - reach_x, tile->columns.end + reach_x};
-    const gb_fixed_kernel across = pair_up(&stage->x), down = pair_up(&stage->y);
+    gb_fixed_kernel across = pair_up(&stage->x), down = pair_up(&stage->y);
     gb_arena arena = gb_tile_arena(tile);
     const buffers b = lay_out(&arena, stage, gb_span_size(tile->columns));
 
@@ -68,6 +68,8 @@ static uint32_t run(const gb_tile *tile) {
     for (int y = tile->rows.first - reach_y, slot = 0; y < tile->rows.end + reach_y; y++) {
         const unsigned char *stored = gb_tile_source(tile, columns, y, b.stored);
         common &= tile->ops->widen(b.wide, stored, gb_span_size(columns) * channels);
+        across.ahead = gb_tile_source_ahead(tile, columns.first, (gb_span){y + 1, y + 2});
+        down.ahead = gb_tile_target_ahead(tile, (gb_span){y - reach_y + 1, y - reach_y + 2});
         tile->ops->fixed_row(b.ring[slot], b.wide + (ptrdiff_t)reach_x * channels, channels, &across, count);
         if (y - reach_y >= tile->rows.first) {
             tile->ops->fixed_column(gb_tile_target(tile, y - reach_y), windows + slot + 1 + reach_y, &down,

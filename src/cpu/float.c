@@ -129,8 +129,10 @@ static bool blends_to_bytes(const gb_stage *stage) {
 /* `sums` are those down the columns. */
 static void store_row(walk *w, const float *sums, int y) {
     const gb_tile *tile = w->tile;
-    if (!w->rows_first)
+    if (!w->rows_first) {
+        w->across.ahead = gb_tile_target_ahead(tile, (gb_span){y, y + 1});
         filter_across(w, sums, w->result);
+    }
     tile->ops->encode(gb_tile_target(tile, y), w->rows_first ? sums : w->result, gb_span_size(tile->columns),
                       &tile->stage->target);
 }
@@ -153,6 +155,11 @@ static int make_rows(walk *w, int y) {
         return 1;
     }
     const int count = 1 + pairs_with_next(w, y);
+    if (!w->rows_first) {
+        const int next = w->loaded + count - 1;
+        w->down.ahead =
+            gb_tile_source_ahead(tile, w->source_columns.first, (gb_span){next, next + count * axis->step});
+    }
     if (count == 2) {
         w->down.rows[axis->taps] = ring_row(w, 0);
         load_rows(w, w->loaded + 1);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "plan/plan.h"
+#include "cpu/ahead.h"
 
 /* An array marked "padded" may be read and written this many bytes past its end. */
 enum {
@@ -30,6 +30,7 @@ typedef struct gb_row_sum {
     int taps;
     const float *middle; /* the middle tap's row, and the axis's snap to it */
     float snap;
+    gb_ahead ahead;
 } gb_row_sum;
 
 /* A symmetric kernel in fixed point, two distances from the middle at a time: pairs[i] holds the weights
@@ -38,6 +39,7 @@ typedef struct gb_row_sum {
 typedef struct gb_fixed_kernel {
     int32_t pairs[GB_FIXED_MAX_REACH / 2 + 1];
     int pair_count;
+    gb_ahead ahead;
 } gb_fixed_kernel;
 
 /* Pixels that a running sum takes in and lets go of. A step, in samples, is negative along a
@@ -94,11 +96,11 @@ typedef struct gb_cpu_ops {
     void (*slide_byte_pixels)(int32_t *out, int32_t *sum, const gb_slide *slide);
     void (*scale_to_bytes)(uint8_t *out, const int32_t *sums, float scale, int count);
 
-    /* The same where a window's sum fits in 16 bits. `sums` is padded, and begins with the first window. A
-     * slide's `count` is a multiple of GB_ALIGNMENT. */
+    /* The same where a window's sum fits in 16 bits. `sums` is padded, and begins with the first window. */
     uint32_t (*slide_short_columns)(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
                                     int count);
-    void (*sum_short_columns)(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count);
+    void (*sum_short_columns)(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count,
+                              const gb_ahead ahead[2]);
 
     /* GB_METHOD_BOX. A slide first gives the result for the window as it stands, then moves it on. */
     void (*add_row)(const gb_column_sums *sums, const float *row, int times, const gb_box *box);

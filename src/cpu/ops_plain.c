@@ -148,7 +148,9 @@ static uint32_t slide_short_columns(uint16_t *sums, const uint8_t *entering, con
     return and_of_words(entering, count);
 }
 
-static void sum_short_columns(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count) {
+static void sum_short_columns(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count,
+                              const gb_ahead ahead[2]) {
+    (void)ahead;
     for (int i = 0; i < count; i++) {
         int32_t sum = 0;
         for (int tap = 0; tap <= 2 * stage->box_x.radius; tap++)

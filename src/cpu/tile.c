@@ -33,3 +33,19 @@ const unsigned char *gb_tile_source(const gb_tile *tile, gb_span columns, int y,
                  stage);
     return spare;
 }
+
+static gb_ahead ahead_in(const gb_window *window, const gb_encoding *encoding, int x, gb_span rows) {
+    const int first = gb_max(rows.first, window->rows.first), end = gb_min(rows.end, window->rows.end);
+    if (first >= end)
+        return (gb_ahead){0};
+    return (gb_ahead){gb_window_row(window, first) + (ptrdiff_t)x * gb_pixel_bytes(encoding), window->stride,
+                      end - first, 1 << encoding->type};
+}
+
+gb_ahead gb_tile_source_ahead(const gb_tile *tile, int x, gb_span rows) {
+    return ahead_in(&tile->source, &tile->stage->source, gb_max(x, 0), rows);
+}
+
+gb_ahead gb_tile_target_ahead(const gb_tile *tile, gb_span rows) {
+    return ahead_in(&tile->target, &tile->stage->target, tile->columns.first, rows);
+}

@@ -16,7 +16,8 @@ typedef struct gb_tile {
 } gb_tile;
 
 typedef struct gb_cpu_method {
-    /* The best width of a tile, in pixels. */
+    /* The least good width of a tile, in pixels. Unless the stage has an operation, any multiple will do too.
+     */
     int (*tile_width)(const gb_stage *stage);
     /* How many rows of output cost as much as starting a tile does. */
     int (*start_rows)(const gb_stage *stage);
@@ -45,6 +46,10 @@ static inline unsigned char *gb_tile_target(const gb_tile *tile, int y) {
     return gb_window_row(&tile->target, y) +
            (ptrdiff_t)tile->columns.first * gb_pixel_bytes(&tile->stage->target);
 }
+
+/* As much of these rows as there is: of the source from column x on, and of the tile's target. */
+gb_ahead gb_tile_source_ahead(const gb_tile *tile, int x, gb_span rows);
+gb_ahead gb_tile_target_ahead(const gb_tile *tile, gb_span rows);
 
 /* The stored pixels of `columns` in row y of the extended source: in place if they are all inside the
  * image, and otherwise put together in `spare`. */

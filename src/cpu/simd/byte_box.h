@@ -66,14 +66,16 @@ static void scale_to_bytes(uint8_t *out, const int32_t *sums, float scale, int c
 static uint32_t slide_short_columns(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
                                     int count) {
     vint common = ~(vint){0};
-    for (int i = 0; i < count; i += BYTES) {
+    int i = 0;
+    for (; i + BYTES <= count; i += BYTES) {
         common &= *(const vint *)(entering + i);
         UNROLL
         for (ptrdiff_t v = 0; v < 2; v++)
             ((vshort *)(sums + i))[v] +=
                 load_u8_as_shorts(entering + i + v * SHORTS) - load_u8_as_shorts(leaving + i + v * SHORTS);
     }
-    return and_of_lanes(common);
+    return and_of_lanes(common) &
+           gb_cpu_ops_plain.slide_short_columns(sums + i, entering + i, leaving + i, count - i);
 }
 
 /* Division by multiplying with 2^(16 + shift) / area, rounded up by e / area where e < area < 2^7. A sum is
@@ -114,12 +116,16 @@ GB_INLINE void sum_short_block(uint8_t *out, const uint16_t *sums, ptrdiff_t ste
         store_shorts_as_u8(out + v * SHORTS, divide(total[v], area), divide(total[v + 1], area));
 }
 
-static void sum_short_columns(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count) {
+static void sum_short_columns(uint8_t *out, const uint16_t *sums, const gb_stage *stage, int count,
+                              const gb_ahead ahead[2]) {
     const int channels = stage->source.channels, radius = stage->box_x.radius;
     const divisor area = divisor_for(gb_box_area(stage));
     int i = 0;
-    for (; i + SHORT_BLOCK <= count; i += SHORT_BLOCK)
+    for (; i + SHORT_BLOCK <= count; i += SHORT_BLOCK) {
+        gb_fetch(&ahead[0], i, SHORT_BLOCK);
+        gb_fetch(&ahead[1], i, SHORT_BLOCK);
         sum_short_block(out + i, sums + i, channels, radius, area);
+    }
     if (i < count) {
         uint8_t tail[SHORT_BLOCK];
         sum_short_block(tail, sums + i, channels, radius, area);

@@ -65,9 +65,11 @@ GB_INLINE vshort final_levels(const fixed_sums *sums, int v) {
 GB_INLINE void fixed_row_of(int16_t *out, const int16_t *in, ptrdiff_t step, const gb_fixed_kernel *kernel,
                             int count) {
     for (int i = 0; i < count; i += FIXED_BLOCK) {
+        gb_fetch(&kernel->ahead, i, FIXED_BLOCK);
         fixed_sums sums;
         start_fixed_sums(&sums, 0);
         const int16_t *before = in + i, *after = in + i;
+#pragma GCC unroll 4
         for (int pair = 0; pair < kernel->pair_count; pair++, before -= 2 * step, after += 2 * step) {
             const int16_t *const taps[4] = {before, after, before - step, after + step};
             add_fixed_taps(&sums, taps, kernel->pairs[pair]);
@@ -81,18 +83,19 @@ GB_INLINE void fixed_row_of(int16_t *out, const int16_t *in, ptrdiff_t step, con
 static void fixed_row(int16_t *out, const int16_t *in, int channels, const gb_fixed_kernel *kernel,
                       int count) {
     const gb_fixed_kernel copy = *kernel; /* which the stores cannot change */
+    /* Not 4 too: its taps recur a vector apart, and GCC then carries them between turns, on the stack. */
     if (channels == 3)
         fixed_row_of(out, in, 3, &copy, count);
-    else if (channels == 4)
-        fixed_row_of(out, in, 4, &copy, count);
     else
         fixed_row_of(out, in, channels, &copy, count);
 }
 
 GB_INLINE void fixed_column_block(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel,
                                   ptrdiff_t at) {
+    gb_fetch(&kernel->ahead, at, FIXED_BLOCK);
     fixed_sums sums;
     start_fixed_sums(&sums, 1 << (GB_SECOND_SHIFT - 1));
+#pragma GCC unroll 4
     for (ptrdiff_t pair = 0; pair < kernel->pair_count; pair++) {
         const int16_t *const taps[4] = {rows[-2 * pair] + at, rows[2 * pair] + at, rows[-2 * pair - 1] + at,
                                         rows[2 * pair + 1] + at};
@@ -104,9 +107,10 @@ GB_INLINE void fixed_column_block(uint8_t *out, const int16_t *const *rows, cons
 }
 
 static void fixed_column(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel, int count) {
+    const gb_fixed_kernel copy = *kernel;
     int i = 0;
     for (; i + FIXED_BLOCK <= count; i += FIXED_BLOCK)
-        fixed_column_block(out + i, rows, kernel, i);
+        fixed_column_block(out + i, rows, &copy, i);
     if (i < count) {
         uint8_t tail[FIXED_BLOCK];
         fixed_column_block(tail, rows, kernel, i);

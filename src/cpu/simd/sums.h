@@ -46,8 +46,10 @@ GB_INLINE void sum_rows_at(float *out, const gb_row_sum *sum, ptrdiff_t at) {
 
 static void sum_rows(float *out, const gb_row_sum *sum, int count) {
     const gb_row_sum copy = *sum; /* which the stores cannot change */
-    for (int i = 0; i < count; i += CHAINS * LANES)
+    for (int i = 0; i < count; i += CHAINS * LANES) {
+        gb_fetch(&copy.ahead, i, CHAINS * LANES);
         sum_rows_at(out, &copy, i);
+    }
 }
 
 /* The rows do not fit in the first-level cache, so a sum is as slow as its loads. Two share theirs. */
@@ -82,8 +84,10 @@ GB_INLINE void sum_rows_twice_at(float *const out[2], const gb_row_sum *sum, ptr
 
 static void sum_rows_twice(float *const out[2], const gb_row_sum *sum, int count) {
     const gb_row_sum copy = *sum;
-    for (int i = 0; i < count; i += CHAINS / 2 * LANES)
+    for (int i = 0; i < count; i += CHAINS / 2 * LANES) {
+        gb_fetch(&copy.ahead, i, CHAINS / 2 * LANES);
         sum_rows_twice_at(out, &copy, i);
+    }
 }
 
 GB_INLINE void blend_block(uint8_t *out, const float *const *rows, const vfloat *weights, ptrdiff_t at) {
