@@ -6,7 +6,8 @@
  *   working with later releases: fields are only ever added at the end, and 0 is their default. A
  *   struct from a newer header is accepted as long as the fields this library lacks are 0.
  * Threads.  A context and its streams belong to one thread at a time. Different contexts are
- *   independent. The library never prints, exits or installs a signal handler.
+ *   independent. The library never prints, exits or installs a signal handler. A forked child may go on with
+ *   a context that was idle, or destroy it, but cannot use a GPU that its parent has started.
  * Buffers.  The caller owns every pixel buffer, and the library keeps no pointer to one after a call
  *   returns. Input and output must not overlap.
  * CUDA.  The driver (libcuda.so.1) is opened on first need. The library retains the device's primary
@@ -76,7 +77,7 @@ typedef struct gpublur_options {
     uint64_t max_memory; /* bound on the host memory that one job allocates, in bytes; 0: none */
     int32_t backend;     /* a gpublur_backend */
     int32_t device;      /* which GPU, as CUDA counts them */
-    uint32_t threads;    /* CPU threads, the caller's included; 0: the CPUs this process may use */
+    uint32_t threads;    /* CPU threads, the caller's included; 0: the CPUs and quota of this process */
     uint32_t band_rows;  /* rows that a stream filters at a time; 0: chosen for speed */
     uint64_t disable;    /* GPUBLUR_DISABLE_* bits */
 } gpublur_options;
@@ -97,6 +98,16 @@ GPUBLUR_API void gpublur_destroy(gpublur_context *context);
 /* Starts the GPU now, to learn whether it is usable or to pay for the start at a chosen time.
  * Optional: every call starts what it needs. Does nothing with GPUBLUR_BACKEND_CPU. */
 GPUBLUR_API gpublur_status gpublur_start_gpu(gpublur_context *context);
+
+/* Frees the host memory that the context keeps from one job for the next. NULL is allowed. */
+GPUBLUR_API void gpublur_trim(gpublur_context *context);
+
+/* Is told how much of the present gpublur_apply, or of the latest stream, is done: from 0 to 1. It runs on
+ * the thread that made the call, and must not use the context. */
+typedef void gpublur_progress(void *argument, double done);
+
+/* A NULL callback ends the reports. */
+GPUBLUR_API void gpublur_set_progress(gpublur_context *context, gpublur_progress *callback, void *argument);
 
 /* Why the latest call that does work failed, as one line; "" if it succeeded. Valid until the next. */
 GPUBLUR_API const char *gpublur_error(const gpublur_context *context);
@@ -230,6 +241,12 @@ typedef struct gpublur_filter {
  * type, max_value and stride may differ. After a failure the output's pixels are unspecified. */
 GPUBLUR_API gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *filter,
                                          const gpublur_image *input, const gpublur_image *output);
+
+/* The host memory that gpublur_apply would allocate, whatever max_memory is. It reads no pixels, so those of
+ * the two images may be NULL. */
+GPUBLUR_API gpublur_status gpublur_memory_needed(gpublur_context *context, const gpublur_filter *filter,
+                                                 const gpublur_image *input, const gpublur_image *output,
+                                                 uint64_t *bytes);
 
 /* ---- Streams of rows --------------------------------------------------------------------------- */
 

@@ -1,7 +1,10 @@
 /* What gpublur.h promises about its arguments, and about growing. */
 #include <math.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "plan/planners.h"
 #include "support/images.h"
 
 typedef struct job {
@@ -160,12 +163,99 @@ static void a_streams_memory_does_not_follow_the_height(void **state) {
     assert_int_equal(open_tall_stream(GPUBLUR_BOX, GPUBLUR_EDGE_WRAP), GPUBLUR_ERROR_LIMIT);
 }
 
+static void a_forked_child_can_use_and_destroy_a_context(void **state) {
+#ifdef __SANITIZE_THREAD__
+    skip(); /* it allows no threads after a fork */
+#endif
+    const job *j = *state;
+    gpublur_image input = new_image(900, 700, 3, GPUBLUR_U8, 0), before = new_image_like(&input),
+                  after = new_image_like(&input);
+    dice d = dice_for(0);
+    fill_with_noise(&input, &d);
+    apply(j->context, &j->filter, &input, &before);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        const gpublur_status status = gpublur_apply(j->context, &j->filter, &input, &after);
+        gpublur_destroy(j->context);
+        _exit(status != GPUBLUR_OK || memcmp(before.pixels, after.pixels, image_bytes(&after)) != 0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    free_image(&input);
+    free_image(&before);
+    free_image(&after);
+}
+
+static void record_progress(void *latest, double done) {
+    assert_true(done >= *(double *)latest - 1e-9 && done <= 1);
+    *(double *)latest = done;
+}
+
+static void progress_rises_to_one(void **state) {
+    const job *j = *state;
+    const gpublur_region regions[] = {{1, 1, 5, 5, 1}, {30, 20, 8, 8, 1}};
+    const gpublur_selection selection = {
+        .struct_size = sizeof selection, .regions = regions, .region_count = 2};
+    for (int way = 0; way < 3; way++) {
+        double latest = 0;
+        gpublur_filter filter = make_filter(way == 2 ? GPUBLUR_BOX : GPUBLUR_LENS, 3, GPUBLUR_EDGE_CLAMP);
+        filter.selection = way == 2 ? &selection : NULL;
+        gpublur_set_progress(j->context, record_progress, &latest);
+        assert_int_equal(way == 1 ? apply_as_stream(j->context, &filter, &j->input, &j->output, 4)
+                                  : gpublur_apply(j->context, &filter, &j->input, &j->output),
+                         GPUBLUR_OK);
+        assert_true(latest > 0.999);
+    }
+    gpublur_set_progress(j->context, NULL, NULL);
+}
+
+static gpublur_status apply_within(const job *j, const gpublur_filter *filter, uint64_t limit) {
+    const gpublur_options options = {
+        .struct_size = sizeof options, .max_memory = limit, .backend = GPUBLUR_BACKEND_CPU, .threads = 2};
+    gpublur_context *context;
+    assert_int_equal(gpublur_create(&options, &context), GPUBLUR_OK);
+    gpublur_apply(context, filter, &j->input, &j->output);
+    gpublur_trim(context);
+    const gpublur_status status = gpublur_apply(context, filter, &j->input, &j->output);
+    gpublur_destroy(context);
+    return status;
+}
+
+static void the_memory_needed_is_enough(void **state) {
+    const job *j = *state;
+    const gpublur_selection everything = {.struct_size = sizeof everything, .flags = GPUBLUR_INVERT};
+    for (int i = 0; i < 2 * GPUBLUR_REDACT; i++) {
+        gpublur_filter filter = make_filter(i / 2, 5, GPUBLUR_EDGE_CLAMP);
+        filter.selection = i % 2 ? &everything : NULL;
+        uint64_t needed = 0;
+        assert_int_equal(gpublur_memory_needed(j->context, &filter, &j->input, &j->output, &needed),
+                         GPUBLUR_OK);
+        assert_int_equal(apply_within(j, &filter, needed), GPUBLUR_OK);
+        assert_int_equal(apply_within(j, &filter, needed / 4), GPUBLUR_ERROR_LIMIT);
+    }
+}
+
+static void a_plan_takes_no_more_stages_than_it_has_room_for(void **state) {
+    gb_plan *plan = allocate(sizeof *plan);
+    for (int i = 0; i < GB_MAX_STAGES; i++)
+        assert_non_null(gb_plan_add_stage(plan, GB_METHOD_COPY));
+    assert_null(gb_plan_add_stage(plan, GB_METHOD_COPY));
+    assert_int_equal(plan->stage_count, GB_MAX_STAGES);
+    free(plan);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_filters_are_refused),
         cmocka_unit_test(wrong_selections_are_refused),
         cmocka_unit_test(wrong_images_are_refused),
         cmocka_unit_test(a_success_clears_the_error),
+        cmocka_unit_test(a_forked_child_can_use_and_destroy_a_context),
+        cmocka_unit_test(progress_rises_to_one),
+        cmocka_unit_test(the_memory_needed_is_enough),
+        cmocka_unit_test(a_plan_takes_no_more_stages_than_it_has_room_for),
         cmocka_unit_test(one_half_of_an_image_can_be_filtered_into_the_other),
         cmocka_unit_test(structs_from_a_later_header_work_unless_they_use_what_is_new),
         cmocka_unit_test(the_structs_keep_their_layout),

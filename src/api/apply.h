@@ -10,4 +10,8 @@ bool gb_apply_request(gpublur_context *context, const gb_request *request, gb_wi
 
 bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window source, gb_window target);
 
+/* The host memory that those two would need. Each raises `bytes` to that, if it is less. */
+bool gb_measure_request(gpublur_context *context, const gb_request *request, size_t *bytes);
+bool gb_measure_selection(gpublur_context *context, const gb_job *job, size_t *bytes);
+
 #endif

@@ -44,20 +44,56 @@ gpublur_status gpublur_create(const gpublur_options *options, gpublur_context **
         return GPUBLUR_ERROR_MEMORY;
     }
     made->options = own;
+    made->process = getpid();
     *context = made;
     return GPUBLUR_OK;
 }
 
+static void notice_fork(gpublur_context *context) {
+    const int process = getpid();
+    if (process != context->process)
+        gb_dispatcher_leave_parent(&context->dispatcher);
+    context->process = process;
+}
+
+void gb_context_enter(gpublur_context *context) {
+    gb_error_clear(&context->error);
+    notice_fork(context);
+}
+
+/* A driver may keep pinned pages from a child, which must then not even free them. */
+static bool is_parents(gpublur_context *context, const gb_row_memory *memory) {
+    notice_fork(context);
+    return memory->pinned && context->dispatcher.gpu_is_parents;
+}
+
 static void free_memory(gpublur_context *context, gb_row_memory *memory) {
-    if (memory->pinned)
-        gb_gpu_unpin(context->dispatcher.gpu, memory->data);
-    free(memory->data);
+    if (!is_parents(context, memory)) {
+        if (memory->pinned)
+            gb_gpu_unpin(context->dispatcher.gpu, memory->data);
+        free(memory->data);
+    }
     *memory = (gb_row_memory){0};
+}
+
+void gpublur_trim(gpublur_context *context) {
+    if (!context)
+        return;
+    free_memory(context, &context->spare);
+    gb_cpu_trim(context->dispatcher.cpu);
+}
+
+void gpublur_set_progress(gpublur_context *context, gpublur_progress *callback, void *argument) {
+    if (!context)
+        return;
+    context->dispatcher.progress.callback = callback;
+    context->dispatcher.progress.argument = argument;
 }
 
 void gpublur_destroy(gpublur_context *context) {
     if (!context)
         return;
+    notice_fork(context);
     free_memory(context, &context->spare);
     gb_dispatcher_free(&context->dispatcher);
     gb_plan_release(context->plan);
@@ -67,7 +103,7 @@ void gpublur_destroy(gpublur_context *context) {
 gpublur_status gpublur_start_gpu(gpublur_context *context) {
     if (!context)
         return GPUBLUR_ERROR_INVALID;
-    gb_error_clear(&context->error);
+    gb_context_enter(context);
     if (context->options.backend != GPUBLUR_BACKEND_CPU)
         gb_dispatcher_start_gpu(&context->dispatcher, &context->error);
     return context->error.status;
@@ -98,7 +134,7 @@ gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request) {
 }
 
 bool gb_context_take_memory(gpublur_context *context, gb_row_memory *memory, size_t size) {
-    if (context->spare.size >= size) {
+    if (context->spare.size >= size && !is_parents(context, &context->spare)) {
         *memory = context->spare;
         context->spare = (gb_row_memory){0};
         return true;
@@ -113,10 +149,7 @@ void gb_context_return_memory(gpublur_context *context, gb_row_memory *memory) {
     enum {
         MOST_KEPT = 32 << 20
     };
-    /* Many contexts may share one limit, and what they keep is outside it. */
-    const uint64_t limit = context->options.max_memory,
-                   most = limit ? gb_min_size(MOST_KEPT, limit / 64) : MOST_KEPT;
-    const bool kept = memory->data && memory->size <= most && !context->spare.data;
+    const bool kept = memory->data && memory->size <= MOST_KEPT && !context->spare.data;
     if (kept)
         context->spare = *memory;
     else

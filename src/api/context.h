@@ -14,11 +14,15 @@ typedef struct gb_row_memory {
 struct gpublur_context {
     gpublur_options options;
     gb_error error;
+    int process;   /* that made the latest call */
     gb_plan *plan; /* the latest, since a batch of images tends to repeat it */
     gb_dispatcher dispatcher;
     gb_row_memory spare; /* the latest stream's: faulting in and pinning fresh pages costs more than a blur */
     size_t memory_bytes; /* of the latest job */
 };
+
+/* Begins a call that does work: clears the error, and notices a fork. */
+void gb_context_enter(gpublur_context *context);
 
 /* The caller releases the plan. NULL on failure. */
 gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request);

@@ -19,7 +19,19 @@ void gb_dispatcher_free(gb_dispatcher *dispatcher) {
     gb_plan_release(dispatcher->plan);
 }
 
+void gb_dispatcher_leave_parent(gb_dispatcher *dispatcher) {
+    gb_pool_restart(gb_cpu_pool(dispatcher->cpu));
+    dispatcher->gpu_is_parents |= dispatcher->gpu || dispatcher->starter.running;
+    dispatcher->gpu = NULL;
+    dispatcher->starter.running = false;
+    if (dispatcher->gpu_is_parents)
+        gb_dispatcher_start_gpu(dispatcher, &dispatcher->gpu_failure);
+}
+
 bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error) {
+    if (dispatcher->gpu_is_parents)
+        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                       "a forked process cannot use the GPU that its parent started; spawn it instead");
     if (dispatcher->starter.running)
         dispatcher->gpu = gb_gpu_starter_collect(&dispatcher->starter, error);
     else if (!dispatcher->gpu)
@@ -45,6 +57,8 @@ void gb_dispatcher_clear_account(gb_dispatcher *dispatcher) {
     dispatcher->timing = (gb_timing){0};
     dispatcher->cpu_rows = dispatcher->gpu_rows = 0;
     dispatcher->on_device = false;
+    dispatcher->progress.done = 0;
+    dispatcher->plan_share = 1;
 }
 
 /* Byte for byte. Sizes may differ as in a batch, and radii as between the planes of a video. */
@@ -123,7 +137,7 @@ static bool run_wherever_faster(gb_dispatcher *dispatcher, const gb_work *work, 
     return true;
 }
 
-bool gb_dispatch(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error) {
+static bool run_on_backend(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error) {
     const int backend = dispatcher->options.backend;
     dispatcher->on_device = work->place == GB_DEVICE_MEMORY;
     if (dispatcher->on_device && backend == GPUBLUR_BACKEND_CPU)
@@ -132,6 +146,24 @@ bool gb_dispatch(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error
         return gb_dispatcher_start_gpu(dispatcher, error) && run(dispatcher, work, true, error);
     return backend == GPUBLUR_BACKEND_CPU ? run(dispatcher, work, false, error)
                                           : run_wherever_faster(dispatcher, work, error);
+}
+
+/* Over all of a plan's work, these add up to 1. */
+static double share_of_plan(const gb_work *work) {
+    const gb_plan *plan = work->plan;
+    return gb_stages_cost(plan, work->stages) / gb_stages_cost(plan, (gb_span){0, plan->stage_count}) *
+           gb_span_size(work->target.rows) / plan->stages[work->stages.end - 1].height;
+}
+
+bool gb_dispatch(gb_dispatcher *dispatcher, gb_work work, gb_error *error) {
+    gb_job_progress *progress = &dispatcher->progress;
+    progress->running = progress->callback ? dispatcher->plan_share * share_of_plan(&work) : 0;
+    work.progress = progress;
+    if (!run_on_backend(dispatcher, &work, error))
+        return false;
+    gb_report_progress(progress, 1);
+    progress->done += progress->running;
+    return true;
 }
 
 static const char *explain(gb_dispatcher *dispatcher) {

@@ -11,6 +11,7 @@ typedef struct gb_dispatcher {
     gb_cpu *cpu;
     gb_gpu *gpu; /* NULL until it has started */
     gb_gpu_starter starter;
+    bool gpu_is_parents;
     gb_error gpu_failure; /* once this is set, `auto` keeps to the CPU */
 
     /* Of the latest job. */
@@ -19,6 +20,8 @@ typedef struct gb_dispatcher {
     double remaining_megabytes;
     double expected_megabytes; /* of jobs to come: the best guess is as many as came before */
     gb_timing timing;
+    gb_job_progress progress;
+    double plan_share; /* of the job, for which one with a selection runs many plans */
     uint64_t cpu_rows, gpu_rows;
     bool on_device;
     char reason[sizeof(gb_error) + 64];
@@ -27,6 +30,9 @@ typedef struct gb_dispatcher {
 /* False when out of memory. */
 bool gb_dispatcher_init(gb_dispatcher *dispatcher, const gpublur_options *options);
 void gb_dispatcher_free(gb_dispatcher *dispatcher);
+
+/* In a forked child: lets go of the parent's threads and GPU, without touching them. */
+void gb_dispatcher_leave_parent(gb_dispatcher *dispatcher);
 
 bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error);
 
@@ -38,7 +44,7 @@ bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error 
 /* The GPU if the next work on host memory is to go there, else NULL. */
 gb_gpu *gb_dispatcher_chosen_gpu(gb_dispatcher *dispatcher);
 
-bool gb_dispatch(gb_dispatcher *dispatcher, const gb_work *work, gb_error *error);
+bool gb_dispatch(gb_dispatcher *dispatcher, gb_work work, gb_error *error);
 
 gpublur_report gb_dispatcher_report(gb_dispatcher *dispatcher);
 

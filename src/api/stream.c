@@ -193,8 +193,8 @@ static gb_span ready_band(const gpublur_stream *stream, int index) {
 
 static bool make_band(gpublur_stream *stream, int index, gb_window target) {
     const gb_work work = {stream->plan, stages_run_as(stream, index), stream->windows[index].held, target,
-                          stream->memory.pinned ? GB_PINNED_MEMORY : GB_HOST_MEMORY};
-    if (!gb_dispatch(&stream->context->dispatcher, &work, &stream->context->error))
+                          .place = stream->memory.pinned ? GB_PINNED_MEMORY : GB_HOST_MEMORY};
+    if (!gb_dispatch(&stream->context->dispatcher, work, &stream->context->error))
         return false;
     stream->windows[index + 1].held.rows.end = target.rows.end;
     return true;
@@ -263,7 +263,7 @@ gpublur_status gpublur_stream_open(gpublur_context *context, const gpublur_filte
                                    gpublur_stream **stream) {
     if (!context || !stream)
         return GPUBLUR_ERROR_INVALID;
-    gb_error_clear(&context->error);
+    gb_context_enter(context);
     *stream = calloc(1, sizeof **stream);
     if (!*stream) {
         gb_fail_memory(&context->error);
@@ -287,7 +287,7 @@ gpublur_status gpublur_stream_push(gpublur_stream *stream, const void *rows, siz
     if (!stream || !taken)
         return GPUBLUR_ERROR_INVALID;
     gb_error *error = &stream->context->error;
-    gb_error_clear(error);
+    gb_context_enter(stream->context);
     *taken = 0;
     row_window *window = &stream->windows[0];
     gb_window offered;
@@ -306,7 +306,7 @@ gpublur_status gpublur_stream_pull(gpublur_stream *stream, void *rows, size_t st
     if (!stream || !given)
         return GPUBLUR_ERROR_INVALID;
     gb_error *error = &stream->context->error;
-    gb_error_clear(error);
+    gb_context_enter(stream->context);
     *given = 0;
     const row_window *output = &stream->windows[stream->stage_count];
     gb_window wanted;

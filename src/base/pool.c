@@ -60,15 +60,20 @@ static void start_helpers(gb_pool *pool, int wanted) {
     }
 }
 
+void gb_pool_restart(gb_pool *pool) {
+    pool->helpers_started = 0;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->work_posted, NULL);
+    pthread_cond_init(&pool->work_done, NULL);
+}
+
 gb_pool *gb_pool_create(int threads, size_t stack_bytes) {
     gb_pool *pool = calloc(1, sizeof *pool + (size_t)(threads - 1) * sizeof(helper));
     if (!pool)
         return NULL;
     pool->helpers_allowed = threads - 1;
     pool->stack_bytes = stack_bytes;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->work_posted, NULL);
-    pthread_cond_init(&pool->work_done, NULL);
+    gb_pool_restart(pool);
     return pool;
 }
 

@@ -14,6 +14,9 @@ typedef void gb_task(void *job, int task, int worker);
 gb_pool *gb_pool_create(int threads, size_t stack_bytes);
 void gb_pool_destroy(gb_pool *pool);
 
+/* For a forked child, which has none of the pool's threads, and may have its lock as one of them left it. */
+void gb_pool_restart(gb_pool *pool);
+
 /* Runs tasks 0 to count - 1, started in that order, and returns when all are done. */
 void gb_pool_run(gb_pool *pool, gb_task *run, void *job, int count);
 

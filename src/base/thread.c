@@ -3,14 +3,17 @@
 #include <sched.h>
 #include <signal.h>
 
+#include "base/cgroup.h"
 #include "base/numbers.h"
 #include "gpublur.h"
 
+/* The kernel refuses a mask with fewer bits than it has CPUs. One cpu_set_t has 1024, and Linux allows 8192.
+ */
 int gb_usable_cpus(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 1;
-    return gb_clamp(CPU_COUNT(&allowed), 1, GPUBLUR_MAX_THREADS);
+    cpu_set_t mask[32];
+    const int allowed = sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask) : 1;
+    const int quota = gb_cgroup_cpus("");
+    return gb_clamp(quota > 0 ? gb_min(allowed, quota) : allowed, 1, GPUBLUR_MAX_THREADS);
 }
 
 bool gb_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, size_t stack_bytes) {

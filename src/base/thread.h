@@ -4,7 +4,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* The number of CPUs that this process may run on. */
+/* The number of CPUs that this process may run on, or fewer if that is all that its container's quota pays
+ * for. */
 int gb_usable_cpus(void);
 
 /* Our own threads keep their arrays on the heap, and 8 MB each would eat an address space limit. */

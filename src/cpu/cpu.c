@@ -1,6 +1,7 @@
 /* Runs each stage as tiles on the thread pool. */
 #include "cpu/cpu.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,16 +37,22 @@ struct gb_cpu {
     gb_cpu_ops ops;
     gb_pool *pool;
     int threads;
-    gb_buffer tile_scratch;
-    gb_buffer between[2]; /* the outputs of even and of odd stages */
+    gb_buffer memory; /* for a work_memory */
     char name[48];
 };
 
 typedef struct tiling {
     gb_tile whole;
     int width, across, down;
-    size_t scratch_bytes; /* for each worker */
+    size_t scratch_bytes;     /* for each worker */
+    gb_job_progress progress; /* whose present work is this stage */
+    atomic_int finished;
 } tiling;
+
+typedef struct work_memory {
+    unsigned char *tiles;
+    unsigned char *between[2]; /* the outputs of even and of odd stages */
+} work_memory;
 
 gb_cpu *gb_cpu_create(int threads, uint64_t disable) {
     gb_cpu *cpu = calloc(1, sizeof *cpu);
@@ -65,10 +72,12 @@ void gb_cpu_destroy(gb_cpu *cpu) {
     if (!cpu)
         return;
     gb_pool_destroy(cpu->pool);
-    gb_buffer_free(&cpu->tile_scratch);
-    gb_buffer_free(&cpu->between[0]);
-    gb_buffer_free(&cpu->between[1]);
+    gb_cpu_trim(cpu);
     free(cpu);
+}
+
+void gb_cpu_trim(gb_cpu *cpu) {
+    gb_buffer_free(&cpu->memory);
 }
 
 const char *gb_cpu_name(const gb_cpu *cpu) {
@@ -109,13 +118,15 @@ static int tiles_down(const gb_stage *stage, int rows, int across, int threads) 
     return best;
 }
 
-/* In samples' worth of a light filter. The coarse stage of a very wide Gaussian is small, but has many taps.
- */
-static int64_t amount_of_work(const gb_stage *stage, gb_span rows) {
-    const int64_t read = (int64_t)gb_span_size(gb_stage_source_rows(stage, rows)) * stage->source_width;
-    const int64_t made = (int64_t)gb_span_size(rows) * stage->width *
-                         (1 + (stage->x.taps + stage->y.taps) / (stage->operation ? 1 : 16));
-    return (read + made) * stage->source.channels;
+/* An operation can take minutes, and progress is counted in tiles. */
+static int tiles_down_for_progress(const gb_stage *stage, gb_span rows, int across) {
+    enum {
+        TILE_COST = 1 << 22,
+        STARTS_IN_A_TILE = 16
+    };
+    const int64_t wanted = stage->operation ? gb_stage_cost(stage, rows) / across / TILE_COST : 1,
+                  most = gb_span_size(rows) / (STARTS_IN_A_TILE * gb_cpu_start_rows(stage) + 1);
+    return (int)(wanted < most ? wanted : most);
 }
 
 /* Memory delivers long rows faster. So a filter's tiles are joined side by side while their state fits in the
@@ -141,7 +152,7 @@ static int joined_width(const gb_stage *stage, int rows, int threads) {
 
 static tiling cut_into_tiles(const gb_cpu *cpu, const gb_stage *stage, gb_span rows) {
     const gb_cpu_method *method = method_of(stage);
-    const int64_t worthwhile = amount_of_work(stage, rows) / MIN_TASK_SAMPLES + 1;
+    const int64_t worthwhile = gb_stage_cost(stage, rows) / MIN_TASK_SAMPLES + 1;
     const int threads = worthwhile < cpu->threads ? (int)worthwhile : cpu->threads;
     tiling t = {.whole = {.ops = &cpu->ops, .stage = stage, .rows = rows},
                 .width = joined_width(stage, gb_span_size(rows), threads)};
@@ -160,7 +171,7 @@ static bool is_opaque(uint32_t common_bits, int channels) {
 }
 
 static void run_tile(void *job, int task, int worker) {
-    const tiling *t = job;
+    tiling *t = job;
     gb_tile tile = t->whole;
     const int x = task % t->across * t->width;
     const int64_t rows = gb_span_size(tile.rows), band = task / t->across;
@@ -175,6 +186,9 @@ static void run_tile(void *job, int task, int worker) {
         tile.stage = tile.stage->overlay;
         method_of(tile.stage)->run(&tile);
     }
+    const int finished = ++t->finished;
+    if (worker == 0)
+        gb_report_progress(&t->progress, (double)finished / (t->across * t->down));
 }
 
 /* Gives the tiles their memory, and returns its size. */
@@ -184,25 +198,23 @@ static size_t lay_out(tiling *t, gb_arena arena, int threads) {
     return arena.used;
 }
 
-static bool run_stage(gb_cpu *cpu, const gb_stage *stage, gb_window original, gb_window source,
-                      gb_window target, gb_error *error) {
-    tiling t = cut_into_tiles(cpu, stage, target.rows);
-    if (!gb_buffer_reserve(&cpu->tile_scratch, lay_out(&t, (gb_arena){0}, cpu->threads), error))
-        return false;
-    t.whole.original = original;
-    t.whole.source = source;
-    t.whole.target = target;
-    lay_out(&t, (gb_arena){cpu->tile_scratch.data, 0}, cpu->threads);
-    gb_row_blocks_fill(&t.whole.row_blocks, stage, &source, &cpu->ops, cpu->pool);
+static void run_stage(gb_cpu *cpu, const gb_tile *whole, gb_job_progress progress) {
+    const gb_stage *stage = whole->stage;
+    tiling t = cut_into_tiles(cpu, stage, whole->rows);
+    t.whole = *whole;
+    t.progress = progress;
+    lay_out(&t, (gb_arena){whole->scratch, 0}, cpu->threads);
+    if (progress.callback)
+        t.down = gb_max(t.down, tiles_down_for_progress(stage, whole->rows, t.across));
+    gb_row_blocks_fill(&t.whole.row_blocks, stage, &whole->source, &cpu->ops, cpu->pool);
     gb_pool_run(cpu->pool, run_tile, &t, t.across * t.down);
-    return true;
 }
 
 static size_t between_bytes(const gb_stage *stage, gb_span rows) {
     return gb_align(gb_target_row_bytes(stage)) * (size_t)gb_span_size(rows) + GB_CPU_PADDING;
 }
 
-size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work) {
+static size_t lay_out_work(work_memory *memory, gb_arena arena, const gb_cpu *cpu, const gb_work *work) {
     size_t tiles = 0, between[2] = {0, 0};
     for (int i = work->stages.first; i < work->stages.end; i++) {
         const gb_stage *stage = &work->plan->stages[i];
@@ -212,24 +224,43 @@ size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work) {
         if (i + 1 < work->stages.end)
             between[i % 2] = gb_max_size(between[i % 2], between_bytes(stage, rows));
     }
-    return tiles + between[0] + between[1];
+    memory->tiles = gb_arena_take(&arena, tiles);
+    memory->between[0] = gb_arena_take(&arena, between[0]);
+    memory->between[1] = gb_arena_take(&arena, between[1]);
+    return arena.used;
+}
+
+size_t gb_cpu_scratch_bytes(const gb_cpu *cpu, const gb_work *work) {
+    return lay_out_work(&(work_memory){0}, (gb_arena){0}, cpu, work);
+}
+
+static gb_job_progress progress_of_stage(const gb_work *work, int index) {
+    if (!work->progress || !work->progress->callback)
+        return (gb_job_progress){0};
+    gb_job_progress part = *work->progress;
+    const double share_per_cost = part.running / gb_stages_cost(work->plan, work->stages);
+    part.done += share_per_cost * gb_stages_cost(work->plan, (gb_span){work->stages.first, index});
+    part.running = share_per_cost * gb_stages_cost(work->plan, (gb_span){index, index + 1});
+    return part;
 }
 
 bool gb_cpu_run(gb_cpu *cpu, const gb_work *work, gb_timing *timing, gb_error *error) {
     const double start = gb_now_ms();
-    gb_window source = work->source;
+    if (!gb_buffer_reserve(&cpu->memory, gb_cpu_scratch_bytes(cpu, work), error))
+        return false;
+    work_memory memory;
+    lay_out_work(&memory, (gb_arena){cpu->memory.data, 0}, cpu, work);
+    gb_tile whole = {
+        .ops = &cpu->ops, .original = work->source, .target = work->source, .scratch = memory.tiles};
     for (int i = work->stages.first; i < work->stages.end; i++) {
-        const gb_stage *stage = &work->plan->stages[i];
-        gb_window target = work->target;
-        if (i + 1 < work->stages.end) {
-            const gb_span rows = gb_work_rows(work, i + 1);
-            if (!gb_buffer_reserve(&cpu->between[i % 2], between_bytes(stage, rows), error))
-                return false;
-            target = (gb_window){cpu->between[i % 2].data, (long)gb_align(gb_target_row_bytes(stage)), rows};
-        }
-        if (!run_stage(cpu, stage, work->source, source, target, error))
-            return false;
-        source = target;
+        whole.stage = &work->plan->stages[i];
+        whole.rows = gb_work_rows(work, i + 1);
+        whole.source = whole.target;
+        whole.target = i + 1 == work->stages.end
+                           ? work->target
+                           : (gb_window){memory.between[i % 2],
+                                         (long)gb_align(gb_target_row_bytes(whole.stage)), whole.rows};
+        run_stage(cpu, &whole, progress_of_stage(work, i));
     }
     timing->kernel_ms += gb_now_ms() - start;
     return true;

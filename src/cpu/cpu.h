@@ -12,6 +12,9 @@ typedef struct gb_cpu gb_cpu;
 gb_cpu *gb_cpu_create(int threads, uint64_t disable);
 void gb_cpu_destroy(gb_cpu *cpu);
 
+/* Frees what it keeps between runs, which is the most that gb_cpu_scratch_bytes gave for any of them. */
+void gb_cpu_trim(gb_cpu *cpu);
+
 const char *gb_cpu_name(const gb_cpu *cpu);
 
 /* For work on the host that is no stage. */

@@ -40,8 +40,10 @@ bool gb_plan_median(gb_plan *plan) {
         stage->block = (gb_block_shape){GB_HISTOGRAM_THREADS, GB_HISTOGRAM_THREADS / request->channels,
                                         gb_max(4 * reach_y, 64), GB_HISTOGRAM_SHARED};
     /* A conversion that follows does this by itself. */
-    if (request->weighted && stage == &plan->stages[plan->stage_count - 1])
-        gb_plan_add_operation(plan, &CLEAR, request->width, request->height)->block =
-            gb_block_of_samples(plan, 16);
-    return true;
+    if (!request->weighted || stage != &plan->stages[plan->stage_count - 1])
+        return true;
+    stage = gb_plan_add_operation(plan, &CLEAR, request->width, request->height);
+    if (stage)
+        stage->block = gb_block_of_samples(plan, 16);
+    return stage != NULL;
 }

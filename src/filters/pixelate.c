@@ -70,26 +70,29 @@ static const gb_operation AVERAGE = {
 static const gb_operation SPREAD = {
     "cell_spread", &(const gb_cpu_method){gb_usual_tile_width, gb_no_start_rows, gb_no_scratch, spread}};
 
-static void add_means(gb_plan *plan, int width, int cell_x, int cell_y) {
+static bool add_means(gb_plan *plan, int width, int cell_x, int cell_y) {
     const int height = plan->stages[plan->stage_count - 1].height;
     gb_stage *stage =
         gb_plan_add_operation(plan, &AVERAGE, gb_ceil_div(width, cell_x), gb_ceil_div(height, cell_y));
+    if (!stage)
+        return false;
     stage->y.step = stage->y.taps = cell_y;
     stage->parameters = (gb_parameters){.reach_x = cell_x, .reach_y = cell_y};
     stage->block = gb_block_of_samples(plan, 1);
+    return true;
 }
 
 bool gb_plan_pixelate(gb_plan *plan) {
     const gb_request *request = &plan->request;
     const int cell_x = gb_max((int)request->radius_x, 1), cell_y = gb_max((int)request->radius_y, 1);
     const gb_encoding working = gb_working_encoding(request->channels);
-    if (!gb_plan_add_conversion(plan, gb_plan_input_encoding(plan), working, 0, 0))
-        return false;
-    add_means(plan, request->width, 1, cell_y);
-    add_means(plan, request->width, cell_x, 1);
-    if (!gb_plan_add_conversion(plan, working, gb_plan_output_encoding(plan), 0, 0))
+    if (!gb_plan_add_conversion(plan, gb_plan_input_encoding(plan), working, 0, 0) ||
+        !add_means(plan, request->width, 1, cell_y) || !add_means(plan, request->width, cell_x, 1) ||
+        !gb_plan_add_conversion(plan, working, gb_plan_output_encoding(plan), 0, 0))
         return false;
     gb_stage *stage = gb_plan_add_operation(plan, &SPREAD, request->width, request->height);
+    if (!stage)
+        return false;
     stage->repeats = cell_y;
     stage->parameters = (gb_parameters){.reach_x = cell_x, .reach_y = cell_y};
     stage->block = gb_block_of_samples(plan, 16);

@@ -52,7 +52,5 @@ bool gb_plan_request(gb_plan *plan) {
     if (!(gb_request_filters(request) ? KINDS[request->kind].plan : gb_plan_no_filter)(plan))
         return false;
     gb_plan_complete(plan);
-    if (request->dither)
-        gb_plan_dither(plan);
-    return true;
+    return !request->dither || gb_plan_dither(plan);
 }

@@ -45,6 +45,8 @@ bool gb_plan_unsharp(gb_plan *plan) {
     const int cell = plan->stages[0].y.step;
     plan->joint_reach = widest->step == 0 ? request->height : (widest->taps / 2 + GB_SPLINE_CELLS + 2) * cell;
     gb_stage *stage = gb_plan_add_operation(plan, &SHARPEN, request->width, request->height);
+    if (!stage)
+        return false;
     stage->original = gb_plan_input_encoding(plan);
     stage->target = gb_plan_output_encoding(plan);
     stage->parameters =

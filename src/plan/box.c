@@ -32,6 +32,8 @@ static gb_method precise_method(const gb_request *request) {
 }
 
 static bool add_axes(gb_stage *stage, const gb_request *request) {
+    if (!stage)
+        return false;
     if (!gb_stage_is_box(stage))
         return gb_axis_box(&stage->x, request->width, request->edge, request->radius_x) &&
                gb_axis_box(&stage->y, request->height, request->edge, request->radius_y);

@@ -13,7 +13,8 @@ static const gb_precision FINEST_PRECISION = {.tail = 5e-7, .sigma_per_cell = 6}
 static const double FIXED_SIGMA_LIMIT = 6;
 
 static bool add_direct_axes(gb_stage *stage, const gb_request *request, gb_precision precision) {
-    return gb_axis_gaussian(&stage->x, request->width, request->edge, request->radius_x, precision.tail) &&
+    return stage &&
+           gb_axis_gaussian(&stage->x, request->width, request->edge, request->radius_x, precision.tail) &&
            gb_axis_gaussian(&stage->y, request->height, request->edge, request->radius_y, precision.tail);
 }
 
@@ -37,6 +38,8 @@ static bool plan_multirate(gb_plan *plan, gb_precision precision) {
     gb_stage *decimate = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
     gb_stage *blur = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
     gb_stage *interpolate = gb_plan_add_stage(plan, GB_METHOD_FLOAT_ROWS_FIRST);
+    if (!interpolate)
+        return false;
     const gb_multirate x = {&decimate->x, &blur->x, &interpolate->x};
     const gb_multirate y = {&decimate->y, &blur->y, &interpolate->y};
     return gb_axis_multirate(x, request->width, request->edge, request->radius_x, precision) &&

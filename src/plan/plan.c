@@ -9,6 +9,9 @@
 #include "plan/weights.h"
 
 gb_stage *gb_plan_add_stage(gb_plan *plan, gb_method method) {
+    plan->is_too_long |= plan->stage_count == GB_MAX_STAGES;
+    if (plan->is_too_long)
+        return NULL;
     gb_stage *stage = &plan->stages[plan->stage_count++];
     stage->method = method;
     return stage;
@@ -127,7 +130,7 @@ bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int
     const gb_request *request = &plan->request;
     const gb_stage *before = plan->stage_count > 0 ? &plan->stages[plan->stage_count - 1] : NULL;
     gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
-    if (!extend_axis(&stage->x, before ? before->width : request->width, border_x, request->edge) ||
+    if (!stage || !extend_axis(&stage->x, before ? before->width : request->width, border_x, request->edge) ||
         !extend_axis(&stage->y, before ? before->height : request->height, border_y, request->edge))
         return false;
     complete_stage(plan, stage, false, false);
@@ -142,6 +145,8 @@ gb_stage *gb_plan_add_operation(gb_plan *plan, const gb_operation *operation, in
     complete_stages(plan, plan->stage_count, false);
     const gb_stage *before = &plan->stages[plan->stage_count - 1];
     gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_OPERATION);
+    if (!stage)
+        return NULL;
     stage->operation = operation;
     stage->source = stage->target = gb_plain_encoding(before->target);
     stage->source_width = before->width;
@@ -158,8 +163,7 @@ bool gb_plan_no_filter(gb_plan *plan) {
         request->dither || request->keeps_working_values)
         return gb_plan_add_conversion(plan, gb_plan_input_encoding(plan), gb_plan_output_encoding(plan), 0,
                                       0);
-    gb_plan_add_stage(plan, GB_METHOD_COPY);
-    return true;
+    return gb_plan_add_stage(plan, GB_METHOD_COPY) != NULL;
 }
 
 static bool add_curves(gb_plan *plan) {
@@ -177,6 +181,8 @@ gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error
         plan->references = 1;
         if ((!request->linear || add_curves(plan)) && planner(plan))
             return plan;
+        if (plan->is_too_long)
+            gb_error_set(error, GPUBLUR_ERROR_INVALID, "the filter has more than %d stages", GB_MAX_STAGES);
     }
     gb_plan_release(plan);
     gb_fail_memory(error);

@@ -86,6 +86,7 @@ typedef struct gb_plan {
     uint64_t id; /* never reused in the process, so that a backend can cache what it derives */
     int references;
     int stage_count;
+    bool is_too_long; /* a planner asked for more stages than there is room for */
     gb_stage stages[GB_MAX_STAGES];
     gb_stage overlay;
     /* If not 0, the stages are always run together, and no row of output needs input from further away than

@@ -1,6 +1,6 @@
 /* What planners build on. A planner sets the methods and weights of its stages, and gb_plan_complete then
  * fills in sizes and encodings. Stages that are operations or conversions have theirs from the start. False
- * and NULL mean out of memory. */
+ * and NULL mean that there is no memory, or no room for another stage. */
 #ifndef GB_PLAN_PLANNERS_H
 #define GB_PLAN_PLANNERS_H
 

@@ -97,3 +97,13 @@ static bool fill_level(const gb_fill_level *level, int depth, const float *other
 bool gb_fill_holes(const gb_fill_level *level, const float *otherwise, gb_error *error) {
     return fill_level(level, 0, otherwise, error);
 }
+
+size_t gb_fill_bytes(int width, int height, int channels) {
+    size_t pixels = 0;
+    while (width > 1 || height > 1) {
+        width = gb_ceil_div(width, 2);
+        height = gb_ceil_div(height, 2);
+        pixels += (size_t)width * (size_t)height;
+    }
+    return pixels * ((size_t)channels + 1) * sizeof(float);
+}

@@ -14,4 +14,7 @@ typedef struct gb_fill_level {
 /* Overwrites the values in the holes without reading them. If nothing is known they become `otherwise`. */
 bool gb_fill_holes(const gb_fill_level *level, const float *otherwise, gb_error *error);
 
+/* What that allocates. */
+size_t gb_fill_bytes(int width, int height, int channels);
+
 #endif
