@@ -27,6 +27,7 @@ typedef struct gb_surface {
 /* A block makes one tile. */
 typedef struct gb_tiling {
     int across, down, width, height;
+    int first_block; /* of this launch, where the tiles are shared among several */
 } gb_tiling;
 
 /* In shared memory a pixel takes a power of two of 4-byte values, so that it moves as one vector. */
@@ -145,6 +146,12 @@ typedef struct gb_tensor_args {
     gb_axis x, y;     /* a box has no weights, only taps */
     int *translucent; /* set to 1 if any alpha is below full scale; may be null */
 } gb_tensor_args;
+
+/* ---- tensor_probe.cu ---- */
+
+typedef struct gb_probe_args {
+    int *exact; /* set to 1 if the tensor cores keep subnormal halves */
+} gb_probe_args;
 
 /* ---- box_columns.cu, box_rows.cu, byte_box.cu, row_blocks.cu ---- */
 

@@ -81,10 +81,10 @@ struct Tile {
 
 /* The tiles at the left and right edges are the slowest, so they start first. The rest go row by row. */
 GB_INLINE Tile block_tile(const gb_tiling &tiling, const gb_surface &target) {
-    const int edges = gb_min(tiling.across, 2), inner = block_index() - edges * tiling.down;
-    const int column =
-        inner < 0 ? block_index() % edges * (tiling.across - 1) : 1 + inner % (tiling.across - 2);
-    const int row = inner < 0 ? block_index() / edges : inner / (tiling.across - 2);
+    const int block = tiling.first_block + block_index();
+    const int edges = gb_min(tiling.across, 2), inner = block - edges * tiling.down;
+    const int column = inner < 0 ? block % edges * (tiling.across - 1) : 1 + inner % (tiling.across - 2);
+    const int row = inner < 0 ? block / edges : inner / (tiling.across - 2);
     const int x = column * tiling.width, y = target.window.rows.first + row * tiling.height;
     return {{x, gb_min(x + tiling.width, target.width)},
             {y, gb_min(y + tiling.height, target.window.rows.end)}};

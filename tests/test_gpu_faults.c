@@ -1,6 +1,8 @@
 /* The GPU failing, through the fake driver. */
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "api/context.h"
 #include "support/images.h"
@@ -119,10 +121,29 @@ static void auto_does_without_a_gpu_that_will_not_start(void **state) {
     unsetenv("FAKE_CUDA_CAPABILITY");
 }
 
+static void a_forked_child_leaves_its_parents_gpu_alone(void **state) {
+    gpublur_context *context = context_with_slow_cpu();
+    assert_int_equal(gpublur_start_gpu(context), GPUBLUR_OK);
+    assert_int_equal(run_job(context, ""), GPUBLUR_OK);
+    const pid_t child = fork();
+    if (child == 0) {
+        const bool right = run_job(context, "") == GPUBLUR_OK && report_of(context).gpu_rows == 0 &&
+                           gpublur_start_gpu(context) == GPUBLUR_ERROR_UNAVAILABLE;
+        gpublur_destroy(context);
+        _exit(!right);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    gpublur_destroy(context);
+}
+
 int main(void) {
     setenv("XDG_CACHE_HOME", "/dev/null", true); /* refused PTX is compiled, if NVRTC is there */
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(cuda_names_the_cause), cmocka_unit_test(each_driver_call_can_fail),
+        cmocka_unit_test(cuda_names_the_cause),
+        cmocka_unit_test(each_driver_call_can_fail),
+        cmocka_unit_test(a_forked_child_leaves_its_parents_gpu_alone),
         cmocka_unit_test(auto_starts_the_gpu_in_the_background_and_then_uses_it),
         cmocka_unit_test(auto_finishes_on_the_cpu_wherever_the_gpu_fails),
         cmocka_unit_test(auto_does_without_a_gpu_that_will_not_start)};

@@ -27,7 +27,7 @@ static void the_embedded_sources_compile(void **state) {
         if (case_count(0) < gb_module_count && !ends_its_family(module))
             continue;
         gb_buffer cubin = {0}, log = {0};
-        if (!gb_nvrtc_compile(&nvrtc, (gb_compilation){module->text, 80}, &cubin, &log, &(gb_error){0}))
+        if (!gb_nvrtc_compile(&nvrtc, module->text, &cubin, &log, &(gb_error){0}))
             fail_msg("%s: %s", module->name, (char *)log.data);
         assert_non_null(memmem(cubin.data, cubin.size, module->name, strlen(module->name)));
         gb_buffer_free(&cubin);
@@ -37,7 +37,7 @@ static void the_embedded_sources_compile(void **state) {
 
 int main(void) {
     gb_error error = {0};
-    if (!gb_nvrtc_open(&nvrtc, &error)) {
+    if (!gb_nvrtc_open(&nvrtc, GB_ANY_TARGET, &error)) {
         print_message("skipped: %s\n", error.text);
         return EXIT_SKIPPED;
     }

@@ -6,17 +6,12 @@
 #include "cli/crew.h"
 #include "cli/findings.h"
 #include "cli/messages.h"
+#include "cli/self_test.h"
 #include "cuda/cache.h"
 #include "cuda/kernels.h"
 #include "cuda/modules.h"
+#include "cuda/probe.h"
 #include "cuda/toolkit.h"
-
-enum {
-    WIDTH = 150,
-    HEIGHT = 70,
-    RADIUS = 3,
-    SIDE = 2 * RADIUS + 1
-};
 
 static void note_gpus(gb_findings *findings, const gb_driver *cu, bool has_driver) {
     int count = 0;
@@ -50,40 +45,54 @@ static void note_driver(gb_findings *findings) {
     note_gpus(findings, &cu, has_driver);
 }
 
-/* Loads the first kernel, which is for every GPU. NULL if it does not come to that. */
-static const char *try_ptx(int ordinal) {
+static const char *describe_tensor_cores(const gb_device *device) {
+    return device->tensor_cores == GB_TENSORS_UNTESTED ? NULL
+           : device->tensor_cores == GB_TENSORS_EXACT  ? "used"
+                                                       : "not used";
+}
+
+/* Loads the first kernel, which is for every GPU. Returns what NVRTC would have to suit. */
+static gb_nvrtc_target note_device(gb_findings *findings, int ordinal) {
     gb_device device;
     gb_error error = {0};
     bool loaded = false;
-    if (gb_device_open(&device, ordinal, &error) && gb_device_enter(&device, &error)) {
+    const bool opened = gb_device_open(&device, ordinal, &error) && gb_device_enter(&device, &error);
+    if (opened) {
         loaded = gb_device_kernel(&device, gb_module_sources[0].name);
+        gb_probe_tensor_cores(&device);
         gb_device_leave(&device);
     }
     const char *verdict = device.refuses_ptx ? (loaded ? "no, so NVRTC compiles the kernels" : "no")
                           : loaded           ? "yes"
                                              : NULL;
+    gb_note_text(findings, "ptx_accepted", verdict, "not tried");
+    gb_note_text(findings, "tensor_cores", describe_tensor_cores(&device), NULL);
+    gb_note_text(findings, "watchdog",
+                 !opened               ? NULL
+                 : device.has_watchdog ? "yes, so slow filters run in pieces"
+                                       : "no",
+                 NULL);
     gb_device_close(&device);
-    return verdict;
+    return opened ? (gb_nvrtc_target){device.capability, device.driver_version} : GB_ANY_TARGET;
 }
 
-static void note_kernels(gb_findings *findings, int ordinal) {
+static void note_kernels(gb_findings *findings) {
     const char *directive = gb_module_count > 0 ? strstr(gb_module_sources[0].ptx, ".version") : NULL;
     char version[16];
     gb_note_text(findings, "kernels", gb_module_compiler, NULL);
     gb_note_text(findings, "ptx_version",
                  directive && sscanf(directive, ".version %15s", version) == 1 ? version : NULL, NULL);
-    gb_note_text(findings, "ptx_accepted", try_ptx(ordinal), "not tried");
 }
 
-static void note_toolkit(gb_findings *findings) {
+static void note_toolkit(gb_findings *findings, gb_nvrtc_target target) {
+    gb_error error = {0};
     gb_nvrtc nvrtc;
     char version[32];
-    const bool usable = gb_nvrtc_open(&nvrtc, &(gb_error){0});
+    const bool usable = gb_nvrtc_open(&nvrtc, target, &error);
     snprintf(version, sizeof version, "%d.%d", nvrtc.major, nvrtc.minor);
     gb_note_text(findings, "nvrtc", gb_library_path(nvrtc.library), "not found; --kernel needs it");
-    gb_note_text(findings, "nvrtc_version", usable ? version : NULL,
-                 nvrtc.library ? "too old; 11.2 is needed" : NULL);
-    gb_note_text(findings, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg")),
+    gb_note_text(findings, "nvrtc_version", usable ? version : NULL, nvrtc.library ? error.text : NULL);
+    gb_note_text(findings, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg", NULL, NULL)),
                  "not found; --codec gpu needs it");
     gb_note_text(findings, "searched", GB_TOOLKIT_PLACES, NULL);
 }
@@ -117,53 +126,12 @@ static void note_build(gb_findings *findings, const gb_command *command) {
     gb_end_list(findings);
 }
 
-/* ---- The test ---- */
-
-static int test_sample(int x, int y, int channel) {
-    return (gb_clamp(x, 0, WIDTH - 1) * 37 ^ gb_clamp(y, 0, HEIGHT - 1) * 101) * (channel + 1) % 256;
-}
-
-static bool is_box_of_test_image(const unsigned char *pixels) {
-    for (int i = 0; i < WIDTH * HEIGHT * 3; i++) {
-        int sum = SIDE * SIDE / 2;
-        for (int tap = 0; tap < SIDE * SIDE; tap++)
-            sum +=
-                test_sample(i / 3 % WIDTH + tap % SIDE - RADIUS, i / 3 / WIDTH + tap / SIDE - RADIUS, i % 3);
-        if (pixels[i] != sum / (SIDE * SIDE))
-            return false;
-    }
-    return true;
-}
-
-/* Each backend is held to the exact result, so two that pass have the same bytes. Returns the exit status. */
-static int test_backend(gb_command command, gpublur_backend backend, gb_error *error) {
-    unsigned char pixels[2][WIDTH * HEIGHT * 3] = {{0}};
-    for (int i = 0; i < WIDTH * HEIGHT * 3; i++)
-        pixels[0][i] = (unsigned char)test_sample(i / 3 % WIDTH, i / 3 / WIDTH, i % 3);
-    const gpublur_filter box = {.struct_size = sizeof box, .radius = RADIUS, .kind = GPUBLUR_BOX};
-    const gpublur_image from = {
-        .struct_size = sizeof from, .pixels = pixels[0], .width = WIDTH, .height = HEIGHT, .channels = 3};
-    gpublur_image to = from;
-    to.pixels = pixels[1];
-    command.options.backend = backend;
-    gpublur_context *context = gb_create_context(&command, command.job.threads, error);
-    const bool ran = context && gpublur_apply(context, &box, &from, &to) == GPUBLUR_OK;
-    if (!ran)
-        gb_error_set(error, GPUBLUR_ERROR_UNAVAILABLE, "%s", gpublur_error(context));
-    gpublur_destroy(context);
-    if (ran && !is_box_of_test_image(pixels[1]))
-        gb_error_set(error, GPUBLUR_ERROR_DEVICE,
-                     "the %s backend gives wrong pixels; do not use it, and check the hardware",
-                     gb_backend_names[backend]);
-    return !ran ? GB_EXIT_NO_BACKEND : error->status ? GB_EXIT_FAILED : GB_EXIT_OK;
-}
-
 static int note_tests(gb_findings *findings, const gb_command *command) {
     static const char *const verdicts[] = {
         [GB_EXIT_OK] = "passed", [GB_EXIT_FAILED] = "mismatch", [GB_EXIT_NO_BACKEND] = "unavailable"};
     gb_error cpu_error = {0}, gpu_error = {0};
-    const int cpu = test_backend(*command, GPUBLUR_BACKEND_CPU, &cpu_error),
-              gpu = test_backend(*command, GPUBLUR_BACKEND_CUDA, &gpu_error);
+    const int cpu = gb_test_backend(command, GPUBLUR_BACKEND_CPU, &cpu_error),
+              gpu = gb_test_backend(command, GPUBLUR_BACKEND_CUDA, &gpu_error);
     gb_note_text(findings, "cpu_test", verdicts[cpu], NULL);
     gb_note_text(findings, "gpu_test", verdicts[gpu], NULL);
     gb_note_text(findings, "problem", cpu ? cpu_error.text : gpu ? gpu_error.text : NULL, "none");
@@ -174,8 +142,8 @@ int gb_doctor(const gb_command *command) {
     gb_findings findings = {.json = command->json};
     note_build(&findings, command);
     note_driver(&findings);
-    note_kernels(&findings, command->options.device);
-    note_toolkit(&findings);
+    note_kernels(&findings);
+    note_toolkit(&findings, note_device(&findings, command->options.device));
     note_caches(&findings);
     const int status = note_tests(&findings, command);
     gb_end_findings(&findings);

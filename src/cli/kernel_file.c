@@ -10,8 +10,7 @@
 #include "cuda/nvrtc.h"
 
 enum {
-    MAX_SOURCE_BYTES = 1 << 20,
-    CHECKED_CAPABILITY = 80 /* which every NVRTC that will do knows */
+    MAX_SOURCE_BYTES = 1 << 20
 };
 
 static bool read_text(gb_input *input, gb_bytes *text) {
@@ -85,9 +84,8 @@ int gb_check_kernel(const gb_command *command) {
     gb_nvrtc nvrtc;
     gb_buffer cubin = {0}, log = {0};
     char *text = gb_wrap_user_source(command->kernel.source, &error);
-    const bool compiled =
-        text && gb_nvrtc_open(&nvrtc, &error) &&
-        gb_nvrtc_compile(&nvrtc, (gb_compilation){text, CHECKED_CAPABILITY}, &cubin, &log, &error);
+    const bool compiled = text && gb_nvrtc_open(&nvrtc, GB_ANY_TARGET, &error) &&
+                          gb_nvrtc_compile(&nvrtc, text, &cubin, &log, &error);
     const bool explained = log.data && error.status == GPUBLUR_ERROR_INVALID;
     if (explained && strstr((char *)log.data, "Unresolved extern function '_Z6filter"))
         gb_say("%s: it must define __device__ Color filter(const Image &image, int x, int y)",

@@ -10,6 +10,7 @@
 bool gb_cache_folder(char folder[PATH_MAX]);
 
 /* From the cache, or else compiled and put there. `cubin` starts empty; free it whatever happens. */
-bool gb_cached_cubin(const gb_nvrtc *nvrtc, gb_compilation job, gb_buffer *cubin, gb_error *error);
+bool gb_cached_code(const gb_nvrtc *nvrtc, const char *text, bool is_self_contained, gb_buffer *code,
+                    gb_error *error);
 
 #endif

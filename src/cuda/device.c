@@ -54,6 +54,9 @@ static bool read_properties(gb_device *device) {
     if (!check_start(device, device->cu.cuDeviceGetName(device->name, sizeof device->name, device->handle)) ||
         !read_attribute(device, GB_CU_CAPABILITY_MAJOR, &major) ||
         !read_attribute(device, GB_CU_CAPABILITY_MINOR, &minor) ||
+        !check_start(device, device->cu.cuDriverGetVersion(&device->driver_version)) ||
+        !read_attribute(device, GB_CU_MAX_PITCH, &device->max_pitch) ||
+        !read_attribute(device, GB_CU_HAS_WATCHDOG, &device->has_watchdog) ||
         !read_attribute(device, GB_CU_SM_COUNT, &device->sm_count) ||
         !read_attribute(device, GB_CU_SHARED_LIMIT, &device->shared_limit))
         return false;
@@ -144,6 +147,22 @@ static cu_copy_side copy_side(const gb_window *window, int y, bool on_host) {
                           .pitch = (size_t)window->stride};
 }
 
+/* The driver refuses a pitch above its limit, and within the device it may refuse any that it did not choose
+ * itself. Rows then go one at a time. */
+static cu_result copy_with_gaps(const gb_device *device, const cu_copy *copy, cu_stream stream) {
+    const size_t limit = (size_t)device->max_pitch;
+    cu_result result = GB_CU_INVALID_VALUE;
+    if (copy->from.pitch <= limit && copy->to.pitch <= limit)
+        result = device->cu.cuMemcpy2DAsync_v2((const struct CUDA_MEMCPY2D_st *)copy, stream);
+    if (result != GB_CU_INVALID_VALUE)
+        return result;
+    result = GB_CU_SUCCESS;
+    for (size_t y = 0; y < copy->rows && result == GB_CU_SUCCESS; y++)
+        result = device->cu.cuMemcpyAsync(copy->to.device + y * copy->to.pitch,
+                                          copy->from.device + y * copy->from.pitch, copy->row_bytes, stream);
+    return result;
+}
+
 bool gb_device_copy(gb_device *device, gb_direction direction, const gb_window *to, const gb_window *from,
                     gb_span rows, size_t row_bytes, cu_stream stream) {
     const cu_copy copy = {copy_side(from, rows.first, direction == GB_UPLOAD),
@@ -152,6 +171,6 @@ bool gb_device_copy(gb_device *device, gb_direction direction, const gb_window *
     const bool packed = copy.from.pitch == row_bytes && copy.to.pitch == row_bytes;
     const cu_result result =
         packed ? device->cu.cuMemcpyAsync(copy.to.device, copy.from.device, row_bytes * copy.rows, stream)
-               : device->cu.cuMemcpy2DAsync_v2((const struct CUDA_MEMCPY2D_st *)&copy, stream);
+               : copy_with_gaps(device, &copy, stream);
     return gb_device_check(device, result, "cannot copy pixels to or from the GPU");
 }

@@ -10,14 +10,23 @@ typedef struct gb_kernel {
     cu_function function;
 } gb_kernel;
 
+typedef enum gb_tensor_cores {
+    GB_TENSORS_UNTESTED,
+    GB_TENSORS_EXACT,
+    GB_TENSORS_UNUSABLE
+} gb_tensor_cores;
+
 typedef struct gb_device {
     gb_driver cu;
     gb_error *error; /* of the call in progress */
     int handle;
     cu_context context;
     char name[96];
-    int capability; /* 80 for sm_80 */
-    int sm_count, shared_limit;
+    int capability;     /* 80 for sm_80 */
+    int driver_version; /* 12040 for CUDA 12.4 */
+    int sm_count, shared_limit, max_pitch;
+    int has_watchdog; /* it drives a display, and ends a kernel that runs for a few seconds */
+    gb_tensor_cores tensor_cores;
     gb_kernel *kernels;    /* one for each module, loaded on first use */
     gb_kernel user_kernel; /* the latest */
     uint64_t user_source_hash;

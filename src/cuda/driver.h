@@ -19,6 +19,7 @@ typedef struct CUevent_st *cu_event;
 /* Our name, cuda.h's name, and the value. */
 #define GB_DRIVER_CONSTANTS(X)                                                                               \
     X(GB_CU_SUCCESS, CUDA_SUCCESS, 0)                                                                        \
+    X(GB_CU_INVALID_VALUE, CUDA_ERROR_INVALID_VALUE, 1)                                                      \
     X(GB_CU_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                      \
     X(GB_CU_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                                                            \
     X(GB_CU_STUB_LIBRARY, CUDA_ERROR_STUB_LIBRARY, 34)                                                       \
@@ -29,6 +30,8 @@ typedef struct CUevent_st *cu_event;
     X(GB_CU_DRIVER_MISMATCH, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                                         \
     X(GB_CU_COMPAT_MISMATCH, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, 804)                                 \
     X(GB_CU_SM_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                          \
+    X(GB_CU_MAX_PITCH, CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                                    \
+    X(GB_CU_HAS_WATCHDOG, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                                       \
     X(GB_CU_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                              \
     X(GB_CU_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                              \
     X(GB_CU_SHARED_LIMIT, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                         \

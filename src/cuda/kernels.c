@@ -11,14 +11,18 @@
 
 static const char REFUSED[] = "the driver refused gpublur's kernels";
 
-static bool load_with_nvrtc(gb_device *device, const gb_nvrtc *nvrtc, gb_kernel *kernel, const char *text) {
-    gb_buffer cubin = {0};
-    const bool loaded =
-        gb_cached_cubin(nvrtc, (gb_compilation){text, device->capability}, &cubin, device->error) &&
-        gb_device_check_as(device, device->cu.cuModuleLoadData(&kernel->module, cubin.data),
-                           GPUBLUR_ERROR_UNAVAILABLE,
-                           "the driver refused NVRTC's code, so NVRTC may be newer than it");
-    gb_buffer_free(&cubin);
+static bool open_nvrtc(const gb_device *device, gb_nvrtc *nvrtc, gb_error *error) {
+    return gb_nvrtc_open(nvrtc, (gb_nvrtc_target){device->capability, device->driver_version}, error);
+}
+
+static bool load_with_nvrtc(gb_device *device, const gb_nvrtc *nvrtc, gb_kernel *kernel, const char *text,
+                            bool is_self_contained) {
+    gb_buffer code = {0};
+    const bool loaded = gb_cached_code(nvrtc, text, is_self_contained, &code, device->error) &&
+                        gb_device_check_as(device, device->cu.cuModuleLoadData(&kernel->module, code.data),
+                                           GPUBLUR_ERROR_UNAVAILABLE,
+                                           "the driver refused NVRTC's code, so NVRTC may be newer than it");
+    gb_buffer_free(&code);
     return loaded;
 }
 
@@ -26,11 +30,12 @@ static bool load_embedded(gb_device *device, gb_kernel *kernel, const gb_module_
     const cu_result result = device->cu.cuModuleLoadData(&kernel->module, source->ptx);
     gb_nvrtc nvrtc;
     device->refuses_ptx |= gb_refuses_ptx(result);
-    if (gb_refuses_ptx(result) && gb_nvrtc_open(&nvrtc, &(gb_error){0}))
-        return load_with_nvrtc(device, &nvrtc, kernel, source->text);
+    if (gb_refuses_ptx(result) && open_nvrtc(device, &nvrtc, &(gb_error){0}))
+        return load_with_nvrtc(device, &nvrtc, kernel, source->text, true);
     return gb_device_check_as(device, result, GPUBLUR_ERROR_UNAVAILABLE, REFUSED);
 }
 
+/* Ours take all their shared memory at the launch, and may ask for all that there is. */
 static void find_function(gb_device *device, gb_kernel *kernel, const char *name) {
     cu_function function = NULL;
     if (gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, name), REFUSED) &&
@@ -65,6 +70,12 @@ char *gb_wrap_user_source(const char *source, gb_error *error) {
     return NULL;
 }
 
+/* The files that a source reads from the disk cannot be known from outside the compiler. */
+static bool may_read_files(const char *source) {
+    return strstr(source, "include") || strstr(source, "import");
+}
+
+/* It takes no shared memory at the launch, so whatever it declares itself has room. */
 cu_function gb_device_user_kernel(gb_device *device, const char *source) {
     gb_kernel *kernel = &device->user_kernel;
     const uint64_t hash = gb_hash_text(GB_EMPTY_HASH, source);
@@ -77,8 +88,12 @@ cu_function gb_device_user_kernel(gb_device *device, const char *source) {
     const double start = gb_now_ms();
     gb_nvrtc nvrtc;
     char *text = gb_wrap_user_source(source, device->error);
-    if (text && gb_nvrtc_open(&nvrtc, device->error) && load_with_nvrtc(device, &nvrtc, kernel, text))
-        find_function(device, kernel, "user_kernel");
+    cu_function function = NULL;
+    if (text && open_nvrtc(device, &nvrtc, device->error) &&
+        load_with_nvrtc(device, &nvrtc, kernel, text, !may_read_files(source)) &&
+        gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, "user_kernel"),
+                        REFUSED))
+        kernel->function = function;
     free(text);
     device->startup_ms += gb_now_ms() - start;
     return kernel->function;

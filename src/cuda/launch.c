@@ -32,7 +32,7 @@ gb_surface gb_target_surface(const gb_stage_job *job) {
 
 gb_tiling gb_set_tiles(gb_launch *launch, const gb_surface *target, int width, int height) {
     const gb_tiling tiling = {gb_ceil_div(target->width, width),
-                              gb_ceil_div(gb_span_size(target->window.rows), height), width, height};
+                              gb_ceil_div(gb_span_size(target->window.rows), height), width, height, 0};
     launch->blocks = tiling.across * tiling.down;
     return tiling;
 }

@@ -9,6 +9,7 @@
 typedef struct gb_launch {
     cu_function function;
     int blocks, threads, shared_bytes;
+    bool may_be_slow; /* an operation, whose cost may grow with its radius */
     union {
         gb_banded_args banded;
         gb_convolve_args convolve;

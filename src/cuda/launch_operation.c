@@ -7,6 +7,7 @@ bool gb_launch_operation(gb_stage_job *job) {
         gb_add_launch(job, stage->operation->kernel, 0, stage->block.threads, stage->block.shared_bytes);
     if (!launch)
         return false;
+    launch->may_be_slow = true;
     gb_operation_args *args = &launch->args.operation;
     *args = (gb_operation_args){.source = gb_source_surface(job),
                                 .target = gb_target_surface(job),

@@ -1,7 +1,10 @@
 #include "cuda/program.h"
 
+#include "cuda/probe.h"
+
+/* Under a watchdog, a slow launch is cut into pieces of this many blocks for each multiprocessor. */
 enum {
-    TENSOR_CAPABILITY = 80
+    GUARDED_BLOCKS_PER_SM = 16
 };
 
 static bool (*const METHODS[])(gb_stage_job *) = {
@@ -52,6 +55,10 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
     const bool may_tune = !(workspace->disable & GPUBLUR_DISABLE_TUNED_GPU);
     for (int i = work->stages.first; i < work->stages.end; i++) {
         const gb_stage *stage = &work->plan->stages[i];
+        const bool wants_tensor = may_tune && !(workspace->disable & GPUBLUR_DISABLE_TENSOR) &&
+                                  (stage->method == GB_METHOD_FIXED || stage->method == GB_METHOD_BYTE_BOX);
+        if (wants_tensor && !gb_probe_tensor_cores(device))
+            return false;
         gb_stage_job job = {.device = device,
                             .list = &program->main,
                             .tables = &workspace->tables.stages[i],
@@ -60,8 +67,7 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
                             .original = work->source,
                             .spare = &workspace->spare[0],
                             .may_tune = may_tune,
-                            .may_use_tensor = may_tune && device->capability >= TENSOR_CAPABILITY &&
-                                              !(workspace->disable & GPUBLUR_DISABLE_TENSOR),
+                            .may_use_tensor = wants_tensor && device->tensor_cores == GB_TENSORS_EXACT,
                             .translucent = stage->overlay && on_demand ? workspace->translucent : NULL};
         if (!METHODS[stage->method](&job) || (stage->overlay && !add_overlay(program, workspace, job)))
             return false;
@@ -69,16 +75,30 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
     return true;
 }
 
-static bool queue(gb_launch_list *list, gb_device *device, cu_stream stream) {
-    for (int i = 0; i < list->count; i++) {
-        gb_launch *launch = &list->launches[i];
-        void *arguments[] = {&launch->args};
-        const cu_result result = device->cu.cuLaunchKernel(
-            launch->function, (unsigned)launch->blocks, 1, 1, (unsigned)launch->threads, 1, 1,
-            (unsigned)launch->shared_bytes, stream, arguments, NULL);
-        if (!gb_device_check(device, result, "cannot launch a kernel"))
+static bool queue_blocks(gb_launch *launch, int blocks, gb_device *device, cu_stream stream) {
+    const cu_result result =
+        device->cu.cuLaunchKernel(launch->function, (unsigned)blocks, 1, 1, (unsigned)launch->threads, 1, 1,
+                                  (unsigned)launch->shared_bytes, stream, (void *[]){&launch->args}, NULL);
+    return gb_device_check(device, result, "cannot launch a kernel");
+}
+
+/* Each piece is waited for, since a driver may submit several launches as one. */
+static bool run_in_pieces(gb_launch *launch, gb_device *device, cu_stream stream) {
+    const int most = GUARDED_BLOCKS_PER_SM * device->sm_count;
+    int *first = &launch->args.operation.tiling.first_block;
+    for (*first = 0; *first < launch->blocks; *first += most)
+        if (!queue_blocks(launch, gb_min(most, launch->blocks - *first), device, stream) ||
+            !gb_device_check(device, device->cu.cuStreamSynchronize(stream), "the GPU failed"))
             return false;
-    }
+    return true;
+}
+
+static bool queue(gb_launch_list *list, gb_device *device, cu_stream stream) {
+    for (gb_launch *launch = list->launches; launch < list->launches + list->count; launch++)
+        if (!(launch->may_be_slow && device->has_watchdog
+                  ? run_in_pieces(launch, device, stream)
+                  : queue_blocks(launch, launch->blocks, device, stream)))
+            return false;
     return true;
 }
 

@@ -2,11 +2,17 @@
 #ifndef GB_CUDA_TOOLKIT_H
 #define GB_CUDA_TOOLKIT_H
 
+#include <stdbool.h>
+
 /* Where gb_toolkit_open looks, for messages. */
 #define GB_TOOLKIT_PLACES "the loader's path, CUDA_HOME, CUDA_PATH, CONDA_PREFIX and /usr/local/cuda"
 
-/* Opens lib`name`, newest version first, and keeps it loaded. NULL if there is none. */
-void *gb_toolkit_open(const char *name);
+/* Whether a library will do. */
+typedef bool gb_library_test(void *library, void *argument);
+
+/* Opens the first lib`name` that passes the test, newest version first, and keeps it loaded. A NULL test
+ * passes any. NULL if there is none. */
+void *gb_toolkit_open(const char *name, gb_library_test *test, void *argument);
 
 /* The file of a library that dlopen gave; NULL for NULL. */
 const char *gb_library_path(void *library);

@@ -8,13 +8,21 @@
 static const gb_symbol CALLS[] = {GB_NVJPEG_CALLS(CALL_ENTRY)};
 
 static bool load(gb_nvjpeg_calls *nv, gb_error *error) {
-    void *library = gb_toolkit_open("nvjpeg");
+    void *library = gb_toolkit_open("nvjpeg", NULL, NULL);
     if (!library)
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
                        "nvJPEG was not found in " GB_TOOLKIT_PLACES "; install libnvjpeg");
     const char *missing = gb_load_symbols(nv, library, CALLS, GB_COUNT(CALLS));
     return !missing || gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
                                "nvJPEG is too old (it lacks %s); install version 11 or later", missing);
+}
+
+/* Smooth upsampling of colour came with 12.1, and older versions refuse its flag. */
+static cu_result create_handle(gb_nvjpeg_library *library) {
+    const gb_nvjpeg_calls *nv = &library->nv;
+    if (nv->nvjpegCreateEx(GB_NV_HUFFMAN_ON_GPU, NULL, NULL, GB_NV_SMOOTH_CHROMA, &library->handle) == 0)
+        return 0;
+    return nv->nvjpegCreateEx(GB_NV_HUFFMAN_ON_GPU, NULL, NULL, 0, &library->handle);
 }
 
 bool gb_nvjpeg_library_open(gb_nvjpeg_library *library, int ordinal, gb_error *error) {
@@ -25,8 +33,7 @@ bool gb_nvjpeg_library_open(gb_nvjpeg_library *library, int ordinal, gb_error *e
         return false;
     /* A thread that waits for the GPU is to leave its core to one that has a file to check. */
     device->cu.cuDevicePrimaryCtxSetFlags_v2(device->handle, GB_CU_SLEEP_WHILE_WAITING);
-    const cu_result result =
-        library->nv.nvjpegCreateEx(GB_NV_HUFFMAN_ON_GPU, NULL, NULL, GB_NV_SMOOTH_CHROMA, &library->handle);
+    const cu_result result = create_handle(library);
     gb_device_leave(device);
     if (result != 0)
         library->handle = NULL;

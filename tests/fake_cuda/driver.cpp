@@ -3,9 +3,14 @@
  *   FAKE_CUDA_FAIL=CALL:N:CODE   CALL ("*" for any) returns CODE from its Nth use on
  *   FAKE_CUDA_CAPABILITY=61      the GPU's generation; the default is 90
  *   FAKE_CUDA_REFUSE_PTX=CODE    only machine code loads
+ *   FAKE_CUDA_VERSION=12040      the driver's CUDA version; the default is above any toolkit's
+ *   FAKE_CUDA_MAX_PITCH=BYTES    two-dimensional copies refuse more
+ *   FAKE_CUDA_WATCHDOG=BLOCKS    there is one, and it ends a launch of more blocks
+ *   FAKE_CUDA_FLUSH=1            the tensor cores take subnormal halves for 0
  *   FAKE_CUDA_IDLE=1             kernels do nothing
  *
  * It cannot run machine code, so a user's kernel is always examples/kernels/mean.cu. */
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -21,8 +26,10 @@ extern "C" {
 GB_DRIVER_CALLS(EXPORT_CALL)
 }
 
+bool fake::flushes_subnormals;
+
 struct CUmod_st {
-    const char *ptx;
+    std::string ptx; /* empty for machine code */
 };
 
 struct CUfunc_st {
@@ -39,16 +46,29 @@ struct CUevent_st {
 
 namespace {
 
-constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_HANDLE = 400, NOT_FOUND = 500;
+constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_HANDLE = 400, NOT_FOUND = 500,
+                    TIMEOUT = 702;
 constexpr int DEFAULT_SHARED_LIMIT = 48 << 10, SM_COUNT = 2;
 
 std::mutex lock;
 CUctx_st primary_context;
 thread_local int contexts_pushed;
 
+int setting(const char *name, int usual) {
+    const char *text = getenv(name);
+    return text ? int(strtol(text, nullptr, 10)) : usual;
+}
+
 int capability() {
-    const char *setting = getenv("FAKE_CUDA_CAPABILITY");
-    return setting ? int(strtol(setting, nullptr, 10)) : 90;
+    return setting("FAKE_CUDA_CAPABILITY", 90);
+}
+
+int max_pitch() {
+    return setting("FAKE_CUDA_MAX_PITCH", INT_MAX);
+}
+
+int most_blocks() {
+    return setting("FAKE_CUDA_WATCHDOG", INT_MAX);
 }
 
 int shared_limit() {
@@ -110,7 +130,7 @@ cu_result cuInit(unsigned) {
 }
 
 cu_result cuDriverGetVersion(int *version) {
-    *version = 12040;
+    *version = setting("FAKE_CUDA_VERSION", 99000);
     return GB_CU_SUCCESS;
 }
 
@@ -136,6 +156,8 @@ cu_result cuDeviceGetAttribute(int *value, unsigned attribute, int) {
         *value = attribute == GB_CU_CAPABILITY_MAJOR   ? capability() / 10
                  : attribute == GB_CU_CAPABILITY_MINOR ? capability() % 10
                  : attribute == GB_CU_SHARED_LIMIT     ? shared_limit()
+                 : attribute == GB_CU_MAX_PITCH        ? max_pitch()
+                 : attribute == GB_CU_HAS_WATCHDOG     ? int(most_blocks() < INT_MAX)
                                                        : SM_COUNT;
     });
 }
@@ -163,7 +185,7 @@ cu_result cuCtxPopCurrent_v2(cu_context *) {
 
 cu_result cuModuleLoadData(cu_module *module, const void *image) {
     if (memcmp(image, "\177ELF", 4) == 0)
-        return in_context(__func__, [=] { *module = new CUmod_st{nullptr}; });
+        return in_context(__func__, [=] { *module = new CUmod_st; });
     if (const char *refusal = getenv("FAKE_CUDA_REFUSE_PTX"))
         return cu_result(strtol(refusal, nullptr, 10));
     const char *ptx = static_cast<const char *>(image), *target = strstr(ptx, ".target sm_");
@@ -179,7 +201,8 @@ cu_result cuModuleUnload(cu_module module) {
 cu_result cuModuleGetFunction(cu_function *function, cu_module module, const char *name) {
     static CUfunc_st handles[1024];
     const fake::Kernel *kernel = fake::find_kernel(name);
-    if (!kernel || (module->ptx && !strstr(module->ptx, (std::string(".entry ") + name + "(").c_str())))
+    if (!kernel ||
+        (!module->ptx.empty() && !strstr(module->ptx.c_str(), (std::string(".entry ") + name + "(").c_str())))
         return NOT_FOUND;
     return in_context(__func__, [=] {
         for (*function = handles; (*function)->kernel && (*function)->kernel != kernel;)
@@ -188,9 +211,11 @@ cu_result cuModuleGetFunction(cu_function *function, cu_module module, const cha
     });
 }
 
+/* A user's kernel is taken to declare some shared memory of its own. */
 cu_result cuFuncSetAttribute(cu_function function, unsigned, int value) {
-    return value > shared_limit() ? INVALID_VALUE
-                                  : in_context(__func__, [=] { function->shared_limit = value; });
+    const int declared = function->kernel == fake::find_kernel("user_kernel") ? 1024 : 0;
+    return value + declared > shared_limit() ? INVALID_VALUE
+                                             : in_context(__func__, [=] { function->shared_limit = value; });
 }
 
 cu_result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu_function, int, size_t) {
@@ -204,8 +229,11 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y,
         threads % fake::WARP != 0 || threads > unsigned(function->kernel->max_threads) ||
         shared_bytes > unsigned(function->shared_limit))
         return INVALID_VALUE;
+    if (int(blocks) > most_blocks())
+        return TIMEOUT;
     return in_context(__func__, [=] {
         const std::lock_guard<std::mutex> guard(lock);
+        fake::flushes_subnormals = getenv("FAKE_CUDA_FLUSH");
         if (!getenv("FAKE_CUDA_IDLE"))
             fake::run_grid(*function->kernel, arguments[0], int(blocks), int(threads), int(shared_bytes));
     });
@@ -247,7 +275,8 @@ cu_result cuMemcpyAsync(cu_pointer to, cu_pointer from, size_t size, cu_stream) 
 
 cu_result cuMemcpy2DAsync_v2(const struct CUDA_MEMCPY2D_st *described, cu_stream) {
     const cu_copy &copy = *reinterpret_cast<const cu_copy *>(described);
-    if (copy.row_bytes > copy.from.pitch || copy.row_bytes > copy.to.pitch)
+    if (copy.row_bytes > copy.from.pitch || copy.row_bytes > copy.to.pitch ||
+        copy.from.pitch > size_t(max_pitch()) || copy.to.pitch > size_t(max_pitch()))
         return INVALID_VALUE;
     return in_context(__func__, [&] {
         for (size_t y = 0; y < copy.rows; y++)

@@ -112,7 +112,7 @@ GB_INLINE unsigned pack_halves(float low, float high) {
 /* One of two halves that are not negative, times 2^24. */
 GB_INLINE long half_in_units(unsigned pair, int which) {
     const long bits = pair >> 16 * which & 0xffff, exponent = bits >> 10;
-    return exponent == 0 ? bits : (1024 + bits % 1024) << (exponent - 1);
+    return exponent == 0 ? (fake::flushes_subnormals ? 0 : bits) : (1024 + bits % 1024) << (exponent - 1);
 }
 
 /* add(i, a, b) gets each pair of words that the lane's sum i is made from. */

@@ -39,6 +39,9 @@ void wait_for_copy_groups(int still_pending);
 
 [[noreturn]] void fault(const char *what);
 
+/* In the tensor cores. */
+extern bool flushes_subnormals;
+
 } // namespace fake
 
 #endif

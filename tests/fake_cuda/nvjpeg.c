@@ -60,6 +60,12 @@ DESTROYS(nvjpegBufferDeviceDestroy, nv_device_buffer)
 DESTROYS(nvjpegEncoderParamsDestroy, nv_encoder_settings)
 
 cu_result nvjpegCreateEx(unsigned backend, void *device, void *pinned, unsigned flags, nv_library *library) {
+    enum {
+        INVALID_PARAMETER = 2
+    };
+    /* As versions before 12.1 do. */
+    if (getenv("FAKE_NVJPEG_OLD") && flags & GB_NV_SMOOTH_CHROMA)
+        return INVALID_PARAMETER;
     return create(library, 1);
 }
 
