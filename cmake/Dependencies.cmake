@@ -32,9 +32,10 @@ macro(gpublur_optional name title consequence header)
 endmacro()
 
 gpublur_optional(ISAL ISA-L   "PNG is several times slower" isa-l/igzip_lib.h   isal)
-gpublur_optional(WEBP libwebp "no WebP"                     webp/demux.h        webpdemux webpmux webp)
+gpublur_optional(WEBP libwebp "no WebP"                     webp/demux.h        webpdemux webp)
 gpublur_optional(TIFF libtiff "no TIFF"                     tiffio.h            tiff)
 gpublur_optional(EXIF libexif "EXIF tags are dropped"       libexif/exif-data.h exif)
+gpublur_optional(EXPAT expat  "XMP is dropped"              expat.h             expat)
 gpublur_optional(CSV  libcsv  "no --regions"                csv.h               csv)
 
 # libtiff is opened at run time, by the name that linking would have recorded.

@@ -61,6 +61,8 @@ add_library(faults MODULE faults/faults.c)
 target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 add_subdirectory(fuzz)
 
+gpublur_test(cli_impostors impostors bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/impostors $<TARGET_FILE:draw_sample>)
+
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.test)
 foreach(script ${cli_tests})
   get_filename_component(name ${script} NAME_WE)

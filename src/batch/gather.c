@@ -23,6 +23,9 @@ static bool add_file(gb_gathering *gathering, const char *path, size_t relative,
     if (!entry)
         return false;
     entry->identity = file ? gb_file_identity(file) : 0;
+    entry->kilobytes = file && S_ISREG(file->st_mode)
+                           ? (uint32_t)gb_min_size(((size_t)file->st_size + 1023) / 1024, UINT32_MAX)
+                           : 0;
     entry->relative = (uint16_t)(gathering->keeps_parents ? start_of_parents(path) : relative);
     entry->was_named = named;
     return true;

@@ -45,6 +45,13 @@ gb_entry *gb_list_add(gb_list *list, const char *path, gb_error *error) {
     return list->entries[list->count++] = entry;
 }
 
+size_t gb_list_bytes(const gb_list *list) {
+    size_t bytes = list->capacity * sizeof(gb_entry *);
+    for (const block *b = list->blocks; b; b = b->previous)
+        bytes += b->used * sizeof(uint64_t);
+    return bytes;
+}
+
 void gb_list_free(gb_list *list) {
     for (block *previous; list->blocks; list->blocks = previous) {
         previous = list->blocks->previous;

@@ -7,9 +7,10 @@
 #include "base/error.h"
 
 typedef struct gb_entry {
-    uint64_t identity; /* from gb_file_identity; 0 if the file cannot be looked at */
-    uint16_t relative; /* where the part of the path begins that goes under the output folder */
-    bool was_named;    /* by the user, not found in a folder */
+    uint64_t identity;  /* from gb_file_identity; 0 if the file cannot be looked at */
+    uint32_t kilobytes; /* of the file, rounded up; 0 if it has no size */
+    uint16_t relative;  /* where the part of the path begins that goes under the output folder */
+    bool was_named;     /* by the user, not found in a folder */
     char path[];
 } gb_entry;
 
@@ -30,6 +31,8 @@ static inline const char *gb_entry_relative_path(const gb_entry *entry) {
 
 /* `path` is shorter than PATH_MAX. NULL when out of memory. */
 gb_entry *gb_list_add(gb_list *list, const char *path, gb_error *error);
+/* The memory that it holds. */
+size_t gb_list_bytes(const gb_list *list);
 void gb_list_free(gb_list *list);
 
 #endif

@@ -1,5 +1,5 @@
 /* -o DIR: many files, one to a thread. */
-#include <malloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,11 +11,14 @@
 #include "cli/actions.h"
 #include "cli/boxes.h"
 #include "cli/crew.h"
+#include "cli/limits.h"
 #include "cli/messages.h"
 #include "cli/scoreboard.h"
 
 typedef struct batch {
     const gb_command *command;
+    gb_file_job job; /* what all files' jobs have in common */
+    gb_workload workload;
     gb_gathering inputs;
     gb_naming naming;
     gb_boxes boxes;
@@ -70,26 +73,39 @@ static bool is_due(const batch *b, int index, char path[PATH_MAX], gb_error *err
     if (!gb_output_path(path, &b->naming, b->inputs.list.entries[index], error))
         return false;
     const gb_landing landing = gb_landing_of(&b->naming, &b->inputs.list, (size_t)index, path, error);
-    if (landing == GB_LANDS_ON_ITSELF && b->command->no_clobber)
+    if (landing == GB_LANDS_ON_ITSELF && b->command->job.keeps_existing)
         return gb_fail_file(
             error,
             "it is its own output, so --no-clobber cannot tell whether it is done; write to another folder");
     return landing != GB_LANDS_BADLY && landing != GB_LANDS_TWICE && !gb_is_skipped(b->command, path);
 }
 
+/* A file that is large beside what is left gets the cores that would be idle. A small one gains nothing. */
+static int count_threads(const batch *b, const gb_entry *entry, double share_of_work) {
+    enum {
+        LEAST_KILOBYTES = 256
+    };
+    return entry->kilobytes < LEAST_KILOBYTES ? 1 : (int)ceil(fmin(share_of_work, 1) * b->job.threads);
+}
+
 static void run_image(batch *b, int index, int worker) {
     const gb_entry *entry = b->inputs.list.entries[index];
     const double start = gb_now_ms();
     char path[PATH_MAX];
-    gb_file_job job = b->command->job;
+    gb_file_job job = b->job;
     job.input_path = strcmp(entry->path, "-") == 0 ? "./-" : entry->path;
     job.output_path = path;
     job.makes_folders = strchr(gb_entry_relative_path(entry), '/');
-    job.budget = &b->budget;
+    job.read.meter = b->scoreboard.on_terminal ? &b->workload.loads[worker].meter : NULL;
     gb_file_result result = {0};
     const bool due = is_due(b, index, path, &result.error);
-    if (due && gb_boxes_give(&b->boxes, entry, &job, &result.error))
+    if (due && gb_boxes_give(&b->boxes, entry, &job, &result.error)) {
+        job.threads = count_threads(b, entry, gb_workload_begin(&b->workload, worker, entry));
         gb_crew_run(&b->crew, worker, job, &result);
+        gb_workload_end(&b->workload, worker);
+    } else {
+        gb_workload_drop(&b->workload, entry);
+    }
     free((void *)job.regions.regions);
     if (due || result.error.status)
         gb_scoreboard_report(&b->scoreboard, &job, &result, gb_now_ms() - start);
@@ -102,18 +118,23 @@ static void run_entry(void *argument, int index, int worker) {
     const gb_entry *entry = b->inputs.list.entries[index];
     if (!is_ours(b, entry))
         return;
-    if (gb_entry_is_wanted(&b->naming, entry))
+    if (gb_entry_is_wanted(&b->naming, entry)) {
         run_image(b, index, worker);
-    else
-        gb_scoreboard_count(&b->scoreboard, GB_NO_IMAGE);
+        return;
+    }
+    gb_workload_drop(&b->workload, entry);
+    gb_scoreboard_count(&b->scoreboard, GB_NO_IMAGE);
 }
 
-/* Each file allocates much the same as the one before, and faulting in fresh pages costs more than the
- * filter. But what a thread keeps is outside the budget, so under a tight one it keeps little. */
-static void choose_memory_to_keep(uint64_t budget, int workers) {
-    const int kept = (int)gb_min_size(32 << 20, budget / 8 / (uint64_t)workers);
-    mallopt(M_MMAP_THRESHOLD, kept / 4);
-    mallopt(M_TRIM_THRESHOLD, kept);
+static void plan_work(batch *b, int workers) {
+    const gb_list *list = &b->inputs.list;
+    for (size_t i = 0; i < list->count; i++)
+        if (is_ours(b, list->entries[i]))
+            gb_workload_add(&b->workload, list->entries[i]);
+    b->job.other_memory +=
+        b->boxes.memory + gb_list_bytes(list) + b->naming.identity_count * sizeof(gb_entry *);
+    b->job.budget = &b->budget;
+    gb_plan_budget(&b->budget, &b->job, workers);
 }
 
 static int run_all(batch *b) {
@@ -121,16 +142,16 @@ static int run_all(batch *b) {
     size_t ours = 0;
     for (size_t i = 0; i < list->count; i++)
         ours += is_ours(b, list->entries[i]);
-    const int workers = gb_max((int)gb_min_size(ours, (size_t)b->command->job.threads), 1);
+    const int workers = gb_count_workers(b->command, ours);
     int status = gb_crew_open(&b->crew, b->command, workers);
     gb_pool *pool = gb_pool_create(workers, GB_DEFAULT_STACK);
-    if (status == GB_EXIT_OK && !pool) {
+    if (status == GB_EXIT_OK && !(pool && gb_workload_open(&b->workload, workers))) {
         gb_say("%s: out of memory", b->naming.folder);
         status = GB_EXIT_FAILED;
     }
     if (status == GB_EXIT_OK) {
-        choose_memory_to_keep(b->command->job.read.max_memory, workers);
-        gb_scoreboard_begin(&b->scoreboard, b->command, ours, b->inputs.special_files);
+        plan_work(b, workers);
+        gb_scoreboard_begin(&b->scoreboard, &b->workload, ours, b->inputs.special_files);
         gb_pool_run(pool, run_entry, b, (int)list->count);
         status = gb_scoreboard_end(&b->scoreboard);
     }
@@ -144,13 +165,16 @@ int gb_filter_batch(const gb_command *command) {
                .naming = {command->batch.folder, command->job.format, command->batch.extension,
                           .takes_bare_frames = command->job.raw.width > 0},
                .inputs.keeps_parents = command->batch.keeps_parents,
-               .budget = GB_BUDGET_INIT(command->job.read.max_memory)};
-    gb_guard_against_signals(gb_out_of_memory_line(command->batch.folder));
+               .job = command->job};
+    gb_guard_against_signals();
+    gb_scoreboard_open(&b.scoreboard, command);
     int status = gb_boxes_load(&b.boxes, command);
     if (status == GB_EXIT_OK)
         status = gather(&b);
     if (status == GB_EXIT_OK)
         status = run_all(&b);
+    gb_progress_stop(&b.scoreboard.bar);
+    gb_workload_close(&b.workload);
     gb_boxes_free(&b.boxes);
     gb_naming_free(&b.naming);
     gb_list_free(&b.inputs.list);

@@ -5,22 +5,47 @@
 
 #include "cli/messages.h"
 
-static bool read_mask(gb_mask *mask, const gb_command *command, gb_error *error) {
+static bool read_mask_rows(gb_mask *mask, gb_source *source) {
+    const gb_picture *picture = &source->picture;
+    gb_buffer row = {0};
+    bool read = gb_mask_allocate(mask, picture->width, picture->height, source->input.error) &&
+                gb_buffer_reserve(&row, gb_picture_row_bytes(picture), source->input.error);
+    for (int y = 0; read && y < picture->height; y++)
+        if ((read = gb_source_read(source, row.data, 1)))
+            gb_mask_set_row(mask, y, picture, row.data);
+    gb_buffer_free(&row);
+    return read;
+}
+
+/* A mask is never salvaged: grey where it was white would let what is hidden show through. */
+static bool read_mask(gb_boxes *boxes, gb_error *error) {
+    const gb_command *command = boxes->command;
+    gb_read_settings settings = command->job.read;
+    settings.salvage = false;
     gb_source source;
-    gb_buffer pixels = {0};
     bool read = gb_source_open(&source, command->boxes.mask_path, error) &&
-                gb_source_read_header(&source, &command->job.read) &&
+                gb_source_read_header(&source, &settings) &&
                 gb_source_prepare(&source, (gb_preparation){.turn_upright = true, .straighten_alpha = true});
-    if (read && gb_source_memory_needed(&source) + 3 * gb_picture_bytes(&source.picture) >
-                    command->job.read.max_memory)
-        read =
-            gb_fail(error, GPUBLUR_ERROR_LIMIT, "the mask would pass the memory limit; raise --max-memory");
-    read = read && gb_buffer_reserve(&pixels, gb_picture_bytes(&source.picture), error) &&
-           gb_source_read(&source, pixels.data, source.picture.height) &&
-           gb_mask_of_pixels(mask, &source.picture, pixels.data, error);
-    gb_buffer_free(&pixels);
+    if (read) {
+        boxes->mask = (gb_mask){source.picture.width, .height = source.picture.height};
+        boxes->memory = gb_source_memory_needed(&source) +
+                        (size_t)source.picture.width * (size_t)source.picture.height * sizeof(uint16_t);
+        read = boxes->memory > settings.max_memory || read_mask_rows(&boxes->mask, &source);
+    }
+    if (read && source.reader.warnings[0] && !command->quiet)
+        gb_say("%s: warning: %s", gb_input_name(command->boxes.mask_path), source.reader.warnings);
     gb_source_close(&source);
     return read;
+}
+
+static size_t table_bytes(const gb_box_table *table) {
+    enum {
+        ALLOCATOR_OVERHEAD = 24
+    };
+    size_t bytes = table->count * sizeof *table->rows;
+    for (size_t i = 0; table->has_files && i < table->count; i++)
+        bytes += strlen(table->rows[i].file) + ALLOCATOR_OVERHEAD;
+    return bytes;
 }
 
 static bool read_table(gb_box_table *table, const char *path, gb_error *error) {
@@ -34,13 +59,14 @@ int gb_boxes_load(gb_boxes *boxes, const gb_command *command) {
     const gb_box_options *options = &command->boxes;
     *boxes = (gb_boxes){.command = command};
     gb_error error = {0};
-    if (options->mask_path && !read_mask(&boxes->mask, command, &error))
+    if (options->mask_path && !read_mask(boxes, &error))
         return gb_report_failure(gb_input_name(options->mask_path), &error);
-    if (options->mask_path && !command->quiet && gb_mask_is_dark(&boxes->mask))
+    if (boxes->mask.samples.data && !command->quiet && gb_mask_is_dark(&boxes->mask))
         gb_say("%s: warning: the mask is black or nearly so, and it is white that counts",
                gb_input_name(options->mask_path));
     if (options->table_path && !read_table(&boxes->table, options->table_path, &error))
         return gb_report_failure(gb_input_name(options->table_path), &error);
+    boxes->memory += table_bytes(&boxes->table);
     return GB_EXIT_OK;
 }
 

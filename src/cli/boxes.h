@@ -10,6 +10,8 @@ typedef struct gb_boxes {
     const gb_command *command;
     gb_mask mask;
     gb_box_table table; /* once matched, in order of identity */
+    uint64_t memory;    /* that they take. If it is over the limit the mask has only its size, and every job
+                           refuses */
 } gb_boxes;
 
 /* These two say what is wrong, and return the exit status. Free the boxes whatever that is. */

@@ -50,8 +50,24 @@ static bool choose_format(gb_file_job *job) {
                           job->output_path, error.text);
 }
 
+/* ImageMagick's users write png:- for a standard stream. NULL for any other name. */
+static const gb_format *format_of_stream(const char *path, char name[16]) {
+    int length = 0;
+    return sscanf(path, "%15[^:]:-%n", name, &length) == 1 && length > 0 && !path[length]
+               ? gb_format_named(name)
+               : NULL;
+}
+
 static bool complete_one_image(gb_command *command, const char *input, const char *output) {
     const gb_batch_settings *batch = &command->batch;
+    char format[16];
+    gb_error error = {0};
+    input = format_of_stream(input, format) ? "-" : input;
+    if (format_of_stream(output, format)) {
+        if (!command->job.format && !gb_parse_format(format, &command->job.format, &error))
+            return gb_usage_error("%s: %s", output, error.text);
+        output = "-";
+    }
     command->job.input_path = input;
     command->job.output_path = output;
     if (batch->list_path || batch->nul_separated || batch->has_shard || batch->keeps_parents)
@@ -83,7 +99,7 @@ static bool is_foreign(const char *extension) {
 
 static bool names_a_file(const char *output) {
     const char *extension = gb_extension_of(output);
-    return is_standard(output) ||
+    return is_standard(output) || format_of_stream(output, (char[16]){0}) ||
            (extension && (gb_format_named(extension) || is_foreign(extension)) && !is_folder(output));
 }
 

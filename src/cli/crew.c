@@ -53,6 +53,17 @@ void gb_crew_close(gb_crew *crew) {
     gb_nvjpeg_library_close(&crew->nvjpeg);
 }
 
+/* More threads need more memory, so this is false if the job is still to be tried with fewer. A context that
+ * is on the GPU has no use for them, though the codecs do. */
+static bool run_with_more_threads(const gb_crew *crew, const gb_worker *own, const gb_file_job *job,
+                                  gb_file_result *result) {
+    const bool on_gpu = crew->command->options.backend == GPUBLUR_BACKEND_CUDA || job->gpu_codec;
+    gpublur_context *wider = on_gpu ? NULL : gb_create_context(crew->command, job->threads, &(gb_error){0});
+    gb_run_file_job(job, wider ? wider : own->context, result);
+    gpublur_destroy(wider);
+    return result->error.status != GPUBLUR_ERROR_LIMIT;
+}
+
 void gb_crew_run(gb_crew *crew, int worker, gb_file_job job, gb_file_result *result) {
     gb_worker *own = &crew->workers[worker];
     *result = (gb_file_result){0};
@@ -60,8 +71,11 @@ void gb_crew_run(gb_crew *crew, int worker, gb_file_job job, gb_file_result *res
         own->context = gb_create_context(crew->command, crew->threads_each, &result->error);
     if (crew->command->gpu_codec && !own->gpu_codec)
         own->gpu_codec = gb_nvjpeg_create(&crew->nvjpeg);
-    job.threads = crew->threads_each;
+    job.threads = gb_max(job.threads, crew->threads_each);
     job.gpu_codec = own->gpu_codec;
+    if (own->context && job.threads > crew->threads_each && run_with_more_threads(crew, own, &job, result))
+        return;
+    job.threads = crew->threads_each;
     if (own->context)
         gb_run_file_job(&job, own->context, result);
 }

@@ -24,7 +24,8 @@ typedef struct gb_crew {
 int gb_crew_open(gb_crew *crew, const gb_command *command, int size);
 void gb_crew_close(gb_crew *crew);
 
-/* Different workers may run at the same time. */
+/* Different workers may run at the same time. A job gets its own number of threads if that is more than a
+ * worker's. */
 void gb_crew_run(gb_crew *crew, int worker, gb_file_job job, gb_file_result *result);
 
 #endif

@@ -2,8 +2,10 @@
 
 #include "cli/actions.h"
 #include "cli/kernel_file.h"
+#include "cli/limits.h"
 #include "cli/messages.h"
 #include "cli/parse.h"
+#include "io/descriptors.h"
 
 static int (*const ACTIONS[])(const gb_command *) = {
     [GB_ACTION_FILTER] = gb_filter_one_image,
@@ -19,14 +21,15 @@ static int act(gb_command *command) {
     /* Each of the driver's default eight hardware queues adds to its start, and only a batch has the streams
      * to fill them. The library leaves this to its host program, and a value that the user has set stands. */
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", command->action == GB_ACTION_BATCH ? "8" : "1", false);
+    if (command->action == GB_ACTION_FILTER || command->action == GB_ACTION_BATCH)
+        gb_fit_to_limits(command);
     const int status = gb_load_kernel_file(command);
     return status == GB_EXIT_OK ? ACTIONS[command->action](command) : status;
 }
 
 int main(int argc, char **argv) {
-    /* One write for each line, so that the lines of parallel runs do not mix. */
-    static char line[BUFSIZ];
-    setvbuf(stderr, line, _IOLBF, sizeof line);
+    if (!gb_prepare_standard_streams())
+        return GB_EXIT_FAILED;
     gb_command command;
     const int status = gb_parse_command(&command, argc, argv) ? act(&command) : GB_EXIT_USAGE;
     gb_command_free(&command);

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "cli/progress.h"
+
 static bool is_control(wchar_t c) {
     return c < 0x20 || (c >= 0x7f && c < 0xa0);
 }
@@ -36,26 +38,16 @@ void gb_print_escaped(FILE *stream, const char *text) {
 }
 
 void gb_say(const char *format, ...) {
-    char line[PATH_MAX + 1024];
+    char line[2 * PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    gb_begin_line();
     fputs("gpublur: ", stderr);
     print_escaped(stderr, line, false);
     fputc('\n', stderr);
-}
-
-const char *gb_out_of_memory_line(const char *name) {
-    static char line[4 * PATH_MAX + 64];
-    FILE *stream = fmemopen(line, sizeof line, "w");
-    if (!stream)
-        return "gpublur: out of memory\n";
-    fputs("gpublur: ", stream);
-    print_escaped(stream, name, false);
-    fputs(": out of memory\n", stream);
-    fclose(stream);
-    return line;
+    gb_end_line();
 }
 
 void gb_print_json_string(FILE *stream, const char *text) {

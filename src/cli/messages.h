@@ -21,9 +21,6 @@ void gb_print_escaped(FILE *stream, const char *text);
 /* As gb_say, and is false. */
 #define gb_usage_error(...) (gb_say(__VA_ARGS__), false)
 
-/* That line about a file, made in advance for a signal handler. Valid until the next call. */
-const char *gb_out_of_memory_line(const char *name);
-
 /* In quotes. Bytes that are not UTF-8 become U+FFFD. */
 void gb_print_json_string(FILE *stream, const char *text);
 

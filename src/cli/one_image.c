@@ -1,12 +1,12 @@
 /* The main job. */
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "batch/gather.h"
 #include "cli/actions.h"
 #include "cli/boxes.h"
 #include "cli/crew.h"
+#include "cli/limits.h"
 #include "cli/messages.h"
 #include "cli/outcome.h"
 #include "cli/progress.h"
@@ -23,18 +23,24 @@ static int find_regions(gb_boxes *boxes, gb_file_job *job) {
     return error.status ? gb_report_failure(gb_input_name(job->input_path), &error) : status;
 }
 
+static gb_standing find_standing(void *argument) {
+    const gb_meter *meter = argument;
+    gb_standing now = {gb_meter_is_open_ended(meter) ? -1 : gb_meter_share(meter), ""};
+    if (now.share < 0)
+        snprintf(now.detail, sizeof now.detail, "frame %d", meter->frames_done + 1);
+    else
+        snprintf(now.detail, sizeof now.detail, "%3d%%", (int)(100 * now.share));
+    return now;
+}
+
 static int run(const gb_command *command, gb_file_job job, double start_ms) {
-    gb_progress_bar bar = {.start_ms = start_ms};
-    if (!command->quiet && isatty(STDERR_FILENO)) {
-        job.progress = gb_progress_bar_update;
-        job.listener = &bar;
-    }
+    gb_budget budget;
+    gb_plan_budget(&budget, &job, 1);
     gb_crew crew;
     int status = gb_crew_open(&crew, command, 1);
     if (status == GB_EXIT_OK) {
         gb_file_result result;
         gb_crew_run(&crew, 0, job, &result);
-        gb_progress_bar_clear(&bar);
         status = gb_report_outcome(command, &job, &result, gb_now_ms() - start_ms);
     }
     gb_crew_close(&crew);
@@ -46,13 +52,18 @@ int gb_filter_one_image(const gb_command *command) {
     gb_file_job job = command->job;
     if (gb_is_skipped(command, job.output_path))
         return GB_EXIT_OK;
-    gb_guard_against_signals(gb_out_of_memory_line(gb_input_name(job.input_path)));
+    gb_guard_against_signals();
+    gb_meter meter = {0};
+    gb_progress_bar bar;
+    job.read.meter = gb_progress_start(&bar, command->quiet, find_standing, &meter) ? &meter : NULL;
     gb_boxes boxes;
     int status = gb_boxes_load(&boxes, command);
+    job.other_memory += boxes.memory;
     if (status == GB_EXIT_OK && job.regions.active)
         status = find_regions(&boxes, &job);
     if (status == GB_EXIT_OK)
         status = run(command, job, start_ms);
+    gb_progress_stop(&bar);
     free((void *)job.regions.regions);
     gb_boxes_free(&boxes);
     return status;

@@ -86,7 +86,8 @@ SWITCH_SETTER(set_first_frame, job.read.first_frame_only = true)
 SWITCH_SETTER(set_dither, job.filter.flags |= GPUBLUR_DITHER)
 SWITCH_SETTER(set_expand, job.expand = true)
 SWITCH_SETTER(set_strip, job.fit.strip = true)
-SWITCH_SETTER(set_no_clobber, no_clobber = true)
+SWITCH_SETTER(set_no_clobber, job.keeps_existing = true)
+SWITCH_SETTER(set_salvage, job.read.salvage = true)
 SWITCH_SETTER(set_null, batch.nul_separated = true)
 SWITCH_SETTER(set_stats, stats = true)
 SWITCH_SETTER(set_verbose, verbose = true)
@@ -314,6 +315,7 @@ const gb_option gb_options[] = {
     {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", .set = set_compression},
     {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", .set = set_strip},
     {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", .set = set_first_frame},
+    {NULL, 0, "salvage", NULL, "of a damaged file, filter what decodes; grey the rest", .set = set_salvage},
     {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", .set = set_no_clobber},
 
     {"Batches and streams", 'o', "output", "DIR", "put the results into DIR, and keep folders' trees",
@@ -330,7 +332,7 @@ const gb_option gb_options[] = {
     {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", .set = set_raw},
 
     {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", .set = set_max_pixels},
-    {NULL, 0, "max-memory", "SIZE", "refuse an image that would need more (default: 4G)",
+    {NULL, 0, "max-memory", "SIZE", "for the whole run (default: 4G, or 3/4 of a quota)",
      .set = set_max_memory},
     {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", .set = set_max_metadata},
     {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", .set = set_max_scans},

@@ -51,8 +51,8 @@ typedef struct gb_command {
     gb_box_options boxes;
     gb_kernel_options kernel;
     unsigned given; /* the GB_TAKES_ bits of the options that were given */
-    bool has_backend, has_filter, has_no_amount;
-    bool gpu_codec, no_clobber, stats, verbose, quiet, json;
+    bool has_backend, has_filter, has_no_amount, has_no_room_for_gpu;
+    bool gpu_codec, stats, verbose, quiet, json;
 } gb_command;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table is read in */

@@ -66,6 +66,25 @@ static bool take_option(parser *p, int code, const char *word) {
            gb_usage_error("--%s '%s': %s", option->name, optarg, error.text);
 }
 
+static bool is_long_name(const char *name) {
+    for (int i = 0; gb_options[i].name; i++)
+        if (strcmp(name, gb_options[i].name) == 0)
+            return true;
+    return false;
+}
+
+/* ImageMagick's users write whole words after one dash, which would be read as a letter and its value. After
+ * -o, and for -help, that reading works, and stays. */
+static bool check_single_dash(const char *word, const char *next) {
+    if (strcmp(word, "-blur") == 0 || strcmp(word, "-gaussian-blur") == 0) {
+        const char *sigma = next ? strpbrk(next, "xX") : NULL;
+        return gb_usage_error("%s is ImageMagick's; give the sigma, which is the number after its x: -r %s",
+                              word, sigma && sigma[1] ? sigma + 1 : "8");
+    }
+    return word[0] != '-' || word[1] == 'o' || word[1] == 'h' || !is_long_name(word + 1) ||
+           gb_usage_error("unknown option %s; did you mean -%s?", word, word);
+}
+
 static bool only_prints(const gb_command *command) {
     return command->action == GB_ACTION_HELP || command->action == GB_ACTION_VERSION;
 }
@@ -73,6 +92,8 @@ static bool only_prints(const gb_command *command) {
 static bool read_arguments(parser *p, int argc, char **argv) {
     while (optind < argc && !only_prints(p->command)) {
         const char *word = argv[optind];
+        if (!check_single_dash(word, argv[optind + 1]))
+            return false;
         const int code = getopt_long(argc, argv, p->letters, p->long_options, NULL);
         if (code == -1)
             break;

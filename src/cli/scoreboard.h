@@ -2,6 +2,7 @@
 #ifndef GB_CLI_SCOREBOARD_H
 #define GB_CLI_SCOREBOARD_H
 
+#include "batch/workload.h"
 #include "cli/outcome.h"
 #include "cli/progress.h"
 
@@ -18,11 +19,16 @@ typedef struct gb_scoreboard {
     pthread_mutex_t lock;
     bool on_terminal;
     gb_progress_bar bar;
+    gb_workload *workload; /* NULL while the files are being found */
+    double start_ms;
     size_t total, counts[GB_FATES];
 } gb_scoreboard;
 
+/* Stop its bar at the end, whatever happens. */
+void gb_scoreboard_open(gb_scoreboard *board, const gb_command *command);
+
 /* `passed_over` files are known to be no images, and are not among the `total`. */
-void gb_scoreboard_begin(gb_scoreboard *board, const gb_command *command, size_t total, size_t passed_over);
+void gb_scoreboard_begin(gb_scoreboard *board, gb_workload *workload, size_t total, size_t passed_over);
 void gb_scoreboard_count(gb_scoreboard *board, gb_fate fate);
 void gb_scoreboard_report(gb_scoreboard *board, const gb_file_job *job, const gb_file_result *result,
                           double total_ms);

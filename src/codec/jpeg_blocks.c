@@ -93,6 +93,12 @@ static void set_up_like_source(j_compress_ptr info, const piece *p) {
     jpeg_copy_critical_parameters(source_of(p->blocks), info);
     info->image_width = (JDIMENSION)gb_span_size(p->area.columns);
     info->image_height = (JDIMENSION)gb_span_size(p->area.rows);
+#if JPEG_LIB_VERSION >= 70
+    /* These versions keep the size of the file apart from that of the pixels, and have just copied the
+     * source's. */
+    info->jpeg_width = info->image_width;
+    info->jpeg_height = info->image_height;
+#endif
     if (info->jpeg_color_space == JCS_CMYK)
         info->write_Adobe_marker = source_of(p->blocks)->saw_Adobe_marker;
 }

@@ -27,7 +27,7 @@ static const char *rare_kind(const struct jpeg_error_mgr *manager) {
     }
 }
 
-static void on_error(j_common_ptr info) {
+static void record_failure(j_common_ptr info) {
     gb_jpeg_errors *errors = (gb_jpeg_errors *)info->err;
     char message[JMSG_LENGTH_MAX];
     info->err->format_message(info, message);
@@ -35,10 +35,11 @@ static void on_error(j_common_ptr info) {
         gb_fail_memory(errors->error);
     if (rare_kind(info->err))
         gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, GB_REFUSAL, rare_kind(info->err));
-    gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, "%s: %s%s", errors->prefix, message,
-                 info->err->msg_code == JWRN_EXTRANEOUS_DATA
-                     ? "; if the picture looks whole, rewrite it with jpegtran"
-                     : "");
+    gb_error_set(errors->error, GPUBLUR_ERROR_INVALID, "%s: %s", errors->prefix, message);
+}
+
+static void on_error(j_common_ptr info) {
+    record_failure(info);
     gb_jpeg_escape(info);
 }
 
@@ -55,8 +56,12 @@ static bool is_harmless(j_common_ptr info) {
 }
 
 static void on_message(j_common_ptr info, int level) {
-    if (level < 0 && !is_harmless(info))
-        on_error(info);
+    if (level >= 0 || is_harmless(info))
+        return;
+    gb_reader *salvager = ((gb_jpeg_errors *)info->err)->salvager;
+    record_failure(info);
+    if (!salvager || !gb_reader_tolerates(salvager))
+        gb_jpeg_escape(info);
 }
 
 struct jpeg_error_mgr *gb_jpeg_errors_init(gb_jpeg_errors *errors, gb_error *error, const char *prefix) {

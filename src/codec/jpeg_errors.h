@@ -16,6 +16,8 @@ typedef struct gb_jpeg_errors {
     bool (*passed_padding)(j_decompress_ptr info,
                            size_t count); /* whether the bytes just passed over were zeros */
     const char *prefix;                   /* of libjpeg's own message */
+    struct gb_reader
+        *salvager; /* is told of what libjpeg can go past, which is then no failure; may be NULL */
 } gb_jpeg_errors;
 
 struct jpeg_error_mgr *gb_jpeg_errors_init(gb_jpeg_errors *errors, gb_error *error, const char *prefix);

@@ -5,8 +5,11 @@
 
 #include "base/byte_order.h"
 #include "metadata/exif.h"
+#include "metadata/fields.h"
 
 #define ICC_PREFIX "ICC_PROFILE"
+#define XMP_PREFIX "http://ns.adobe.com/xap/1.0/"
+#define PHOTOSHOP_PREFIX "Photoshop 3.0"
 
 enum {
     ICC_HEAD = sizeof ICC_PREFIX + 2, /* then the part's number, from 1, and the number of parts */
@@ -25,8 +28,20 @@ static bool take_profile_part(gb_jpeg_findings *findings, gb_bytes content, gb_e
     return true;
 }
 
+/* What follows the prefix and its 0; nothing if the content begins otherwise. */
+static gb_bytes after_prefix(gb_bytes content, const char *prefix) {
+    const size_t size = strlen(prefix) + 1;
+    return content.size > size && memcmp(content.data, prefix, size) == 0
+               ? (gb_bytes){content.data + size, content.size - size}
+               : (gb_bytes){0};
+}
+
 bool gb_jpeg_take_segment(gb_reader *reader, gb_jpeg_findings *findings, int marker, gb_bytes content) {
     gb_error *error = reader->input->error;
+    if (marker == GB_IPTC_MARKER)
+        return gb_iptc_read(&reader->picture, after_prefix(content, PHOTOSHOP_PREFIX), error);
+    if (marker == GB_EXIF_MARKER && after_prefix(content, XMP_PREFIX).size > 0)
+        return gb_xmp_read(&reader->picture, after_prefix(content, XMP_PREFIX), error);
     findings->has_companions |=
         marker == GB_ICC_MARKER && content.size >= 4 && memcmp(content.data, "MPF", 4) == 0;
     if (marker == GB_ICC_MARKER && content.size > ICC_HEAD &&
@@ -119,6 +134,20 @@ static bool write_profile(gb_output *output, gb_bytes profile) {
     return true;
 }
 
+static bool write_fields(gb_output *output, const gb_picture *picture) {
+    gb_buffer xmp = {0}, iptc = {0};
+    const bool written =
+        gb_xmp_write(&xmp, (gb_bytes){(const unsigned char *)XMP_PREFIX, sizeof XMP_PREFIX}, picture,
+                     GB_WITHOUT_IPTC, output->error) &&
+        gb_iptc_write(&iptc, picture, GB_AS_RESOURCE, output->error) &&
+        (xmp.size == 0 || write_segment(output, GB_EXIF_MARKER, "", 0, (gb_bytes){xmp.data, xmp.size})) &&
+        (iptc.size == 0 || write_segment(output, GB_IPTC_MARKER, PHOTOSHOP_PREFIX, sizeof PHOTOSHOP_PREFIX,
+                                         (gb_bytes){iptc.data, iptc.size}));
+    gb_buffer_free(&xmp);
+    gb_buffer_free(&iptc);
+    return written;
+}
+
 bool gb_jpeg_write_with_head(gb_writer *writer, gb_bytes file) {
     const gb_picture *picture = &writer->picture;
     const gb_bytes exif = {writer->exif.data, writer->exif.size};
@@ -128,6 +157,6 @@ bool gb_jpeg_write_with_head(gb_writer *writer, gb_bytes file) {
            (!gb_jpeg_has_jfif(picture) || write_jfif(output, picture->resolution)) &&
            (exif.size == 0 ||
             write_segment(output, GB_EXIF_MARKER, GB_EXIF_PREFIX, sizeof GB_EXIF_PREFIX, exif)) &&
-           write_profile(output, picture->colour.profile) &&
+           write_fields(output, picture) && write_profile(output, picture->colour.profile) &&
            gb_output_write(output, file.data + rest, file.size - rest);
 }

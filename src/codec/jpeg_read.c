@@ -18,7 +18,7 @@ typedef struct jpeg_file {
     size_t header_bytes;
     const unsigned char *given; /* the start of what libjpeg is reading */
     size_t zeros_before;        /* how many 0 bytes came just before that, but for the start of a marker */
-    bool has_header, started;
+    bool has_header, started, was_cut;
 } jpeg_file;
 
 static void do_nothing(j_decompress_ptr info) {
@@ -36,21 +36,30 @@ static bool passed_padding(j_decompress_ptr info, size_t count) {
     return zeros_before((jpeg_file *)info, info->src->next_input_byte) >= count;
 }
 
+/* Given an end marker, libjpeg leaves the blocks that it lacks grey. */
+static void end_early(jpeg_file *file) {
+    static const unsigned char end_marker[] = {0xff, JPEG_EOI};
+    gb_input_fail_truncated(file->reader->input);
+    if (!file->has_header || !gb_reader_tolerates(file->reader))
+        gb_jpeg_escape((j_common_ptr)&file->info);
+    file->source.next_input_byte = file->given = end_marker;
+    file->source.bytes_in_buffer = sizeof end_marker;
+    file->was_cut = true;
+}
+
 static boolean refill(j_decompress_ptr info) {
     jpeg_file *file = (jpeg_file *)info;
     gb_input *input = file->reader->input;
     if (!file->has_header && !gb_reader_allows_metadata(file->reader, file->header_bytes))
         gb_jpeg_escape((j_common_ptr)info);
-    if (file->given)
+    if (file->given && !file->was_cut)
         file->zeros_before = zeros_before(file, gb_input_next(input) - (gb_input_previous(input) == 0xff));
     info->src->bytes_in_buffer = gb_input_peek(input, 1);
     info->src->next_input_byte = file->given = gb_input_next(input);
     input->position = input->end;
     file->header_bytes += info->src->bytes_in_buffer;
-    if (info->src->bytes_in_buffer == 0) {
-        gb_input_fail_truncated(input);
-        gb_jpeg_escape((j_common_ptr)info);
-    }
+    if (info->src->bytes_in_buffer == 0)
+        end_early(file);
     return TRUE;
 }
 
@@ -91,34 +100,47 @@ static bool allows_scans(const gb_reader *reader, int count) {
                    "it has more than the limit of %d scans; raise --max-scans", reader->settings.max_scans);
 }
 
-static void limit_scans(j_common_ptr info) {
-    if (!allows_scans(((jpeg_file *)info)->reader, ((j_decompress_ptr)info)->input_scan_number))
+/* With several scans, all of the file is read before the first row comes. */
+static void watch_scans(j_common_ptr info) {
+    gb_reader *reader = ((jpeg_file *)info)->reader;
+    if (!allows_scans(reader, ((j_decompress_ptr)info)->input_scan_number))
         gb_jpeg_escape(info);
+    if (!gb_input_is_pipe(reader->input))
+        gb_meter_set(reader->settings.meter, GB_READING,
+                     (double)reader->input->fetched / (double)reader->input->size);
 }
 
-static bool can_hold(gb_reader *reader, size_t size) {
-    return size < reader->settings.max_memory / 8 && gb_input_peek(reader->input, size) >= size;
+/* Within a scan, 0xff is followed only by 0 or a restart marker. Returns how far to go on from `bytes`, of
+ * which there are 4 or more; 0 at the end of the image. */
+static size_t pass_marker(const unsigned char *bytes, size_t size, int *scans) {
+    const unsigned char *mark = memchr(bytes, 0xff, size - 3);
+    if (!mark)
+        return size - 3;
+    const int code = mark[1];
+    const bool has_length = code >= GB_START_OF_FRAME && code != 0xff && (code & ~7) != JPEG_RST0;
+    *scans += code == GB_START_OF_SCAN;
+    return code == JPEG_EOI
+               ? 0
+               : (size_t)(mark - bytes) + (has_length ? 2 + (size_t)(mark[2] << 8 | mark[3]) : 1);
 }
 
-/* Within a scan, 0xff is followed only by 0 or a restart marker. Where the file is too large to hold, the
- * rest are counted as they are decoded. */
+/* Where a pipe is too large to hold, the rest are counted as they are decoded. */
 static bool count_scans_ahead(jpeg_file *file) {
-    gb_input *input = file->reader->input;
+    gb_reader *reader = file->reader;
+    gb_input *input = reader->input;
     input->position -= file->source.bytes_in_buffer;
     file->source.bytes_in_buffer = 0;
     file->given = NULL;
-    int count = 1;
-    for (size_t at = 0; allows_scans(file->reader, count) && can_hold(file->reader, at + 2);) {
-        const unsigned char *next = gb_input_next(input) + at,
-                            *mark = memchr(next, 0xff, gb_input_peek(input, 0) - at - 1);
-        const int code = mark ? mark[1] : 0;
-        at = mark ? at + (size_t)(mark - next) + 1 : gb_input_peek(input, 0) - 1;
-        if (code == JPEG_EOI)
-            break;
-        count += code == GB_START_OF_SCAN;
-        if (code >= GB_START_OF_FRAME && code != 0xff && (code & ~7) != JPEG_RST0 &&
-            can_hold(file->reader, at + 3))
-            at += 1 + (size_t)(gb_input_next(input)[at + 1] << 8 | gb_input_next(input)[at + 2]);
+    const uint64_t most = gb_input_is_pipe(input) ? reader->settings.max_memory / 16 : UINT64_MAX;
+    unsigned char bytes[1 << 16];
+    int scans = 1;
+    for (size_t at = 0, passed = 1; passed > 0 && at < most && allows_scans(reader, scans);) {
+        const size_t size = gb_input_look_ahead(input, at, bytes, sizeof bytes);
+        size_t within = 0;
+        while (within + 4 <= size && (passed = pass_marker(bytes + within, size - within, &scans)) > 0)
+            within += passed;
+        passed = within > 0 ? passed : 0;
+        at += within;
     }
     return !input->error->status;
 }
@@ -164,6 +186,7 @@ static bool read_header(gb_reader *reader, jpeg_file *file) {
     info->progress = &file->progress;
     jpeg_set_marker_processor(info, GB_EXIF_MARKER, read_segment);
     jpeg_set_marker_processor(info, GB_ICC_MARKER, read_segment);
+    jpeg_set_marker_processor(info, GB_IPTC_MARKER, read_segment);
     jpeg_read_header(info, TRUE);
     file->has_header = true;
     if (info->data_precision != 8) /* which libjpeg-turbo 3 lets through */
@@ -190,9 +213,10 @@ static bool open_file(gb_reader *reader) {
     file->reader = reader;
     file->info.err = gb_jpeg_errors_init(&file->errors, reader->input->error, "cannot decode this JPEG");
     file->errors.passed_padding = passed_padding;
+    file->errors.salvager = reader;
     file->source =
         (struct jpeg_source_mgr){NULL, 0, do_nothing, refill, skip, jpeg_resync_to_restart, do_nothing};
-    file->progress.progress_monitor = limit_scans;
+    file->progress.progress_monitor = watch_scans;
     if (setjmp(file->errors.escape))
         return false;
     return read_header(reader, file);
@@ -265,6 +289,8 @@ static bool is_followed_by_its_like(gb_input *input, const gb_picture *picture) 
 
 static bool has_more(gb_reader *reader) {
     jpeg_file *file = reader->state;
+    if (file->was_cut)
+        return false;
     reader->input->position -= file->source.bytes_in_buffer;
     file->source.bytes_in_buffer = 0;
     return gb_reader_watches_for_stream(reader) && !file->findings.has_companions &&

@@ -163,6 +163,7 @@ static bool open_file(gb_reader *reader) {
         return false;
     state->rows_given = 0;
     reader->memory_needed = 0;
+    reader->may_have_more = true;
     const bool crlf = input->end - input->position >= 4 && memcmp(gb_input_next(input) + 2, "\r\n", 2) == 0;
     state->kind = (char)gb_input_next(input)[1];
     input->position += 2;
@@ -229,12 +230,20 @@ static bool read_raw_samples(gb_reader *reader, void *samples, size_t count) {
                         picture->max_value);
 }
 
+static bool load_floats(gb_reader *reader, netpbm *state) {
+    const size_t size = gb_picture_bytes(&reader->picture);
+    const uint32_t half = 0x3f000000, grey = state->little_endian ? htole32(half) : htobe32(half);
+    if (!gb_buffer_reserve(&state->image, size, reader->input->error))
+        return false;
+    for (size_t i = 0; reader->settings.salvage && i < size / sizeof grey; i++)
+        ((uint32_t *)state->image.data)[i] = grey;
+    return gb_input_read(reader->input, state->image.data, size) || gb_reader_tolerates(reader);
+}
+
 static bool read_floats(gb_reader *reader, netpbm *state, void *rows, int count) {
     const gb_picture *picture = &reader->picture;
-    const size_t size = gb_picture_bytes(picture),
-                 row_samples = gb_picture_row_bytes(picture) / sizeof(float);
-    if (state->rows_given == 0 && !(gb_buffer_reserve(&state->image, size, reader->input->error) &&
-                                    gb_input_read(reader->input, state->image.data, size)))
+    const size_t row_samples = gb_picture_row_bytes(picture) / sizeof(float);
+    if (state->rows_given == 0 && !load_floats(reader, state))
         return false;
     for (uint32_t *out = rows; count > 0; count--) {
         const uint32_t *in = (const uint32_t *)state->image.data +
@@ -280,8 +289,15 @@ static bool has_more(gb_reader *reader) {
     input->position--;
     if (c == 'P' && gb_input_peek(input, 3) < 3)
         return gb_input_fail_truncated(input);
-    return gb_netpbm_is_next(input) ||
-           gb_fail_file(input->error, "damaged Netpbm file: it has more data than its header says");
+    if (gb_netpbm_is_next(input))
+        return true;
+    /* The specification of plain PBM allows any text there. */
+    if (((netpbm *)reader->state)->kind == '1' && c != '0' && c != '1') {
+        gb_reader_warn(reader, "the text after its pixels is dropped");
+        return false;
+    }
+    input->damaged = true;
+    return gb_fail_file(input->error, "damaged Netpbm file: it has more data than its header says");
 }
 
 static void close_file(gb_reader *reader) {

@@ -5,7 +5,6 @@
 
 #include "base/byte_order.h"
 #include "base/numbers.h"
-#include "codec/deflate.h"
 #include "codec/png_filters.h"
 
 /* ISA-L copies its last 32 KB of output aside after every call, so a call should give much more than that. */
@@ -13,14 +12,8 @@ enum {
     INFLATE_BYTES = 1 << 18
 };
 
-typedef struct chunk {
-    unsigned char name[4];
-    uint32_t remaining, crc;
-} chunk;
-
 struct gb_png_fast {
-    gb_input *input;
-    chunk chunk;
+    gb_png_chunk chunk;
     gb_png_row_shape shape;
     bool wide; /* 16-bit samples */
     int batch_rows;
@@ -30,60 +23,17 @@ struct gb_png_fast {
 };
 
 static bool fail_damaged(gb_png_fast *png, const char *what) {
-    return gb_fail_file(png->input->error, "damaged PNG file: %s", what);
+    return gb_png_fail(png->chunk.reader, what);
 }
-
-/* ---- Chunks ---- */
-
-static bool chunk_is(const gb_png_fast *png, const char *name) {
-    return memcmp(png->chunk.name, name, sizeof png->chunk.name) == 0;
-}
-
-static void begin_chunk(gb_png_fast *png, const void *name, uint32_t length) {
-    memcpy(png->chunk.name, name, sizeof png->chunk.name);
-    png->chunk.remaining = length;
-    png->chunk.crc = gb_crc32(0, (gb_bytes){png->chunk.name, sizeof png->chunk.name});
-}
-
-/* As much of the chunk as is buffered; nothing on failure. It stays valid until the next read. */
-static gb_bytes take_content(gb_png_fast *png) {
-    const size_t size = gb_min_size(gb_input_peek(png->input, 1), png->chunk.remaining);
-    const gb_bytes content = {gb_input_next(png->input), size};
-    if (size == 0)
-        gb_input_fail_truncated(png->input);
-    png->input->position += size;
-    png->chunk.remaining -= (uint32_t)size;
-    png->chunk.crc = gb_crc32(png->chunk.crc, content);
-    return content;
-}
-
-static bool end_chunk(gb_png_fast *png) {
-    while (png->chunk.remaining > 0)
-        if (take_content(png).size == 0)
-            return false;
-    unsigned char stored[4];
-    return gb_input_read(png->input, stored, sizeof stored) &&
-           (gb_get_be32(stored) == png->chunk.crc || fail_damaged(png, "a chunk's CRC is wrong"));
-}
-
-static bool next_chunk(gb_png_fast *png) {
-    unsigned char head[8];
-    if (!end_chunk(png) || !gb_input_read(png->input, head, sizeof head))
-        return false;
-    begin_chunk(png, head + 4, gb_get_be32(head));
-    return png->chunk.remaining <= INT32_MAX || fail_damaged(png, "a chunk's length is wrong");
-}
-
-/* ---- Image data ---- */
 
 static bool feed_inflater(gb_png_fast *png) {
     while (png->chunk.remaining == 0) {
-        if (!next_chunk(png))
+        if (!gb_png_end_chunk(&png->chunk) || !gb_png_next_chunk(&png->chunk))
             return false;
-        if (!chunk_is(png, "IDAT"))
+        if (strcmp(png->chunk.name, "IDAT") != 0)
             return fail_damaged(png, "the image data ends too early");
     }
-    const gb_bytes content = take_content(png);
+    const gb_bytes content = gb_png_take_content(&png->chunk);
     png->inflater.next_in = (uint8_t *)content.data;
     png->inflater.avail_in = (uint32_t)content.size;
     return content.size > 0;
@@ -136,26 +86,16 @@ bool gb_png_fast_read_rows(gb_png_fast *png, unsigned char *rows, int count) {
     return true;
 }
 
-/* A capital first letter says that the image cannot be understood without the chunk. */
-static bool may_follow_pixels(gb_png_fast *png) {
-    return png->chunk.name[0] >= 'a' || chunk_is(png, "IDAT") || chunk_is(png, "IEND") ||
-           fail_damaged(png, "an unknown critical chunk follows the image data");
-}
-
-bool gb_png_fast_finish(gb_png_fast *png, bool *saw_exif) {
-    unsigned char surplus;
-    if (!stream_has_ended(png)) {
-        if (!inflate_into(png, &surplus, 1))
+/* A surplus is inflated too, since the checksum comes after it. */
+bool gb_png_fast_finish(gb_png_fast *png) {
+    while (!stream_has_ended(png)) {
+        unsigned char surplus[1 << 16];
+        if (!inflate_into(png, surplus, sizeof surplus))
             return false;
-        if (png->inflater.avail_out == 0)
-            return fail_damaged(png, "it has more image data than its header says");
+        if (png->inflater.avail_out < sizeof surplus)
+            gb_png_warn_of_surplus(png->chunk.reader);
     }
-    while (!chunk_is(png, "IEND")) {
-        if (!next_chunk(png) || !may_follow_pixels(png))
-            return false;
-        *saw_exif |= chunk_is(png, "eXIf");
-    }
-    return end_chunk(png);
+    return gb_png_end_chunk(&png->chunk);
 }
 
 static size_t lay_out(gb_png_fast *png, gb_arena arena) {
@@ -166,13 +106,15 @@ static size_t lay_out(gb_png_fast *png, gb_arena arena) {
     return arena.used;
 }
 
-gb_png_fast *gb_png_fast_open(gb_input *input, const gb_picture *picture, uint32_t length) {
+gb_png_fast *gb_png_fast_open(gb_png_chunk first) {
+    const gb_picture *picture = &first.reader->picture;
+    const gb_input *input = first.reader->input;
     gb_png_fast *png = calloc(1, sizeof *png);
     if (!png) {
         gb_fail_memory(input->error);
         return NULL;
     }
-    png->input = input;
+    png->chunk = first;
     png->shape = (gb_png_row_shape){gb_picture_row_bytes(picture), gb_picture_pixel_bytes(picture)};
     png->wide = picture->type == GPUBLUR_U16;
     png->batch_rows = (int)(INFLATE_BYTES / png->shape.bytes) + 1;
@@ -182,7 +124,6 @@ gb_png_fast *gb_png_fast_open(gb_input *input, const gb_picture *picture, uint32
     }
     lay_out(png, (gb_arena){png->memory.data, 0});
     memset(png->above, 0, png->shape.bytes);
-    begin_chunk(png, "IDAT", length);
     isal_inflate_init(&png->inflater);
     png->inflater.crc_flag = ISAL_ZLIB;
     return png;

@@ -3,16 +3,16 @@
 #ifndef GB_CODEC_PNG_FAST_READ_H
 #define GB_CODEC_PNG_FAST_READ_H
 
-#include "codec/reader.h"
+#include "codec/png_chunks.h"
 
 typedef struct gb_png_fast gb_png_fast;
 
-/* `input` stands at the content of the first IDAT chunk, which is `length` bytes. NULL on failure. */
-gb_png_fast *gb_png_fast_open(gb_input *input, const gb_picture *picture, uint32_t length);
+/* The input stands at the content of the first IDAT chunk. NULL on failure. */
+gb_png_fast *gb_png_fast_open(gb_png_chunk first);
 bool gb_png_fast_read_rows(gb_png_fast *png, unsigned char *rows, int count);
 
-/* Checks the end of the image data, and the chunks from there to IEND. */
-bool gb_png_fast_finish(gb_png_fast *png, bool *saw_exif);
+/* Checks the end of the image data, and of its last chunk. */
+bool gb_png_fast_finish(gb_png_fast *png);
 void gb_png_fast_close(gb_png_fast *png);
 
 #endif

@@ -10,11 +10,11 @@
 typedef struct png_file {
     png_structp png;
     png_infop info;
-    gb_input *input;
+    gb_reader *reader;
     unsigned char chunk_head[8]; /* the latest; after the header it is the first IDAT's */
     gb_png_findings findings;
-    bool saw_exif;
-    bool plain, interlaced, started;
+    bool plain, interlaced, started, was_cut;
+    volatile int passes_read;
     gb_png_fast *fast;
     gb_buffer image; /* all of an interlaced one */
     int rows_given;
@@ -29,24 +29,29 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size) {
 }
 
 static void on_error(png_structp png, const char *message) {
-    gb_error_set(png_get_error_ptr(png), GPUBLUR_ERROR_INVALID, "damaged PNG file: %s", message);
+    gb_png_fail(((png_file *)png_get_error_ptr(png))->reader, message);
     png_longjmp(png, 1);
 }
 
-/* libpng only warns of two faults that make pixels wrong. */
+/* Among the pixels, whatever libpng would pass over is damage unless it is known to be none. Before them only
+ * the transparency matters. A message about a chunk begins with its name. */
 static void on_warning(png_structp png, const char *message) {
-    if (strstr(message, "incorrect data check") || strcmp(message, "tRNS: invalid") == 0)
+    png_file *file = png_get_error_ptr(png);
+    if (strstr(message, "Too much image data") || strstr(message, "Extra compressed data"))
+        gb_png_warn_of_surplus(file->reader);
+    else if (file->started || strcmp(message, "tRNS: invalid") == 0 ||
+             strcmp(message, "tRNS: CRC error") == 0)
         on_error(png, message);
+    else if (strstr(message, ": CRC error"))
+        gb_png_warn_of_checksum(file->reader, message);
 }
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t count) {
     png_file *file = png_get_io_ptr(png);
-    if (!gb_input_read(file->input, bytes, count))
+    if (!gb_input_read(file->reader->input, bytes, count))
         png_longjmp(png, 1);
-    if (count == sizeof file->chunk_head) {
+    if (count == sizeof file->chunk_head)
         memcpy(file->chunk_head, bytes, count);
-        file->saw_exif |= memcmp(bytes + 4, "eXIf", 4) == 0;
-    }
 }
 
 static bool read_header(gb_reader *reader, png_file *file) {
@@ -54,12 +59,15 @@ static bool read_header(gb_reader *reader, png_file *file) {
     png_set_read_fn(png, file, read_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_chunk_malloc_max(png, 0);
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_WARN_DISCARD);
+    png_set_benign_errors(png, 1);
+    if (reader->settings.salvage) /* a piece that is cut short is lost whole */
+        png_set_compression_buffer_size(png, 64);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL,
                                 -1); /* of all but tRNS, it checks only the CRC */
     png_read_info(png, file->info);
     if (file->findings.animated && !reader->settings.first_frame_only)
-        return gb_fail_file(file->input->error,
+        return gb_fail_file(file->reader->input->error,
                             "it is an animated PNG; --first-frame filters its first frame alone");
     if (!gb_reader_set_size(reader, png_get_image_width(png, file->info),
                             png_get_image_height(png, file->info)))
@@ -88,11 +96,11 @@ static bool open_file(gb_reader *reader) {
     png_file *file = gb_allocate_once(&reader->state, sizeof *file, error);
     if (!file)
         return false;
-    file->input = reader->input;
+    file->reader = reader;
     if (!gb_png_find_metadata(reader, &file->findings))
         return false;
     file->png =
-        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, error, on_error, on_warning, error, allocate, NULL);
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, file, on_error, on_warning, error, allocate, NULL);
     file->info = png_create_info_struct(file->png);
     if (!file->info)
         return gb_fail_memory(error);
@@ -122,22 +130,30 @@ static bool has_palette(const png_file *file) {
     return png_get_color_type(file->png, file->info) == PNG_COLOR_TYPE_PALETTE;
 }
 
+/* For a salvage, libpng spreads each pixel over those that later passes would bring. */
+static bool read_passes(png_file *file, const gb_picture *picture, int passes) {
+    gb_reader *reader = file->reader;
+    if (!gb_buffer_reserve(&file->image, gb_picture_bytes(picture), reader->input->error))
+        return false;
+    for (; file->passes_read < passes; file->passes_read++) {
+        for (int y = 0; y < picture->height; y++) {
+            unsigned char *row = file->image.data + (size_t)y * gb_picture_row_bytes(picture);
+            png_read_row(file->png, reader->settings.salvage ? NULL : row,
+                         reader->settings.salvage ? row : NULL);
+        }
+        gb_meter_set(reader->settings.meter, GB_READING, (double)(2 << file->passes_read) / (1 << passes));
+    }
+    return true;
+}
+
 static bool start_libpng(png_file *file, const gb_picture *picture) {
-    const size_t row_bytes = gb_picture_row_bytes(picture);
-    file->started = true;
-    /* From here on, what libpng would pass over is damage to the pixels. */
-    png_set_benign_errors(file->png, 0);
     (has_palette(file) ? png_set_packing : png_set_expand)(file->png);
     if (BYTE_ORDER == LITTLE_ENDIAN)
         png_set_swap(file->png);
     const int passes = png_set_interlace_handling(file->png);
     png_read_update_info(file->png, file->info);
-    if (file->interlaced && !gb_buffer_reserve(&file->image, gb_picture_bytes(picture), file->input->error))
-        return false;
-    for (int pass = 0; file->interlaced && pass < passes; pass++)
-        for (int y = 0; y < picture->height; y++)
-            png_read_row(file->png, file->image.data + (size_t)y * row_bytes, NULL);
-    return true;
+    file->started = true;
+    return !file->interlaced || read_passes(file, picture, passes);
 }
 
 static bool read_with_libpng(png_file *file, const gb_picture *picture, unsigned char *rows, int count) {
@@ -159,33 +175,32 @@ static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
     png_file *file = reader->state;
 #if GB_HAVE_ISAL
     if (file->plain && !file->fast)
-        file->fast = gb_png_fast_open(file->input, &reader->picture, gb_get_be32(file->chunk_head));
+        file->fast = gb_png_fast_open(gb_png_chunk_at(reader, file->chunk_head));
     if (file->plain)
         return file->fast && gb_png_fast_read_rows(file->fast, rows, count);
 #endif
-    if (setjmp(png_jmpbuf(file->png)))
-        return false;
+    if (setjmp(png_jmpbuf(file->png))) {
+        /* After its first pass, an interlaced image has a value for every pixel. */
+        if (file->was_cut || file->rows_given > 0 || file->passes_read == 0 || !gb_reader_tolerates(reader))
+            return false;
+        file->was_cut = true;
+    }
     return read_with_libpng(file, &reader->picture, rows, count);
 }
 
-static bool read_to_end(png_file *file) {
-#if GB_HAVE_ISAL
-    if (file->plain)
-        return gb_png_fast_finish(file->fast, &file->saw_exif);
-#endif
-    if (setjmp(png_jmpbuf(file->png)))
-        return false;
-    png_set_benign_errors(file->png, 1);
-    png_read_end(file->png, NULL);
-    return true;
-}
-
+/* With the last row, libpng has already read to the end of its chunk. */
 static bool finish(gb_reader *reader) {
     png_file *file = reader->state;
-    const bool whole = read_to_end(file);
-    if (file->findings.gave_up && file->saw_exif && !file->findings.has_exif)
-        reader->warning =
-            "EXIF, with any orientation, came too late in the pipe to be kept; give the file by name";
+#if GB_HAVE_ISAL
+    if (file->plain && !gb_png_fast_finish(file->fast))
+        return false;
+#endif
+    bool saw_exif = false;
+    const bool whole = file->was_cut || gb_png_read_trailer(reader, &saw_exif);
+    if (file->findings.gave_up && saw_exif && !file->findings.has_exif)
+        gb_reader_warn(
+            reader,
+            "EXIF, with any orientation, came too late in the pipe to be kept; give the file by name");
     return whole;
 }
 

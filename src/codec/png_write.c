@@ -9,6 +9,7 @@
 #include "codec/writer.h"
 #include "metadata/colour.h"
 #include "metadata/exif.h"
+#include "metadata/fields.h"
 
 /* A chunk is its length, its name, the content, and a CRC of the name and the content. */
 enum {
@@ -129,12 +130,24 @@ static bool write_resolution(gb_output *output, gb_resolution resolution) {
     return write_chunk(output, "pHYs", (gb_bytes){content, sizeof content});
 }
 
+static bool write_xmp(gb_output *output, const gb_picture *picture) {
+    static const char label[] = GB_PNG_XMP_KEYWORD "\0\0\0\0"; /* not compressed, and in no language */
+    gb_buffer content = {0};
+    const bool written =
+        gb_xmp_write(&content, (gb_bytes){(const unsigned char *)label, sizeof label}, picture, GB_WITH_IPTC,
+                     output->error) &&
+        (content.size == 0 || write_chunk(output, "iTXt", (gb_bytes){content.data, content.size}));
+    gb_buffer_free(&content);
+    return written;
+}
+
 static bool write_metadata(const gb_writer *writer) {
     gb_output *output = writer->output;
     return write_colour(output, &writer->picture.colour) &&
            write_resolution(output, writer->picture.resolution) &&
            (writer->exif.size == 0 ||
-            write_chunk(output, "eXIf", (gb_bytes){writer->exif.data, writer->exif.size}));
+            write_chunk(output, "eXIf", (gb_bytes){writer->exif.data, writer->exif.size})) &&
+           write_xmp(output, &writer->picture);
 }
 
 static bool write_header(gb_output *output, const gb_picture *picture) {

@@ -5,8 +5,11 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "codec/jpeg.h"
+#include "codec/samples.h"
 #include "metadata/exif_tags.h"
+#include "metadata/fields.h"
 #include "metadata/icc.h"
 
 #if GB_HAVE_WEBP
@@ -21,6 +24,8 @@
 #endif
 
 #define STARTS(pattern) pattern, sizeof(pattern) - 1
+
+static const char EXR[] = "OpenEXR";
 
 /* The first that matches counts. */
 static const struct signature {
@@ -50,7 +55,7 @@ static const struct signature {
     {STARTS("\0\0\0\x0cjP"), NULL, "JPEG 2000"},
     {STARTS("BM____\0\0\0\0"), NULL, "BMP"},
     {STARTS("8BPS"), NULL, "Photoshop's PSD"},
-    {STARTS("v/1\x01"), NULL, "OpenEXR"},
+    {STARTS("v/1\x01"), NULL, EXR},
     {STARTS("\0\0\1\0_\0"), NULL, "ICO"},
     {STARTS("qoif"), NULL, "QOI"},
 };
@@ -77,14 +82,25 @@ static bool choose_decoder(gb_reader *reader) {
                             "not a PNG, JPEG, WebP, TIFF, Netpbm or Y4M file; convert it first, pipe video "
                             "through FFmpeg, or describe bare frames with --raw");
     reader->decoder = found->decoder;
-    return found->decoder || gb_reader_refuse(reader, found->unreadable);
+    return found->decoder || (found->unreadable == EXR ? gb_reader_refuse_samples
+                                                       : gb_reader_refuse)(reader, found->unreadable);
+}
+
+static void free_metadata(gb_picture *picture) {
+    gb_exif_tags_free(picture->exif);
+    free(picture->fields);
 }
 
 bool gb_reader_next_frame(gb_reader *reader) {
-    gb_exif_tags_free(reader->picture.exif);
-    reader->picture = (gb_picture){.orientation = GB_UPRIGHT};
-    return reader->decoder->open(reader) && gb_allows_pixels(&reader->settings, reader->picture.width,
-                                                             reader->picture.height, reader->input->error);
+    gb_picture *picture = &reader->picture;
+    free_metadata(picture);
+    *picture = (gb_picture){.orientation = GB_UPRIGHT};
+    reader->rows_given = 0;
+    if (!reader->decoder->open(reader))
+        return false;
+    if (picture->fields && picture->fields->orientation && !picture->has_orientation)
+        picture->orientation = picture->fields->orientation;
+    return gb_allows_pixels(&reader->settings, picture->width, picture->height, reader->input->error);
 }
 
 bool gb_allows_pixels(const gb_read_settings *settings, int width, int height, gb_error *error) {
@@ -99,16 +115,72 @@ bool gb_reader_open(gb_reader *reader, gb_input *input, const gb_read_settings *
     return choose_decoder(reader) && gb_reader_next_frame(reader);
 }
 
+void gb_reader_warn(gb_reader *reader, const char *warning) {
+    gb_add_to_list(reader->warnings, sizeof reader->warnings, "; ", warning);
+}
+
+/* A damaged file may have many faults, and the first is the one to tell. */
+bool gb_reader_tolerates(gb_reader *reader) {
+    static const char label[] = "salvaged, so parts may be grey, wrong or missing: ";
+    gb_input *input = reader->input;
+    input->damaged = input->error->status == GPUBLUR_ERROR_INVALID && !input->unreadable;
+    if (!input->damaged || !reader->settings.salvage)
+        return false;
+    char warning[sizeof label + sizeof input->error->text];
+    snprintf(warning, sizeof warning, "%s%.*s", label, (int)strcspn(input->error->text, ";"),
+             input->error->text);
+    if (!strstr(reader->warnings, label))
+        gb_reader_warn(reader, warning);
+    gb_error_clear(input->error);
+    input->damaged = input->cut_short = false;
+    return true;
+}
+
+/* One at a time, so that all is kept that comes before the damage. */
+static bool salvage_rows(gb_reader *reader, unsigned char *rows, int count) {
+    for (; count > 0; count--, rows += gb_picture_row_bytes(&reader->picture)) {
+        if (!reader->has_given_up && reader->decoder->read_rows(reader, rows, 1))
+            continue;
+        if (!reader->has_given_up && !gb_reader_tolerates(reader))
+            return false;
+        reader->has_given_up = true;
+        gb_fill_grey(rows, (size_t)reader->picture.width, &reader->picture);
+    }
+    return true;
+}
+
+bool gb_reader_read_rows(gb_reader *reader, unsigned char *rows, int count) {
+    const gb_decoder *decoder = reader->decoder;
+    if (!(reader->settings.salvage ? salvage_rows : decoder->read_rows)(reader, rows, count))
+        return gb_reader_tolerates(reader);
+    reader->rows_given += count;
+    gb_meter_set(reader->settings.meter, GB_READING, (double)reader->rows_given / reader->picture.height);
+    if (reader->rows_given < reader->picture.height || reader->has_given_up || !decoder->finish ||
+        decoder->finish(reader))
+        return true;
+    return reader->has_given_up = gb_reader_tolerates(reader);
+}
+
+void gb_reader_rewind(gb_reader *reader) {
+    reader->rows_given = 0;
+    reader->decoder->rewind(reader);
+}
+
 bool gb_reader_has_more(gb_reader *reader) {
-    return reader->decoder->has_more && reader->decoder->has_more(reader);
+    if (!reader->has_given_up && reader->decoder->has_more && reader->decoder->has_more(reader))
+        return true;
+    if (reader->input->damaged)
+        gb_reader_tolerates(reader);
+    return false;
 }
 
 void gb_reader_close(gb_reader *reader) {
     if (reader->state)
         reader->decoder->close(reader);
     free(reader->state);
-    gb_exif_tags_free(reader->picture.exif);
+    free_metadata(&reader->picture);
     gb_buffer_free(&reader->profile);
+    gb_buffer_free(&reader->layout);
 }
 
 bool gb_reader_set_size(gb_reader *reader, uint64_t width, uint64_t height) {
@@ -126,7 +198,8 @@ bool gb_reader_set_size(gb_reader *reader, uint64_t width, uint64_t height) {
 
 bool gb_reader_keep_profile(gb_reader *reader, gb_bytes profile) {
     if (!gb_icc_suits(profile, &reader->picture)) {
-        reader->warning = "the colour profile is dropped, since it is damaged or for another kind of image";
+        gb_reader_warn(reader,
+                       "the colour profile is dropped, since it is damaged or for another kind of image");
         return true;
     }
     if (!gb_buffer_reserve(&reader->profile, profile.size, reader->input->error))
@@ -162,4 +235,11 @@ bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size) {
 
 bool gb_reader_refuse(gb_reader *reader, const char *what) {
     return gb_fail_file(reader->input->error, GB_REFUSAL, what);
+}
+
+bool gb_reader_refuse_samples(gb_reader *reader, const char *what) {
+    return gb_fail_file(reader->input->error,
+                        "cannot read %s; convert it to a TIFF of 32-bit floats first, as with gdal_translate "
+                        "-ot Float32 or oiiotool -d float",
+                        what);
 }

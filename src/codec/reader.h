@@ -3,12 +3,19 @@
 #define GB_CODEC_READER_H
 
 #include "io/input.h"
+#include "io/meter.h"
 #include "metadata/picture.h"
+
+enum {
+    GB_WARNINGS_BYTES = 1024
+};
 
 typedef struct gb_read_settings {
     uint64_t max_pixels, max_memory, max_metadata;
     int max_scans;
     bool first_frame_only;
+    bool salvage;    /* damaged pixels are a warning, and grey */
+    gb_meter *meter; /* may be NULL */
 } gb_read_settings;
 
 typedef struct gb_reader {
@@ -20,9 +27,12 @@ typedef struct gb_reader {
     gb_picture picture;
     const char *format_name; /* of the output that is most like this file */
     int frame_count;         /* as far as is known at the start */
+    bool may_have_more;      /* than that, as a stream of Netpbm images may */
     size_t memory_needed;    /* by `read_rows`, where that grows with the image */
-    const char *warning;
-    gb_buffer profile; /* what picture.colour points to */
+    char warnings[GB_WARNINGS_BYTES];
+    gb_buffer profile, layout; /* what the picture points to */
+    int rows_given;
+    bool has_given_up; /* when salvaging: nothing more can be read */
     void *state;
 } gb_reader;
 
@@ -36,13 +46,22 @@ typedef struct gb_decoder {
     bool (*finish)(gb_reader *reader);
     /* Whether `open` would find another frame. May wait for input, may fail, and may be NULL. */
     bool (*has_more)(gb_reader *reader);
+    /* Goes back to the frame's first row. Only a decoder that reports nodata needs it. */
+    void (*rewind)(gb_reader *reader);
     /* Only called once `open` has set the state. */
     void (*close)(gb_reader *reader);
+    bool has_frame_headers; /* it can open the next frame without reading the pixels of this one */
 } gb_decoder;
 
 /* Tells the format from the content, and reads the header. Close the reader even if this fails. */
 bool gb_reader_open(gb_reader *reader, gb_input *input, const gb_read_settings *settings);
 void gb_reader_close(gb_reader *reader);
+
+/* The next rows, packed. With the last of them it also checks the end of the frame. */
+bool gb_reader_read_rows(gb_reader *reader, unsigned char *rows, int count);
+
+/* For a decoder that has `rewind`. */
+void gb_reader_rewind(gb_reader *reader);
 
 /* False also on failure. */
 bool gb_reader_has_more(gb_reader *reader);
@@ -59,6 +78,11 @@ bool gb_allows_pixels(const gb_read_settings *settings, int width, int height, g
 /* Fails if a side is 0 or over the limit. */
 bool gb_reader_set_size(gb_reader *reader, uint64_t width, uint64_t height);
 
+void gb_reader_warn(gb_reader *reader, const char *warning);
+
+/* After a failure to decode pixels. Whether that was damage, and is to be salvaged: it is then a warning. */
+bool gb_reader_tolerates(gb_reader *reader);
+
 /* Copies a colour profile, or warns that it does not suit the picture's channels. */
 bool gb_reader_keep_profile(gb_reader *reader, gb_bytes profile);
 
@@ -71,6 +95,9 @@ bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size);
 /* Refuses a kind of image that gpublur cannot read, such as "GIF". */
 #define GB_REFUSAL "cannot read %s; convert it to standard PNG first, as with ImageMagick"
 bool gb_reader_refuse(gb_reader *reader, const char *what);
+
+/* The same for samples that PNG would not hold. */
+bool gb_reader_refuse_samples(gb_reader *reader, const char *what);
 
 /* In a file, a PNG or JPEG after the first is a leftover to be dropped. In a pipe it is the next frame of a
  * stream. */

@@ -21,6 +21,17 @@ GB_INLINE void gb_put_sample(void *row, size_t index, gpublur_sample_type type, 
         ((uint16_t *)row)[index] = (uint16_t)(value + 0.5F);
 }
 
+/* Opaque middle grey, which stands in for what a damaged file has lost. In CMYK it is black ink alone. */
+static inline void gb_fill_grey(void *pixels, size_t count, const gb_picture *picture) {
+    const float full = (float)gb_picture_full_scale(picture);
+    const size_t channels = (size_t)picture->channels;
+    for (size_t i = 0; i < count * channels; i++) {
+        const bool is_last = i % channels == channels - 1,
+                   is_full = picture->cmyk ? !is_last : is_last && gb_picture_has_alpha(picture);
+        gb_put_sample(pixels, i, picture->type, is_full ? full : full / 2);
+    }
+}
+
 /* That of JPEG and Netpbm. */
 GB_INLINE float gb_luma(float red, float green, float blue) {
     return 0.299F * red + 0.587F * green + 0.114F * blue;

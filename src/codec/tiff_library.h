@@ -24,6 +24,9 @@
     X(TIFFReadEncodedStrip)                                                                                  \
     X(TIFFReadEncodedTile)                                                                                   \
     X(TIFFReadRGBAStripExt)                                                                                  \
+    X(TIFFReverseBits)                                                                                       \
+    X(TIFFTileSize)                                                                                          \
+    X(TIFFVStripSize)                                                                                        \
     X(TIFFSetErrorHandler)                                                                                   \
     X(TIFFSetErrorHandlerExt)                                                                                \
     X(TIFFSetField)                                                                                          \

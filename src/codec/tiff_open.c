@@ -14,10 +14,23 @@ static void on_error(thandle_t handle, const char *module, const char *format, v
         gb_tiff_check(errors, false);
 }
 
+/* Old habits of encoders that leave every pixel right. */
+static bool is_harmless(const char *format) {
+    static const char *const phrases[] = {"Old-style LZW", "not terminated with EOI",
+                                          "exceeds expected dimensions", "progressive mode"};
+    for (size_t i = 0; i < GB_COUNT(phrases); i++)
+        if (strstr(format, phrases[i]))
+            return true;
+    return false;
+}
+
 static void on_warning(thandle_t handle, const char *module, const char *format, va_list arguments) {
-    const gb_tiff_errors *errors = handle;
-    if (errors && errors->in_pixels && module &&
-        (strstr(module, "JPEGLib") || strstr(module, "Fax") || strstr(module, "PackBits")))
+    gb_tiff_errors *errors = handle;
+    if (!errors || !errors->in_pixels || is_harmless(format))
+        return;
+    if (module && strcmp(module, "JPEGLib") == 0)
+        errors->jpeg_is_in_doubt = true;
+    else
         on_error(handle, module, format, arguments);
 }
 

@@ -8,8 +8,9 @@
 /* The first member of whatever gb_tiff_open is given, which libtiff passes to the callbacks. */
 typedef struct gb_tiff_errors {
     gb_error *error;
-    bool in_pixels;    /* from here on, a decoder's complaint means wrong pixels */
-    char message[200]; /* libtiff's latest error; it recovers from some */
+    bool in_pixels;        /* from here on, a decoder's complaint means wrong pixels */
+    bool jpeg_is_in_doubt; /* libjpeg has warned of something. libtiff passes on only its first warning */
+    char message[200];     /* libtiff's latest error; it recovers from some */
 } gb_tiff_errors;
 
 typedef struct gb_tiff_callbacks {

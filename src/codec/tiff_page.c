@@ -22,10 +22,11 @@ static bool describe_samples(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) 
     page->bits = bits;
     if (format == SAMPLEFORMAT_IEEEFP) {
         reader->picture.type = GPUBLUR_F32;
-        return bits == 32 || gb_reader_refuse(reader, "a TIFF whose floats are not of 32 bits");
+        return bits == 32 || gb_reader_refuse_samples(reader, "a TIFF whose floats are not of 32 bits");
     }
     if ((format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID) || bits < 1 || bits > 16)
-        return gb_reader_refuse(reader, "a TIFF of signed or complex samples, or of integers above 16 bits");
+        return gb_reader_refuse_samples(reader,
+                                        "a TIFF of signed or complex samples, or of integers above 16 bits");
     reader->picture.type = bits > 8 ? GPUBLUR_U16 : GPUBLUR_U8;
     reader->picture.max_value = (1U << bits) - 1;
     return true;
@@ -89,9 +90,11 @@ static bool describe_channels(gb_tiff_page *page, gb_reader *reader, TIFF *tiff)
         return false;
     if (colours == 4 && samples == 5)
         return gb_reader_refuse(reader, "a CMYK TIFF with alpha");
-    if (samples != colours && (samples != colours + 1 || page->palette[0]))
-        return gb_reader_refuse(reader, page->palette[0] ? "a TIFF with both a palette and alpha"
-                                                         : "a TIFF with more than one extra channel");
+    if (samples != colours && page->palette[0])
+        return gb_reader_refuse(reader, "a TIFF with both a palette and alpha");
+    if (samples != colours && samples != colours + 1)
+        return gb_fail_file(reader->input->error, "cannot read a TIFF with more than one extra channel; take "
+                                                  "the bands apart first, as with gdal_translate -b");
     uint16_t extra_count = 0, *extras = NULL;
     gb_libtiff.TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     reader->picture.premultiplied =
@@ -119,7 +122,8 @@ static bool describe_blocks(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
 bool gb_tiff_describe_page(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     *page = (gb_tiff_page){0};
     const int compression = short_field(tiff, TIFFTAG_COMPRESSION);
-    page->deflated = compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
+    page->compression = compression;
+    page->reversed = short_field(tiff, TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB;
     if (!gb_libtiff.TIFFIsCODECConfigured((uint16_t)compression))
         return gb_reader_refuse(reader, "a TIFF with a compression that this libtiff lacks");
     uint32_t depth = 1;

@@ -7,8 +7,11 @@
 
 /* A block is a tile, or a strip, which is a tile as wide as the page. */
 typedef struct gb_tiff_page {
-    bool tiled, inverted, deflated;
-    bool as_rgba; /* libtiff converts its strips, and gives their rows from the bottom up */
+    bool tiled, inverted;
+    int compression;
+    bool reversed;           /* the bits of each stored byte are */
+    uint32_t rows_per_strip; /* in the file: libtiff cuts a large uncompressed strip into blocks */
+    bool as_rgba;            /* libtiff converts its strips, and gives their rows from the bottom up */
     int bits, planes, plane_samples; /* the last per pixel */
     uint32_t block_width, block_height;
     size_t block_row_bytes;

@@ -1,4 +1,5 @@
 /* Writes TIFF. Each band is deflated on its own thread and becomes one strip. */
+#include <stdio.h>
 #include <tiff.h>
 
 #include "base/byte_order.h"
@@ -7,6 +8,8 @@
 #include "codec/tiff_directory.h"
 #include "codec/writer.h"
 #include "metadata/exif.h"
+#include "metadata/fields.h"
+#include "metadata/layout.h"
 
 /* Pixels that do not shrink at all still leave room for everything else within 32-bit offsets. */
 static const double CLASSIC_LIMIT = 4e9;
@@ -15,7 +18,32 @@ typedef struct tiff_file {
     gb_tiff_output tiff;
     size_t strips;
     gb_buffer offsets, sizes;
+    gb_buffer layout, xmp, iptc;
+    bool is_imagej_stack;
 } tiff_file;
+
+static void free_metadata(tiff_file *file) {
+    gb_buffer_free(&file->layout);
+    gb_buffer_free(&file->xmp);
+    gb_buffer_free(&file->iptc);
+}
+
+static bool prepare_metadata(gb_writer *writer, tiff_file *file) {
+    const gb_picture *picture = &writer->picture;
+    gb_error *error = writer->output->error;
+    free_metadata(file);
+    gb_buffer_free(&writer->exif);
+    if (!gb_layout_write(&file->layout, picture, writer->has_all_frames, error))
+        return false;
+    const gb_layout_kind kind = gb_layout_kind_of(picture->layout.text);
+    file->is_imagej_stack |= kind == GB_IMAGEJ && writer->frame_count > 1;
+    if (file->layout.size == 0 && (kind == GB_OME || (kind == GB_TIFFFILE && writer->frame_count > 1)))
+        writer->warning = "the description of its layout cannot be kept true, and is dropped";
+    return gb_exif_write(&writer->exif, picture, (gb_exif_needs){.resolution = true, .little_endian = true},
+                         error) &&
+           gb_xmp_write(&file->xmp, (gb_bytes){0}, picture, GB_WITHOUT_IPTC, error) &&
+           gb_iptc_write(&file->iptc, picture, GB_BARE, error);
+}
 
 static bool open_page(gb_writer *writer) {
     gb_error *error = writer->output->error;
@@ -27,14 +55,17 @@ static bool open_page(gb_writer *writer) {
         file->tiff =
             (gb_tiff_output){writer->output, .big = (double)page_bytes * writer->frame_count > CLASSIC_LIMIT};
     writer->band_rows = gb_band_rows(&writer->picture, 1);
-    writer->memory_needed = writer->output->direct ? file->tiff.size + page_bytes : 0;
     file->strips = (size_t)gb_ceil_div(writer->picture.height, writer->band_rows);
-    gb_buffer_free(&writer->exif);
-    return gb_exif_write(&writer->exif, &writer->picture,
-                         (gb_exif_needs){.resolution = true, .little_endian = true}, error);
+    return prepare_metadata(writer, file);
 }
 
 /* ---- Strips ---- */
+
+/* ImageJ takes the pages of an uncompressed stack to lie end to end, where ours have their directories
+ * between. So they are deflated even at level 0, which only stores them. */
+static bool is_deflated(const gb_writer *writer) {
+    return writer->settings.compression > 0 || ((const tiff_file *)writer->state)->is_imagej_stack;
+}
 
 static bool is_predicted(const gb_writer *writer) {
     return writer->settings.compression > 0 && writer->picture.type != GPUBLUR_F32;
@@ -58,7 +89,7 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     gb_bytes rows = band->encoded = gb_band_pack(writer, band);
     if (picture->cmyk)
         gb_invert_rows(band->rows, band->count, picture);
-    if (writer->settings.compression == 0)
+    if (!is_deflated(writer))
         return true;
     const size_t work_bytes = gb_align(gb_deflate_work_bytes()), row_bytes = gb_picture_row_bytes(picture);
     if (!gb_buffer_reserve(&band->scratch, work_bytes + rows.size, error) ||
@@ -106,11 +137,18 @@ static int extra_sample(const gb_picture *picture) {
                                     : EXTRASAMPLE_UNASSALPHA;
 }
 
+/* Returns how many tags it added: none if there are no values. */
+static size_t add_bytes(gb_tiff_tag *tags, int tag, int type, const void *values, size_t size) {
+    if (size > 0)
+        *tags = (gb_tiff_tag){tag, type, type == TIFF_LONG ? size / 4 : size, .values = {values, size}};
+    return size > 0;
+}
+
 /* Orientation and resolution come with the EXIF data. */
 static bool write_tags(const gb_writer *writer, tiff_file *file) {
     enum {
         ALWAYS = 11,
-        OPTIONAL = 3
+        OPTIONAL = 7
     };
     const gb_picture *picture = &writer->picture;
     const uint16_t bits = (uint16_t)(8 << picture->type),
@@ -119,8 +157,7 @@ static bool write_tags(const gb_writer *writer, tiff_file *file) {
         long_tag(TIFFTAG_IMAGEWIDTH, picture->width),
         long_tag(TIFFTAG_IMAGELENGTH, picture->height),
         tag_for_each_channel(TIFFTAG_BITSPERSAMPLE, (uint16_t[]){bits, bits, bits, bits}, picture),
-        short_tag(TIFFTAG_COMPRESSION,
-                  writer->settings.compression ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE),
+        short_tag(TIFFTAG_COMPRESSION, is_deflated(writer) ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE),
         short_tag(TIFFTAG_PHOTOMETRIC, photometric(picture)),
         gb_tiff_offsets(&file->tiff, TIFFTAG_STRIPOFFSETS, file->offsets.data, file->strips),
         short_tag(TIFFTAG_SAMPLESPERPIXEL, picture->channels),
@@ -133,9 +170,16 @@ static bool write_tags(const gb_writer *writer, tiff_file *file) {
         tags[count++] = short_tag(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
     if (gb_picture_has_alpha(picture))
         tags[count++] = short_tag(TIFFTAG_EXTRASAMPLES, extra_sample(picture));
-    const gb_bytes profile = picture->colour.profile;
-    if (profile.size > 0)
-        tags[count++] = (gb_tiff_tag){TIFFTAG_ICCPROFILE, TIFF_UNDEFINED, profile.size, .values = profile};
+    char nodata[32];
+    snprintf(nodata, sizeof nodata, "%.17g", picture->nodata.value);
+    count += add_bytes(tags + count, GB_TAG_NODATA, TIFF_ASCII, nodata,
+                       picture->nodata.is_set ? strlen(nodata) + 1 : 0);
+    count += add_bytes(tags + count, TIFFTAG_ICCPROFILE, TIFF_UNDEFINED, picture->colour.profile.data,
+                       picture->colour.profile.size);
+    count +=
+        add_bytes(tags + count, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, file->layout.data, file->layout.size);
+    count += add_bytes(tags + count, TIFFTAG_XMLPACKET, TIFF_BYTE, file->xmp.data, file->xmp.size);
+    count += add_bytes(tags + count, TIFFTAG_RICHTIFFIPTC, TIFF_LONG, file->iptc.data, file->iptc.size);
     return gb_tiff_write_page(&file->tiff, tags, count, (gb_bytes){writer->exif.data, writer->exif.size});
 }
 
@@ -156,6 +200,7 @@ static void close_file(gb_writer *writer) {
     tiff_file *file = writer->state;
     gb_buffer_free(&file->offsets);
     gb_buffer_free(&file->sizes);
+    free_metadata(file);
 }
 
 const gb_encoder gb_tiff_encoder = {

@@ -3,9 +3,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "codec/samples.h"
 
 #define Y4M_SIGNATURE "YUV4MPEG2 "
 
@@ -28,15 +30,18 @@ static const named_layout RAW_LAYOUTS[] = {
     {"yuv422p", PLANAR(3, 1, 0)}, {"yuv444p", PLANAR(3, 0, 0)}};
 
 /* A symmetric filter leaves chroma where it is, so the sitings of 4:2:0 are all the same to us. */
-static const named_layout Y4M_LAYOUTS[] = {{"420", PLANAR(3, 1, 1)},      {"420jpeg", PLANAR(3, 1, 1)},
-                                           {"420mpeg2", PLANAR(3, 1, 1)}, {"420paldv", PLANAR(3, 1, 1)},
-                                           {"411", PLANAR(3, 2, 0)},      {"422", PLANAR(3, 1, 0)},
-                                           {"444", PLANAR(3, 0, 0)},      {"mono", PLANAR(1, 0, 0)}};
+static const named_layout Y4M_LAYOUTS[] = {
+    {"420", PLANAR(3, 1, 1)},      {"420jpeg", PLANAR(3, 1, 1)},
+    {"420mpeg2", PLANAR(3, 1, 1)}, {"420paldv", PLANAR(3, 1, 1)},
+    {"411", PLANAR(3, 2, 0)},      {"422", PLANAR(3, 1, 0)},
+    {"444", PLANAR(3, 0, 0)},      {"444alpha", {4, 1, .bits = 8, .yuv = true, .has_alpha = true}},
+    {"mono", PLANAR(1, 0, 0)}};
 
 static gb_plane shape_plane(const gb_video *video, int index) {
     const gb_video_layout *layout = &video->layout;
     gb_plane plane = {.image = GPUBLUR_IMAGE_INIT,
                       .index = index,
+                      .is_chroma = index == 1 || index == 2,
                       .shift_x = index ? layout->chroma_shift_x : 0,
                       .shift_y = index ? layout->chroma_shift_y : 0};
     plane.image.width = (uint32_t)gb_ceil_div(video->width, 1 << plane.shift_x);
@@ -44,9 +49,9 @@ static gb_plane shape_plane(const gb_video *video, int index) {
     plane.image.channels = (uint32_t)layout->channels;
     plane.image.type = layout->bits > 8 ? GPUBLUR_U16 : GPUBLUR_U8;
     plane.image.max_value = (1U << layout->bits) - 1;
-    plane.image.alpha = layout->has_alpha ? GPUBLUR_ALPHA_STRAIGHT : GPUBLUR_ALPHA_NONE;
+    plane.image.alpha = layout->has_alpha && !layout->yuv ? GPUBLUR_ALPHA_STRAIGHT : GPUBLUR_ALPHA_NONE;
     plane.image.stride = (size_t)plane.image.width * plane.image.channels << plane.image.type;
-    if (layout->yuv)
+    if (layout->yuv && index < 3)
         plane.black = (index > 0 ? 128U : video->full_range ? 0 : 16) << (layout->bits - 8);
     return plane;
 }
@@ -62,6 +67,20 @@ gb_plane gb_video_plane(const gb_video *video, int index) {
 
 size_t gb_video_frame_bytes(const gb_video *video) {
     return gb_video_plane(video, video->layout.planes).offset;
+}
+
+void gb_video_fill_grey(const gb_video *video, unsigned char *frame) {
+    for (int i = 0; i < video->layout.planes; i++) {
+        const gb_plane plane = gb_video_plane(video, i);
+        const gb_picture samples = {.channels = (int)plane.image.channels,
+                                    .type = (gpublur_sample_type)plane.image.type,
+                                    .max_value = plane.image.max_value};
+        const size_t count = (size_t)plane.image.width * plane.image.height;
+        if (i == 3)
+            memset(frame + plane.offset, UINT8_MAX, count);
+        else
+            gb_fill_grey(frame + plane.offset, count, &samples);
+    }
 }
 
 /* 0 unless the text begins with a side that is within the limit. */
@@ -108,12 +127,12 @@ static bool read_line(gb_input *input, gb_video_line *line) {
 static bool parse_colours(gb_video_layout *layout, const char *text) {
     for (size_t i = 0; i < GB_COUNT(Y4M_LAYOUTS); i++) {
         const size_t length = strlen(Y4M_LAYOUTS[i].name);
-        if (strncmp(text, Y4M_LAYOUTS[i].name, length) != 0)
+        if (strncasecmp(text, Y4M_LAYOUTS[i].name, length) != 0)
             continue;
         *layout = Y4M_LAYOUTS[i].layout;
         char *end = (char *)text + length;
         if (*end)
-            layout->bits = parse_side(end + (*end == 'p'), &end);
+            layout->bits = parse_side(end + (tolower((unsigned char)*end) == 'p'), &end);
         if (!*end && layout->bits >= 8 && layout->bits <= 16)
             return true;
     }
@@ -130,7 +149,13 @@ static bool parse_field(gb_video *video, const char *field, gb_error *error) {
                             GPUBLUR_MAX_SIDE);
     }
     video->full_range |= strcmp(field, "XCOLORRANGE=FULL") == 0;
-    return field[0] != 'C' || parse_colours(&video->layout, field + 1) ||
+    /* The second is how mjpegtools said it before there was a C, which goes first. */
+    static const char older[] = "XYSCSS=";
+    const char *colours = field[0] == 'C' ? field + 1
+                          : strncmp(field, older, strlen(older)) == 0 && !strstr(video->header.text, " C")
+                              ? field + strlen(older)
+                              : NULL;
+    return !colours || parse_colours(&video->layout, colours) ||
            gb_fail_file(error, "cannot read Y4M with \"%.20s\"; give FFmpeg -pix_fmt yuv444p", field);
 }
 

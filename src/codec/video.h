@@ -14,7 +14,8 @@ typedef struct gb_video_layout {
     int planes, channels;               /* the latter of each plane */
     int chroma_shift_x, chroma_shift_y; /* planes 1 and 2 are smaller by these powers of two */
     int bits;
-    bool yuv, has_alpha, blue_first;
+    bool yuv, blue_first;
+    bool has_alpha; /* as the last channel, or the last plane */
 } gb_video_layout;
 
 typedef struct gb_video_line {
@@ -33,11 +34,14 @@ typedef struct gb_plane {
     gpublur_image image; /* without pixels */
     size_t offset;       /* in the frame */
     int index, shift_x, shift_y;
+    bool is_chroma;
     uint32_t black;
 } gb_plane;
 
 gb_plane gb_video_plane(const gb_video *video, int index);
 size_t gb_video_frame_bytes(const gb_video *video);
+
+void gb_video_fill_grey(const gb_video *video, unsigned char *frame);
 
 /* From WxH:FORMAT, with FFmpeg's names. */
 bool gb_video_parse_raw(gb_video *video, const char *text, gb_error *error);

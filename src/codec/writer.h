@@ -3,6 +3,7 @@
 #define GB_CODEC_WRITER_H
 
 #include "base/buffer.h"
+#include "io/meter.h"
 #include "io/output.h"
 #include "metadata/picture.h"
 
@@ -29,12 +30,15 @@ typedef struct gb_writer {
     const struct gb_format *format;
     gb_output *output; /* failures go to output->error */
     gb_write_settings settings;
-    int frame_count;    /* as far as is known at the start */
-    gb_picture picture; /* of the present frame */
+    int frame_count;     /* as far as is known at the start */
+    bool has_all_frames; /* of the input */
+    gb_meter *meter;     /* may be NULL */
+    gb_picture picture;  /* of the present frame */
 
     /* Set by `open`. */
     int band_rows;        /* of every band but the last; it depends on the picture alone */
     size_t memory_needed; /* beyond the bands, where that grows with the image */
+    const char *warning;
     gb_buffer exif;
     void *state;
 } gb_writer;
@@ -50,6 +54,7 @@ typedef struct gb_encoder {
     bool (*finish)(gb_writer *writer);
     /* Only called once `open` has set the state. May be NULL. */
     void (*close)(gb_writer *writer);
+    bool reports_progress; /* to the meter, since its work comes after the last band */
 } gb_encoder;
 
 #define GB_BIT(n) (1U << (n))
@@ -61,7 +66,9 @@ enum {
     GB_HOLDS_CMYK = GB_BIT(2),
     GB_HOLDS_ANY_EXTRA = GB_BIT(3), /* premultiplied alpha, or a band that is none */
     GB_HOLDS_PAGES = GB_BIT(4),
-    GB_HOLDS_ANIMATION = GB_BIT(5)
+    GB_HOLDS_ANIMATION = GB_BIT(5),
+    GB_HOLDS_NODATA = GB_BIT(6),
+    GB_HOLDS_QUALITY = GB_BIT(7) /* it is lossy, or can be */
 };
 
 typedef struct gb_format {

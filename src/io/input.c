@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/descriptors.h"
+
 enum {
     BUFFER_BYTES = 1 << 16
 };
@@ -36,12 +38,13 @@ void gb_input_close(gb_input *input) {
 static size_t count_or_failure(gb_input *input, ssize_t count) {
     if (count >= 0)
         return (size_t)count;
+    input->unreadable = true;
     gb_error_set(input->error, GPUBLUR_ERROR_INVALID, "cannot read: %s", strerror(errno));
     return 0;
 }
 
 static size_t read_some(gb_input *input, unsigned char *bytes, size_t most) {
-    const size_t count = count_or_failure(input, TEMP_FAILURE_RETRY(read(input->descriptor, bytes, most)));
+    const size_t count = count_or_failure(input, gb_read_some(input->descriptor, bytes, most));
     input->fetched += count;
     return count;
 }

@@ -11,7 +11,9 @@ typedef struct gb_input {
     size_t position, end; /* the buffered bytes that are not yet consumed */
     uint64_t fetched;     /* bytes that have come from the descriptor */
     int64_t origin, size; /* of a regular file: where reading began, and what lay ahead. Else -1 */
-    bool cut_short;       /* that is the failure */
+    bool cut_short,
+        damaged; /* that is the failure; the second is any fault of the content's that --salvage goes past */
+    bool unreadable; /* the system has failed a read, which says nothing of the content */
 } gb_input;
 
 /* "-" is standard input. This and later failures go to `error`. Close the input even if this fails. */
@@ -47,6 +49,11 @@ static inline bool gb_input_is_pipe(const gb_input *input) {
     return input->size < 0;
 }
 
+/* How many bytes have been consumed. */
+static inline uint64_t gb_input_consumed(const gb_input *input) {
+    return input->fetched - (input->end - input->position);
+}
+
 /* Copies bytes that lie `distance` ahead, and says how many there were. It consumes nothing, so of a pipe
  * everything up to there is held in memory. */
 size_t gb_input_look_ahead(gb_input *input, uint64_t distance, void *bytes, size_t count);
@@ -54,6 +61,7 @@ size_t gb_input_look_ahead(gb_input *input, uint64_t distance, void *bytes, size
 /* Reports that the file ends too early, unless a failed read has already said why. */
 static inline bool gb_input_fail_truncated(gb_input *input) {
     input->cut_short |= !input->error->status;
+    input->damaged |= input->cut_short;
     return gb_fail(input->error, GPUBLUR_ERROR_INVALID, "the file is cut short; copy or download it again");
 }
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "io/descriptors.h"
 
 enum {
     MAX_LINKS = 40
@@ -149,23 +150,20 @@ bool gb_output_open(gb_output *output, const char *path, int input_descriptor, g
     return replace_existing(output, &old, input_descriptor);
 }
 
+/* Memory is the last resort, for a container that has nowhere to write. */
 bool gb_output_make_seekable(gb_output *output) {
     if (!output->direct)
         return true;
+    const char *folder = getenv("TMPDIR");
     output->destination = output->descriptor;
-    output->descriptor = memfd_create("gpublur", MFD_CLOEXEC);
-    return output->descriptor >= 0 || fail(output, "hold the file in memory");
+    output->descriptor = open(folder && folder[0] ? folder : P_tmpdir, O_RDWR | O_TMPFILE | O_CLOEXEC, 0600);
+    if (output->descriptor < 0)
+        output->descriptor = memfd_create("gpublur", MFD_CLOEXEC);
+    return output->descriptor >= 0 || fail(output, "hold the file until it is whole");
 }
 
 bool gb_output_write(gb_output *output, const void *bytes, size_t count) {
-    for (const unsigned char *next = bytes; count > 0;) {
-        const ssize_t written = TEMP_FAILURE_RETRY(write(output->descriptor, next, count));
-        if (written < 0)
-            return fail(output, "write");
-        next += written;
-        count -= (size_t)written;
-    }
-    return true;
+    return gb_write_all(output->descriptor, bytes, count) || fail(output, "write");
 }
 
 bool gb_output_patch(gb_output *output, uint64_t offset, const void *bytes, size_t count) {
@@ -199,8 +197,10 @@ bool gb_output_commit(gb_output *output) {
     output->descriptor = -1;
     if (closed != 0)
         return fail(output, "write");
-    return output->direct || gb_temporary_rename(&output->temporary, output->path) ||
-           fail(output, "put the new file in place");
+    if (output->direct || gb_temporary_rename(&output->temporary, output->path, !output->keeps_existing))
+        return true;
+    output->was_dropped = output->keeps_existing && errno == EEXIST;
+    return output->was_dropped || fail(output, "put the new file in place");
 }
 
 void gb_output_close(gb_output *output) {

@@ -11,10 +11,13 @@
 
 typedef struct gb_output {
     int descriptor;
-    int destination; /* the pipe or device, while `descriptor` is a file in memory; else -1 */
+    int destination; /* the pipe or device, while `descriptor` is a file that waits for it; else -1 */
     gb_error *error;
     bool direct;
     bool replaces_input;
+    bool keeps_existing; /* the caller's wish: a file that has the name at the commit stays, and ours is
+                            dropped */
+    bool was_dropped;
     bool reader_left;    /* the failure was a closed pipe */
     char path[PATH_MAX]; /* with symbolic links followed */
     gb_temporary temporary;
@@ -25,8 +28,8 @@ typedef struct gb_output {
 bool gb_output_open(gb_output *output, const char *path, int input_descriptor, gb_error *error);
 bool gb_output_write(gb_output *output, const void *bytes, size_t count);
 
-/* Allows gb_output_patch, if called before the first write. What is bound for a pipe is then held until the
- * commit. */
+/* Allows gb_output_patch, if called before the first write. What is bound for a pipe then waits in a
+ * temporary file until the commit. */
 bool gb_output_make_seekable(gb_output *output);
 bool gb_output_patch(gb_output *output, uint64_t offset, const void *bytes, size_t count);
 

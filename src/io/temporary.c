@@ -1,6 +1,7 @@
 #include "io/temporary.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -25,24 +26,16 @@ static gb_temporary *existing;
 static atomic_int changes_under_way;
 static atomic_bool ending;
 
-static const char *starvation_line;
-
 static void remove_and_end(int signal_number) {
-    const bool starved = (signal_number == SIGSEGV || signal_number == SIGABRT) && errno == ENOMEM;
     ending = true;
     while (changes_under_way > 0)
         continue;
     for (const gb_temporary *temporary = existing; temporary; temporary = temporary->next)
         unlink(temporary->path);
-    if (starved) {
-        (void)!write(STDERR_FILENO, starvation_line, strlen(starvation_line));
-        _exit(EXIT_FAILURE);
-    }
     raise(signal_number);
 }
 
-void gb_guard_against_signals(const char *out_of_memory) {
-    starvation_line = out_of_memory;
+void gb_guard_against_signals(void) {
     const struct sigaction removal = {.sa_handler = remove_and_end, .sa_flags = SA_RESETHAND};
     for (size_t i = 0; i < GB_COUNT(ENDING_SIGNALS); i++) {
         struct sigaction present;
@@ -95,9 +88,20 @@ bool gb_temporary_take(gb_temporary *temporary, const char *folder, gb_claim *cl
     return taken;
 }
 
-bool gb_temporary_rename(gb_temporary *temporary, const char *path) {
+/* NFS has no such rename, but its links are as atomic. */
+static bool rename_to_free_name(const char *from, const char *to) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return true;
+    if ((errno != EINVAL && errno != ENOSYS) || link(from, to) != 0)
+        return false;
+    unlink(from);
+    return true;
+}
+
+bool gb_temporary_rename(gb_temporary *temporary, const char *path, bool replaces) {
     const sigset_t previous = begin_change();
-    const bool renamed = rename(temporary->path, path) == 0;
+    const bool renamed =
+        replaces ? rename(temporary->path, path) == 0 : rename_to_free_name(temporary->path, path);
     end_change(temporary, !renamed, &previous);
     return renamed;
 }

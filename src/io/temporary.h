@@ -18,14 +18,14 @@ typedef bool gb_claim(const char *path, void *argument);
 /* Claims a free name in `folder`, which is "" or ends with a slash. Sets errno on failure. */
 bool gb_temporary_take(gb_temporary *temporary, const char *folder, gb_claim *claim, void *argument);
 
-/* Sets errno on failure, and the file then keeps its temporary name. */
-bool gb_temporary_rename(gb_temporary *temporary, const char *path);
+/* Sets errno on failure, and the file then keeps its temporary name. Unless it `replaces`, a file at `path`
+ * is EEXIST, however late it came. */
+bool gb_temporary_rename(gb_temporary *temporary, const char *path, bool replaces);
 
 /* Does nothing if there is no such file. */
 void gb_temporary_remove(gb_temporary *temporary);
 
-/* libwebp and libtiff crash on some of their failed allocations. The program then ends as for any other
- * error, with the line `out_of_memory`. */
-void gb_guard_against_signals(const char *out_of_memory);
+/* The signal still ends the program as it would have, so that a crash looks like one. */
+void gb_guard_against_signals(void);
 
 #endif

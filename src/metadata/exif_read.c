@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "metadata/exif.h"
 #include "metadata/exif_tags.h"
+#include "metadata/layout.h"
 
 enum {
     FIRST_CAMERA_TAG = 0x829a, /* lower tags are TIFF's own, and say how pixels are stored */
@@ -56,10 +57,22 @@ static bool leads_elsewhere(int tag) {
     return false;
 }
 
+/* GeoTIFF's scale, tie points, matrix, keys and their numbers, and the coefficients of a satellite's camera.
+ */
+static bool places_on_the_ground(const gb_ifd_entry *entry) {
+    static const int tags[] = {0x830e, 0x8482, 0x85d8, 0x87af, 0x87b0, 0xc69c};
+    for (size_t i = 0; i < GB_COUNT(tags); i++)
+        if (entry->tag == tags[i])
+            return entry->type == GB_IFD_SHORT || entry->type == GB_IFD_DOUBLE;
+    return false;
+}
+
+/* The nodata value depends on the samples' type, so it is the picture's own. */
 static bool is_kept(gb_exif_group group, const gb_ifd_entry *entry) {
-    if (entry->size == 0 || entry->type > GB_IFD_DOUBLE || leads_elsewhere(entry->tag))
+    if (entry->size == 0 || entry->type > GB_IFD_DOUBLE || leads_elsewhere(entry->tag) ||
+        (group == GB_EXIF_MAIN && entry->tag == GB_TAG_NODATA))
         return false;
-    if (is_text(entry))
+    if (is_text(entry) || places_on_the_ground(entry))
         return true;
     const bool from_camera = entry->tag >= FIRST_CAMERA_TAG && entry->tag <= LAST_CAMERA_TAG;
     const bool known =
@@ -75,12 +88,12 @@ static bool begins_with(const gb_ifd_file *file, const gb_ifd_entry *entry, cons
            memcmp(text, start, length) == 0;
 }
 
-/* ImageJ, OME and tifffile say there how pages and samples are laid out, which need not hold for the output.
- */
+/* That need not hold for the output, so it is left to layout.h. */
 static bool describes_layout(const gb_ifd_file *file, const gb_ifd_entry *entry) {
-    return entry->tag == DESCRIPTION &&
-           (begins_with(file, entry, "ImageJ=") || begins_with(file, entry, "<?xml") ||
-            begins_with(file, entry, "{\"shape\""));
+    unsigned char start[16];
+    const size_t size = gb_min_size(entry->size, sizeof start);
+    return entry->tag == DESCRIPTION && file->read(file->source, entry->offset, start, size) &&
+           gb_layout_kind_of((gb_bytes){start, size}) != GB_NO_LAYOUT;
 }
 
 static bool keep_group(gb_picture *picture, gb_exif_group group, const gb_ifd_file *file, uint64_t directory,
@@ -106,7 +119,8 @@ static gb_resolution read_resolution(const gb_ifd_file *file, uint64_t directory
 bool gb_exif_read_directory(gb_picture *picture, const gb_ifd_file *file, uint64_t directory,
                             gb_error *error) {
     const uint64_t orientation = gb_ifd_integer(file, directory, GB_TAG_ORIENTATION);
-    picture->orientation = orientation >= 1 && orientation <= 8 ? (int)orientation : GB_UPRIGHT;
+    picture->has_orientation = orientation >= 1 && orientation <= 8;
+    picture->orientation = picture->has_orientation ? (int)orientation : GB_UPRIGHT;
     if (!picture->resolution.unit)
         picture->resolution = read_resolution(file, directory);
     const uint64_t camera = gb_ifd_integer(file, directory, GB_TAG_EXIF_DIRECTORY);

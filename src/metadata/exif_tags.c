@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "metadata/fields.h"
+
 /* A JPEG segment holds 65533 bytes, and this leaves room for the directories and for our own tags. */
 enum {
     MAX_BYTES = 65000,
@@ -50,15 +52,6 @@ void gb_exif_tags_free(gb_exif_tags *tags) {
     free(tags);
 }
 
-/* libexif shrinks its list with each removal, and keeps the entry if even that allocation fails. */
-void gb_exif_tags_drop_location(gb_exif_tags *tags) {
-    if (!tags)
-        return;
-    ExifContent *location = tags->data->ifd[EXIF_IFD_GPS];
-    for (; location->count > 0; location->count--)
-        exif_entry_unref(location->entries[location->count - 1]);
-}
-
 const char *gb_exif_tags_lost(const gb_exif_tags *tags) {
     return tags && tags->overflowed ? "EXIF tags beyond 64 KB are dropped" : NULL;
 }
@@ -83,18 +76,6 @@ static ExifEntry *add(gb_exif_tags *tags, ExifIfd ifd, int tag, ExifFormat forma
     return find(tags, ifd, tag);
 }
 
-static bool holds_a_picture(const unsigned char *bytes, size_t size) {
-    /* JPEG and PNG, as they are and in base64. A short number may look like anything. */
-    static const char *const signatures[] = {"\xff\xd8\xff", "\x89PNG", "/9j/4", "/9j/2", "iVBORw0KGgo"};
-    enum {
-        SMALLEST_PICTURE = 64
-    };
-    for (size_t i = 0; size >= SMALLEST_PICTURE && i < sizeof signatures / sizeof *signatures; i++)
-        if (memmem(bytes, size, signatures[i], strlen(signatures[i])))
-            return true;
-    return false;
-}
-
 bool gb_exif_tags_add(gb_exif_tags **tags, gb_exif_group group, const gb_ifd_file *file,
                       const gb_ifd_entry *entry) {
     static const ExifIfd ifds[] = {EXIF_IFD_0, EXIF_IFD_EXIF, EXIF_IFD_GPS, EXIF_IFD_INTEROPERABILITY};
@@ -107,7 +88,7 @@ bool gb_exif_tags_add(gb_exif_tags **tags, gb_exif_group group, const gb_ifd_fil
     }
     unsigned char values[MAX_BYTES];
     if (find(set, ifds[group], entry->tag) || !file->read(file->source, entry->offset, values, entry->size) ||
-        holds_a_picture(values, entry->size))
+        (entry->type != GB_IFD_DOUBLE && gb_holds_a_picture((gb_bytes){values, entry->size})))
         return true;
     ExifEntry *added = add(set, ifds[group], entry->tag, (ExifFormat)entry->type, (unsigned)entry->count);
     if (added)
@@ -135,17 +116,73 @@ static void set_number(gb_exif_tags *tags, ExifIfd ifd, int tag, ExifFormat form
         exif_set_long(entry->data, order, (ExifLong)value);
 }
 
-/* The subject's area and location, the sensor's resolutions, and GeoTIFF's tie points and matrix. */
-static void forget_places(gb_exif_tags *tags) {
-    static const int places[] = {0x9214, 0xa214, 0xa20e, 0xa20f, 0x8482, 0x85d8};
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
-        for (ExifIfd ifd = EXIF_IFD_0; ifd <= EXIF_IFD_EXIF; ifd++)
-            exif_content_remove_entry(tags->data->ifd[ifd], find(tags, ifd, places[i]));
+/* Each list ends with 0. */
+static bool is_among(int tag, const int *tags) {
+    while (*tags && *tags != tag)
+        tags++;
+    return *tags != 0;
+}
+
+static bool is_left_out(ExifIfd ifd, int tag, const gb_picture *picture) {
+    /* The subject's area and location, the sensor's resolutions, and where GeoTIFF puts the pixels. */
+    static const int places[] = {0x9214, 0xa214, 0xa20e, 0xa20f, 0x8482, 0x85d8, 0xc69c, 0};
+    /* The description, the user's comment, the title, and Windows' title, comment, keywords and subject. */
+    static const int captions[] = {0x10e, 0x9286, 0xa436, 0x9c9b, 0x9c9c, 0x9c9e, 0x9c9f, 0};
+    /* The owner's name and the serial numbers of body and lens, as EXIF, DNG and Camera Raw have them. */
+    static const int owner[] = {0xa430, 0xa431, 0xa435, 0xc62f, 0xfde8, 0xfde9, 0};
+    if (ifd == EXIF_IFD_GPS)
+        return picture->withheld & GB_LOCATION;
+    return (picture->moved && is_among(tag, places)) ||
+           (picture->withheld & GB_CAPTIONS && is_among(tag, captions)) ||
+           (picture->withheld & GB_OWNER && is_among(tag, owner));
+}
+
+/* libexif's own removal shrinks its list, and keeps the entry if even that allocation fails. */
+static void leave_out(gb_exif_tags *tags, const gb_picture *picture) {
+    for (ExifIfd ifd = 0; ifd < EXIF_IFD_COUNT; ifd++) {
+        ExifContent *content = tags->data->ifd[ifd];
+        unsigned kept = 0;
+        for (unsigned i = 0; i < content->count; i++) {
+            if (is_left_out(ifd, (int)content->entries[i]->tag, picture))
+                exif_entry_unref(content->entries[i]);
+            else
+                content->entries[kept++] = content->entries[i];
+        }
+        content->count = kept;
+    }
+}
+
+static void reverse_each(unsigned char *bytes, size_t size, size_t width) {
+    for (unsigned char *word = bytes; word + width <= bytes + size; word += width) {
+        for (size_t i = 0; i < width / 2; i++) {
+            const unsigned char first = word[i];
+            word[i] = word[width - 1 - i];
+            word[width - 1 - i] = first;
+        }
+    }
+}
+
+/* libexif turns integers and fractions round, but not floats, nor a comment in UTF-16. */
+static void turn_what_libexif_does_not(ExifEntry *entry, void *unused) {
+    static const char unicode[] = "UNICODE";
+    (void)unused;
+    if (entry->format == EXIF_FORMAT_FLOAT || entry->format == EXIF_FORMAT_DOUBLE)
+        reverse_each(entry->data, entry->size, exif_format_get_size(entry->format));
+    else if (entry->tag == EXIF_TAG_USER_COMMENT && entry->size > sizeof unicode &&
+             memcmp(entry->data, unicode, sizeof unicode) == 0)
+        reverse_each(entry->data + sizeof unicode, entry->size - sizeof unicode, 2);
+}
+
+static void make_little_endian(gb_exif_tags *tags) {
+    if (exif_data_get_byte_order(tags->data) == EXIF_BYTE_ORDER_INTEL)
+        return;
+    for (ExifIfd ifd = 0; ifd < EXIF_IFD_COUNT; ifd++)
+        exif_content_foreach_entry(tags->data->ifd[ifd], turn_what_libexif_does_not, NULL);
+    exif_data_set_byte_order(tags->data, EXIF_BYTE_ORDER_INTEL);
 }
 
 static void describe(gb_exif_tags *tags, const gb_picture *picture, gb_exif_needs needs) {
-    if (picture->moved)
-        forget_places(tags);
+    leave_out(tags, picture);
     set_number(tags, EXIF_IFD_0, GB_TAG_ORIENTATION, EXIF_FORMAT_SHORT, picture->orientation);
     if (find(tags, EXIF_IFD_EXIF, GB_TAG_PIXEL_WIDTH)) {
         set_number(tags, EXIF_IFD_EXIF, GB_TAG_PIXEL_WIDTH, EXIF_FORMAT_LONG, picture->width);
@@ -165,7 +202,7 @@ bool gb_exif_tags_write(gb_buffer *exif, const gb_picture *picture, gb_exif_need
     gb_exif_tags *tags = picture->exif;
     starved = false;
     if (needs.little_endian)
-        exif_data_set_byte_order(tags->data, EXIF_BYTE_ORDER_INTEL);
+        make_little_endian(tags);
     describe(tags, picture, needs);
     unsigned char *saved = NULL;
     unsigned size = 0;

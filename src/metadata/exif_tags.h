@@ -18,7 +18,6 @@ bool gb_exif_tags_add(gb_exif_tags **tags, gb_exif_group group, const gb_ifd_fil
 
 /* These take NULL too. */
 void gb_exif_tags_free(gb_exif_tags *tags);
-void gb_exif_tags_drop_location(gb_exif_tags *tags);
 /* A warning about tags that could not be kept, or NULL. */
 const char *gb_exif_tags_lost(const gb_exif_tags *tags);
 

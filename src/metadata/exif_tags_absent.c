@@ -21,10 +21,6 @@ void gb_exif_tags_free(gb_exif_tags *tags) {
     (void)tags;
 }
 
-void gb_exif_tags_drop_location(gb_exif_tags *tags) {
-    (void)tags;
-}
-
 const char *gb_exif_tags_lost(const gb_exif_tags *tags) {
     return tags ? "EXIF tags are dropped, since this build has no libexif" : NULL;
 }

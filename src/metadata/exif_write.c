@@ -20,7 +20,7 @@ typedef struct __attribute__((packed)) bare_exif {
 } bare_exif;
 
 void gb_exif_fraction(double value, uint32_t *numerator, uint32_t *denominator) {
-    *denominator = value == floor(value) || value > 400000 ? 1 : 10000;
+    *denominator = value == floor(value) || value > 400000 ? 1 : value > 4000 ? 10000 : 1000000;
     *numerator = (uint32_t)fmin(round(value * *denominator), UINT32_MAX);
 }
 

@@ -99,10 +99,16 @@ gb_ifd_entry gb_ifd_find(const gb_ifd_file *file, uint64_t directory, int tag) {
 
 uint64_t gb_ifd_integer(const gb_ifd_file *file, uint64_t directory, int tag) {
     const gb_ifd_entry entry = gb_ifd_find(file, directory, tag);
-    const int type = entry.type;
+    return gb_ifd_integer_at(file, &entry, 0);
+}
+
+uint64_t gb_ifd_integer_at(const gb_ifd_file *file, const gb_ifd_entry *entry, uint64_t index) {
+    const int type = entry->type;
     const bool whole = type == GB_IFD_BYTE || type == GB_IFD_SHORT || type == GB_IFD_LONG ||
                        type == GB_IFD_POINTER || type == BIG_LONG || type == BIG_POINTER;
-    return whole ? number_at(file, entry.offset, value_bytes(type)) : 0;
+    return whole && index < entry->count
+               ? number_at(file, entry->offset + index * value_bytes(type), value_bytes(type))
+               : 0;
 }
 
 double gb_ifd_rational(const gb_ifd_file *file, uint64_t directory, int tag) {

@@ -44,6 +44,8 @@ gb_ifd_entry gb_ifd_find(const gb_ifd_file *file, uint64_t directory, int tag);
 
 /* The first value of a tag, or 0 if it is missing or of another kind. */
 uint64_t gb_ifd_integer(const gb_ifd_file *file, uint64_t directory, int tag);
+/* The same for any value of an entry. */
+uint64_t gb_ifd_integer_at(const gb_ifd_file *file, const gb_ifd_entry *entry, uint64_t index);
 double gb_ifd_rational(const gb_ifd_file *file, uint64_t directory, int tag);
 
 #endif

@@ -72,6 +72,23 @@ enum {
 /* The EXIF tags that are worth keeping; see exif_tags.h. */
 typedef struct gb_exif_tags gb_exif_tags;
 
+/* The fields of XMP and IPTC that are worth keeping; see fields.h. */
+typedef struct gb_fields gb_fields;
+
+/* How a TIFF's pages make up a stack, as ImageJ, OME or tifffile says it; see layout.h. */
+typedef struct gb_layout {
+    gb_bytes text;
+    gpublur_sample_type type; /* of the samples that it was written for */
+    bool rescaled;            /* their values have since changed their meaning */
+    bool rearranged;          /* they are no longer stored in the shape that they had */
+} gb_layout;
+
+/* GDAL's mark for a sample that has no value. It may be NaN. */
+typedef struct gb_nodata {
+    bool is_set;
+    float value;
+} gb_nodata;
+
 /* What this points to belongs to the reader. */
 typedef struct gb_picture {
     int width, height;
@@ -80,10 +97,15 @@ typedef struct gb_picture {
     uint32_t max_value; /* 0: all of the type */
     bool cmyk;          /* 0 is full ink, as in Adobe's JPEG, so that all zeros are black as elsewhere */
     bool premultiplied;
-    bool extra_is_data; /* the channel in alpha's place is another band, such as infrared */
-    bool moved;         /* turned or expanded, so that tags which give places are out of date */
-    bool wraps_jpeg;    /* it is not a JPEG file, but is compressed like one */
-    int orientation;    /* as in EXIF, 1 to 8 */
+    bool extra_is_data;   /* the channel in alpha's place is another band, such as infrared */
+    bool moved;           /* turned or expanded, so that tags which give places are out of date */
+    bool wraps_jpeg;      /* it is not a JPEG file, but is compressed like one */
+    int orientation;      /* as in EXIF, 1 to 8 */
+    bool has_orientation; /* the file's EXIF gives one */
+    gb_nodata nodata;
+    gb_layout layout;
+    gb_fields *fields; /* may be NULL */
+    unsigned withheld; /* the gb_field_class bits of what is not to be written */
     gb_colour colour;
     gb_resolution resolution;
     gb_exif_tags *exif; /* may be NULL */

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "pipeline/fit.h"
+#include "pipeline/nodata.h"
 
 /* Beyond these, more bands in flight only cost memory: the serial steps cannot keep them moving. */
 enum {
@@ -49,14 +50,12 @@ static gb_schedule plan_schedule(const gb_bands *bands) {
 }
 
 size_t gb_bands_memory_needed(const gb_bands *bands) {
-    enum {
-        COPIES_IN_AN_ENCODER = 3
-    }; /* the rows, their filtered form, and room for the result */
+    /* The rows, their filtered form, and room for the result; or the rows and their digits. */
+    const int copies = bands->writer->format->plain_text ? 5 : 3;
     const gb_picture *picture = &bands->source->picture;
     const gb_schedule s = plan_schedule(bands);
     return (size_t)s.input_slots * (size_t)gb_band_rows(picture, 1) * gb_picture_row_bytes(picture) +
-           (size_t)s.output_slots * (size_t)(COPIES_IN_AN_ENCODER * bands->writer->band_rows + 1) *
-               output_stride(bands);
+           (size_t)s.output_slots * (size_t)(copies * bands->writer->band_rows + 1) * output_stride(bands);
 }
 
 static int band_end(const flow *f, int band, int band_rows) {
@@ -144,6 +143,9 @@ static bool encode_band(void *job, gb_turn *turn) {
     const gb_picture *filtered = &f->bands->source->picture;
     for (int y = 0; gb_fit_changes_channels(filtered, &writer->picture) && y < slot->band.count; y++)
         gb_fit_row(slot->band.rows + (size_t)y * slot->band.stride, filtered, &writer->picture);
+    for (int y = 0; f->bands->avoids_nodata && y < slot->band.count; y++)
+        gb_avoid_nodata(slot->band.rows + (size_t)y * slot->band.stride,
+                        (size_t)filtered->width * (size_t)writer->picture.channels, &writer->picture);
     return writer->format->encoder->encode(writer, &slot->band, &slot->error);
 }
 
@@ -153,8 +155,8 @@ static bool write_band(void *job, gb_turn *turn) {
     const gb_band *band = &slot_of(f, turn->band)->band;
     if (!bands->writer->format->encoder->write(bands->writer, band))
         return false;
-    if (bands->progress)
-        bands->progress(bands->listener, (double)(band->first + band->count) / f->height);
+    if (!bands->writer->format->encoder->reports_progress)
+        gb_meter_set(bands->writer->meter, GB_WRITING, (double)(band->first + band->count) / f->height);
     return true;
 }
 

@@ -6,17 +6,13 @@
 #include "pipeline/scheduler.h"
 #include "pipeline/source.h"
 
-/* Told how much of the output has been written, from 0 to 1, by one thread at a time. */
-typedef void gb_progress(void *listener, double share);
-
 typedef struct gb_bands {
     gb_source *source;
     gpublur_context *context;
     gpublur_stream *stream;
     gb_writer *writer;
     int threads;
-    gb_progress *progress; /* may be NULL */
-    void *listener;
+    bool avoids_nodata;     /* no sample is the writer's nodata value, so none may become it */
     gb_error *filter_error; /* reading and writing report to their files' own */
     double *busy_ms;        /* for each step, to add to */
 } gb_bands;

@@ -1,6 +1,7 @@
 #include "pipeline/budget.h"
 
-void gb_budget_take(gb_budget *budget, uint64_t bytes) {
+uint64_t gb_budget_take(gb_budget *budget, uint64_t bytes) {
+    bytes = bytes < budget->total ? bytes : budget->total;
     pthread_mutex_lock(&budget->lock);
     const unsigned ticket = budget->tickets++;
     while (ticket != budget->serving || bytes > budget->available)
@@ -9,6 +10,7 @@ void gb_budget_take(gb_budget *budget, uint64_t bytes) {
     budget->serving++;
     pthread_mutex_unlock(&budget->lock);
     pthread_cond_broadcast(&budget->changed);
+    return bytes;
 }
 
 void gb_budget_give_back(gb_budget *budget, uint64_t bytes) {

@@ -12,7 +12,9 @@
 
 typedef struct gb_file_job {
     const char *input_path, *output_path;
-    gb_read_settings read; /* its max_memory covers the filter and the writer too */
+    gb_read_settings
+        read; /* its max_memory covers the filter and the writer too, and its meter the whole job */
+    uint64_t other_memory; /* that the process holds beside its jobs, and that counts against the limit */
     gb_video raw;          /* if it has a width, the input is bare frames like this */
     gpublur_filter filter; /* with its radii as the picture is displayed */
     gb_region_settings regions;
@@ -20,12 +22,11 @@ typedef struct gb_file_job {
     const gb_format *format; /* NULL: the input's */
     gb_fit_settings fit;
     gb_write_settings write;
-    bool makes_folders; /* those that lead to the output */
+    bool makes_folders;  /* those that lead to the output */
+    bool keeps_existing; /* an output that is there by the end is not replaced */
     int threads;
-    gb_nvjpeg *gpu_codec; /* these three may be NULL */
+    gb_nvjpeg *gpu_codec; /* these two may be NULL */
     gb_budget *budget;
-    gb_progress *progress;
-    void *listener;
 } gb_file_job;
 
 typedef struct gb_file_result {
@@ -33,7 +34,9 @@ typedef struct gb_file_result {
     bool output_at_fault; /* the error is about the output file, not the input */
     bool reader_left;     /* the error is that a pipe was closed */
     int width, height;
-    char warning[512];
+    bool was_dropped; /* for an output that had come to exist */
+    uint64_t memory;  /* the most that it was judged to need */
+    char warning[2 * GB_WARNINGS_BYTES];
     gb_tally tally;
 } gb_file_result;
 

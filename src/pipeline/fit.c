@@ -1,8 +1,11 @@
 #include "pipeline/fit.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "codec/samples.h"
 #include "metadata/colour.h"
+#include "metadata/fields.h"
 
 static void note_loss(gb_fit *fit, bool lost, const char *what) {
     if (lost)
@@ -42,6 +45,25 @@ static void fit_channels(gb_fit *fit, const gb_picture *from, const gb_format *f
     note_loss(fit, !gb_picture_is_grey(from) && gb_picture_is_grey(to), "colour (turned to grey)");
 }
 
+/* It goes where the samples that have it would: scaled, and in integers clipped and rounded. */
+static void fit_nodata(gb_picture *to, const gb_picture *from) {
+    const float full = (float)gb_picture_full_scale(to), value = from->nodata.value;
+    if (full != (float)gb_picture_full_scale(from))
+        to->nodata.value = (float)((double)value / gb_picture_full_scale(from) * full);
+    if (to->type != GPUBLUR_F32)
+        to->nodata.value = roundf(fminf(fmaxf(to->nodata.value, 0), full));
+}
+
+/* A profile beside such a curve is only a stand-in for viewers that know no HDR. */
+static bool is_high_dynamic_range(const gb_colour *colour) {
+    enum {
+        PQ = 16,
+        HLG = 18
+    };
+    const int curve = colour->chunks[GB_CHUNK_CICP][1];
+    return colour->has_chunk[GB_CHUNK_CICP] && (curve == PQ || curve == HLG);
+}
+
 /* Without colour data a picture counts as sRGB, so data that says just that is no loss. */
 static void fit_colour(gb_fit *fit, const gb_format *format) {
     gb_colour *colour = &fit->picture.colour;
@@ -54,6 +76,8 @@ static void fit_colour(gb_fit *fit, const gb_format *format) {
         colour->profile = (gb_bytes){fit->profile.bytes, fit->profile.size};
         kept = true;
     }
+    note_loss(fit, is_high_dynamic_range(colour) && !(format->holds & GB_HOLDS_COLOUR_CHUNKS),
+              "HDR signalling (PQ or HLG)");
     note_loss(fit, matters && !(kept && format->holds & GB_HOLDS_METADATA),
               "the input's colour space (it will show as sRGB)");
 }
@@ -63,6 +87,12 @@ void gb_fit_picture(gb_fit *fit, const gb_picture *picture, const gb_format *for
     fit->picture = *picture;
     fit_channels(fit, picture, format);
     fit_samples(fit, format, settings.depth);
+    fit_nodata(&fit->picture, picture);
+    fit->picture.withheld = settings.withheld;
+    if (settings.strip) {
+        fit->picture.withheld |= ~(unsigned)GB_PANORAMA;
+        fit->picture.layout = (gb_layout){0};
+    }
     if (settings.strip || !(format->holds & GB_HOLDS_METADATA)) {
         fit->picture.exif = NULL;
         fit->picture.resolution = (gb_resolution){0};

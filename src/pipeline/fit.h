@@ -8,13 +8,14 @@
 typedef struct gb_fit_settings {
     int depth; /* 8 or 16; 0: the input's */
     bool strip;
+    unsigned withheld; /* gb_field_class bits */
 } gb_fit_settings;
 
 typedef struct gb_fit {
     gb_picture picture; /* the nearest that the format can hold; it may point to `profile` */
     gb_icc_profile profile;
     /* What is lost on the way, as in "transparency (flattened on white)". It grows from frame to frame. */
-    char losses[256];
+    char losses[512];
 } gb_fit;
 
 void gb_fit_picture(gb_fit *fit, const gb_picture *picture, const gb_format *format,

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "filters/filters.h"
-#include "metadata/exif_tags.h"
+#include "metadata/fields.h"
 #include "pipeline/running_job.h"
 
 static int reach(const gpublur_filter *filter, double radius) {
@@ -25,6 +25,14 @@ static gb_preparation plan_preparation(const gb_running_job *run) {
         .border_y = reach(filter, filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius)};
 }
 
+static gb_fit_settings plan_fit(const gb_file_job *job) {
+    gb_fit_settings fit = job->fit;
+    fit.withheld = (job->regions.active ? GB_CAPTIONS : 0) |
+                   (job->filter.kind == GPUBLUR_REDACT ? GB_OWNER | GB_LOCATION : 0) |
+                   (job->expand ? GB_PANORAMA : 0);
+    return fit;
+}
+
 bool gb_open_frame(gb_running_job *run) {
     const gb_file_job *job = run->job;
     gb_source *source = &run->source;
@@ -33,7 +41,7 @@ bool gb_open_frame(gb_running_job *run) {
                             "--linear is for sRGB and not for CMYK; leave it out, or convert to RGB first");
     if (!gb_source_prepare(source, plan_preparation(run)))
         return false;
-    gb_fit_picture(&run->fit, &source->picture, run->writer.format, job->fit);
+    gb_fit_picture(&run->fit, &source->picture, run->writer.format, plan_fit(job));
     run->writer.picture = run->fit.picture;
     run->result->width = source->picture.width;
     run->result->height = source->picture.height;
@@ -41,42 +49,58 @@ bool gb_open_frame(gb_running_job *run) {
     /* Coding a lossy WebP again would change the pixels that are to be kept. */
     run->writer.picture.webp.lossless |=
         job->regions.active && !job->write.quality && source->reader.picture.webp.is_source;
-    if (job->filter.kind == GPUBLUR_REDACT)
-        gb_exif_tags_drop_location(run->writer.picture.exif);
     return run->writer.format->encoder->open(&run->writer);
 }
 
-/* The codecs are weighed first, so that a hopeless image is not even planned. */
-static bool open_stream(gb_running_job *run, gb_bands *bands) {
-    const size_t for_codecs =
-        gb_source_memory_needed(&run->source) + run->writer.memory_needed + gb_bands_memory_needed(bands);
-    if (!gb_job_allows_memory(run, for_codecs))
-        return false;
-    const gpublur_filter filter = run->job->regions.active ? (gpublur_filter)GPUBLUR_FILTER_INIT
-                                                           : gb_filter_for(run->job, &run->source.picture);
+/* On the other routes the filtering is over, and the rows only pass through. */
+static gpublur_status open_stream(gb_running_job *run, gpublur_stream **stream) {
+    const gpublur_filter filter = run->route == GB_IN_BANDS ? gb_filter_for(run->job, &run->source.picture)
+                                                            : (gpublur_filter)GPUBLUR_FILTER_INIT;
     const gpublur_image input = gb_describe(&run->source.picture);
     gpublur_image output = input;
     output.type = (int32_t)run->writer.picture.type;
     output.max_value = 0;
-    const gpublur_status status = gpublur_stream_open(run->context, &filter, &input, &output, &bands->stream);
+    return gpublur_stream_open(run->context, &filter, &input, &output, stream);
+}
+
+static gb_bands plan_bands(gb_running_job *run) {
+    return (gb_bands){.source = &run->source,
+                      .context = run->context,
+                      .writer = &run->writer,
+                      .threads = run->job->threads,
+                      .avoids_nodata = run->avoids_nodata,
+                      .filter_error = &run->filter_error,
+                      .busy_ms = run->result->tally.busy_ms};
+}
+
+/* A stream that is only opened has touched none of its rows. Its plan grows with the sides, so for absurd
+ * ones the codecs are weighed first. */
+bool gb_weigh_bands(gb_running_job *run, uint64_t *needed) {
+    enum {
+        ABSURD_SIDE = 1 << 22
+    };
+    gb_bands bands = plan_bands(run);
+    *needed =
+        gb_source_memory_needed(&run->source) + run->writer.memory_needed + gb_bands_memory_needed(&bands);
+    if (gb_max(run->result->width, run->result->height) > ABSURD_SIDE && !gb_job_has_room(run, *needed))
+        return true;
+    const gpublur_status status = open_stream(run, &bands.stream);
     if (status != GPUBLUR_OK && status != GPUBLUR_ERROR_LIMIT)
         return gb_fail(&run->filter_error, status, "%s", gpublur_error(run->context));
     gpublur_report report = GPUBLUR_REPORT_INIT;
     gpublur_get_report(run->context, &report);
-    return gb_job_claims_memory(run, for_codecs + report.memory_bytes);
+    gpublur_stream_close(bands.stream);
+    *needed += report.memory_bytes;
+    return true;
 }
 
 bool gb_run_frame_in_bands(gb_running_job *run) {
-    gb_bands bands = {.source = &run->source,
-                      .context = run->context,
-                      .writer = &run->writer,
-                      .threads = run->job->threads,
-                      .progress = run->job->progress,
-                      .listener = run->job->listener,
-                      .filter_error = &run->filter_error,
-                      .busy_ms = run->result->tally.busy_ms};
-    const bool done = open_stream(run, &bands) && gb_bands_run(&bands);
-    if (done && !run->job->regions.active)
+    gb_bands bands = plan_bands(run);
+    const gpublur_status status = open_stream(run, &bands.stream);
+    const bool done = status == GPUBLUR_OK
+                          ? gb_bands_run(&bands)
+                          : gb_fail(&run->filter_error, status, "%s", gpublur_error(run->context));
+    if (done && run->route == GB_IN_BANDS)
         gb_tally_add(&run->result->tally, run->context);
     gpublur_stream_close(bands.stream);
     return done;

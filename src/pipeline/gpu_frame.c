@@ -4,7 +4,7 @@
 #include "codec/jpeg.h"
 #include "pipeline/running_job.h"
 
-static bool is_suitable(const gb_running_job *run) {
+bool gb_suits_gpu_codec(const gb_running_job *run) {
     return run->source.reader.decoder == &gb_jpeg_decoder &&
            run->writer.format->encoder == &gb_jpeg_encoder && !run->job->expand &&
            !run->job->regions.active && gb_jpeg_has_jfif(&run->source.picture) &&
@@ -31,10 +31,8 @@ bool gb_run_frame_on_gpu(gb_running_job *run) {
     gb_source *source = &run->source;
     double start = gb_now_ms();
     gb_bytes file;
-    if (!is_suitable(run) ||
-        !gb_job_claims_memory(run, source->input.buffer.size + gb_source_memory_needed(source)) ||
-        !gb_jpeg_verify(&source->reader, &file))
-        return false;
+    if (!gb_jpeg_verify(&source->reader, &file))
+        return gb_reader_tolerates(&source->reader);
     const gb_bytes encoded = transcode(run, file, &start);
     if (encoded.size == 0) {
         if (gb_source_rewind(source))

@@ -15,7 +15,8 @@ typedef struct edit {
     gb_placed placed;
     gpublur_filter filter;
     gb_patch *patches;
-    /* Of the present patch. */
+    uint64_t most_for_a_patch; /* when weighing */
+                               /* Of the present patch. */
     gpublur_region *regions;
     gb_selection selection;
     gb_mask hidden_units;
@@ -84,11 +85,35 @@ static gpublur_selection select_within(edit *e, gb_rectangle area) {
     return own;
 }
 
-static bool edit_patch(edit *e, gb_rectangle area) {
-    gb_running_job *run = e->run;
-    gb_picture part = run->source.picture;
+static gb_picture part_of(const gb_picture *picture, gb_rectangle area) {
+    gb_picture part = *picture;
     part.width = gb_span_size(area.columns);
     part.height = gb_span_size(area.rows);
+    return part;
+}
+
+/* Its pixels before and after, and a mask; and either the filter, or the small JPEG that it passes through.
+ */
+static uint64_t patch_bytes(const gb_picture *part, uint64_t for_filter) {
+    return 2 * gb_picture_bytes(part) + (size_t)part->width * (size_t)part->height * sizeof(uint16_t) +
+           for_filter + gb_jpeg_blocks_memory_needed(part) / 2;
+}
+
+static bool weigh_patch(edit *e, gb_rectangle area) {
+    const gb_picture part = part_of(&e->run->source.picture, area);
+    const gpublur_selection selection = select_within(e, area);
+    const gpublur_image image = gb_describe(&part);
+    gpublur_filter filter = e->filter;
+    filter.selection = &selection;
+    uint64_t for_filter = 0;
+    const bool weighed = gb_weigh_filter(e->run, &filter, &image, &image, &for_filter);
+    e->most_for_a_patch = gb_max_size(e->most_for_a_patch, patch_bytes(&part, for_filter));
+    return weighed;
+}
+
+static bool edit_patch(edit *e, gb_rectangle area) {
+    gb_running_job *run = e->run;
+    const gb_picture part = part_of(&run->source.picture, area);
     if (!gb_buffer_reserve(&e->before, gb_picture_bytes(&part), &run->filter_error) ||
         !gb_buffer_reserve(&e->after, gb_picture_bytes(&part), &run->filter_error) ||
         !gb_jpeg_blocks_decode(&e->blocks, area, e->before.data))
@@ -107,27 +132,40 @@ static bool edit_patch(edit *e, gb_rectangle area) {
            gb_jpeg_blocks_replace(&e->blocks, area, e->after.data, is_changed, e);
 }
 
-static bool edit_patches(edit *e) {
+static double pixels_in(const gb_patch *patch) {
+    return (double)gb_span_size(patch->area.columns) * gb_span_size(patch->area.rows);
+}
+
+static bool visit_patches(edit *e, bool (*visit)(edit *e, gb_rectangle area)) {
     const size_t most = e->placed.selection.region_count + 1;
     e->patches = calloc(most, sizeof *e->patches);
     e->regions = calloc(most, sizeof *e->regions);
     if (!e->patches || !e->regions)
         return gb_fail_memory(&e->run->filter_error);
-    for (int i = 0, count = find_patches(e, &e->run->source.picture); i < count; i++)
-        if (!edit_patch(e, e->patches[i].area))
+    const int count = find_patches(e, &e->run->source.picture);
+    double pixels = 0, done = 0;
+    for (int i = 0; i < count; i++)
+        pixels += pixels_in(&e->patches[i]);
+    for (int i = 0; i < count; done += pixels_in(&e->patches[i++])) {
+        gb_meter_divide_filtering(e->run->job->read.meter, done / pixels, pixels_in(&e->patches[i]) / pixels);
+        if (!visit(e, e->patches[i].area))
             return false;
+    }
     return !e->run->filter_error.status;
 }
 
 static bool run_steps(edit *e) {
     gb_running_job *run = e->run;
-    const gb_picture *picture = &run->source.picture;
     double start = gb_now_ms();
-    if (!gb_job_claims_memory(run, gb_jpeg_blocks_memory_needed(picture) + gb_selection_memory_needed(run)) ||
-        !gb_place_on_frame(&e->placed, run, true) || !gb_jpeg_blocks_read(&e->blocks, &run->source.reader))
+    if (!gb_place_on_frame(&e->placed, run))
         return false;
+    if (!gb_jpeg_blocks_read(&e->blocks, &run->source.reader)) {
+        run->source.input.damaged =
+            run->input_error.status == GPUBLUR_ERROR_INVALID && !run->source.input.unreadable;
+        return false;
+    }
     gb_tally_clock(&run->result->tally, GB_READ, &start);
-    if (!edit_patches(e))
+    if (!visit_patches(e, edit_patch))
         return false;
     gb_tally_clock(&run->result->tally, GB_FILTER, &start);
     const bool written = gb_jpeg_blocks_write(&e->blocks, &run->writer);
@@ -135,18 +173,47 @@ static bool run_steps(edit *e) {
     return written;
 }
 
+static void begin_edit(edit *e, gb_running_job *run) {
+    *e = (edit){.run = run,
+                .filter = gb_filter_for(run->job, &run->source.picture),
+                .pixel_bytes = gb_picture_pixel_bytes(&run->source.picture)};
+    e->filter.selection = &e->placed.selection;
+}
+
+static void end_edit(edit *e) {
+    free(e->patches);
+    free(e->regions);
+    gb_buffer_free(&e->hidden_units.samples);
+    gb_buffer_free(&e->before);
+    gb_buffer_free(&e->after);
+    gb_buffer_free(&e->blocks.storage);
+    gb_placed_free(&e->placed);
+}
+
+bool gb_weigh_jpeg_edit(gb_running_job *run, uint64_t *needed) {
+    const gb_picture *picture = &run->source.picture;
+    const gb_placing placing = gb_placing_on_frame(run);
+    const gpublur_image image = gb_describe(picture);
+    edit e;
+    begin_edit(&e, run);
+    bool weighed;
+    if (gb_placing_memory_needed(&run->job->regions, placing) > 0) {
+        weighed = gb_weigh_selection(run, e.filter, placing, &image, &image, &e.most_for_a_patch);
+        e.most_for_a_patch = patch_bytes(picture, e.most_for_a_patch);
+    } else {
+        weighed = gb_place_on_frame(&e.placed, run) && visit_patches(&e, weigh_patch);
+    }
+    /* The coefficients that a reader holds are these same ones. */
+    *needed = gb_source_memory_needed(&run->source) - run->source.reader.memory_needed +
+              gb_jpeg_blocks_memory_needed(picture) + e.most_for_a_patch;
+    end_edit(&e);
+    return weighed;
+}
+
 bool gb_edit_jpeg(gb_running_job *run) {
-    edit e = {.run = run,
-              .filter = gb_filter_for(run->job, &run->source.picture),
-              .pixel_bytes = gb_picture_pixel_bytes(&run->source.picture)};
-    e.filter.selection = &e.placed.selection;
+    edit e;
+    begin_edit(&e, run);
     const bool done = run_steps(&e);
-    free(e.patches);
-    free(e.regions);
-    gb_buffer_free(&e.hidden_units.samples);
-    gb_buffer_free(&e.before);
-    gb_buffer_free(&e.after);
-    gb_buffer_free(&e.blocks.storage);
-    gb_placed_free(&e.placed);
+    end_edit(&e);
     return done;
 }

@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "codec/samples.h"
-#include "pipeline/running_job.h"
+
+enum {
+    ALPHA_PLANE = 3
+};
 
 /* So that a cell of colour lies on a cell of brightness. */
 static void align_cells(gpublur_filter *filter, const gb_video_layout *layout) {
@@ -12,22 +15,74 @@ static void align_cells(gpublur_filter *filter, const gb_video_layout *layout) {
     filter->radius_y = gb_round_up((int)filter->radius_y, 1 << layout->chroma_shift_y);
 }
 
-bool gb_plane_filter_prepare(gb_plane_filter *planes) {
+static gb_picture picture_of(const gb_video *video) {
+    return (gb_picture){video->width, video->height, video->layout.planes * video->layout.channels,
+                        .orientation = GB_UPRIGHT};
+}
+
+static gpublur_filter filter_for_frame(const gb_file_job *job, const gb_video *video) {
+    const gb_picture picture = picture_of(video);
+    gpublur_filter filter = gb_filter_for(job, &picture);
+    filter.radius_y = filter.flags & GPUBLUR_USE_RADIUS_Y ? filter.radius_y : filter.radius;
+    filter.flags |= GPUBLUR_USE_RADIUS_Y;
+    if (filter.kind == GPUBLUR_PIXELATE && !job->regions.radius_is_share)
+        align_cells(&filter, &video->layout);
+    return filter;
+}
+
+static gb_placing placing_on_chroma(const gb_plane_filter *planes, const gb_picture *picture) {
     const gb_video_layout *layout = &planes->video->layout;
-    const gb_region_settings *regions = &planes->job->regions;
-    const gb_picture picture = {planes->video->width, planes->video->height,
-                                layout->planes * layout->channels, .orientation = GB_UPRIGHT};
-    gpublur_filter *filter = &planes->filter;
-    *filter = gb_filter_for(planes->job, &picture);
-    filter->radius_y = filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius;
-    filter->flags |= GPUBLUR_USE_RADIUS_Y;
-    if (filter->kind == GPUBLUR_PIXELATE && !regions->radius_is_share)
-        align_cells(filter, layout);
-    const gb_placing chroma = {&picture, layout->chroma_shift_x, layout->chroma_shift_y,
-                               .redacts = filter->kind == GPUBLUR_REDACT};
+    return (gb_placing){picture, layout->chroma_shift_x, layout->chroma_shift_y,
+                        .redacts = planes->run->job->filter.kind == GPUBLUR_REDACT};
+}
+
+bool gb_plane_filter_prepare(gb_plane_filter *planes) {
+    const gb_region_settings *regions = &planes->run->job->regions;
+    const gb_picture picture = picture_of(planes->video);
+    gb_error *error = &planes->run->filter_error;
+    planes->filter = filter_for_frame(planes->run->job, planes->video);
     return !regions->active ||
-           (gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture}, planes->error) &&
-            gb_place_regions(&planes->placed[1], regions, chroma, planes->error));
+           (gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture}, error) &&
+            gb_place_regions(&planes->placed[1], regions, placing_on_chroma(planes, &picture), error));
+}
+
+static bool weighs_by_alpha_plane(const gb_plane_filter *planes) {
+    const gb_video_layout *layout = &planes->video->layout;
+    return layout->yuv && layout->has_alpha && !(planes->run->job->filter.flags & GPUBLUR_INDEPENDENT_ALPHA);
+}
+
+/* A plane and the frame's alpha as one image. */
+static gpublur_image paired(const gpublur_image *plane, const gb_buffer *buffer) {
+    gpublur_image pair = *plane;
+    pair.pixels = buffer->data;
+    pair.stride *= pair.channels = 2;
+    pair.alpha = GPUBLUR_ALPHA_STRAIGHT;
+    return pair;
+}
+
+/* No plane needs more than the first. */
+bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed) {
+    gb_running_job *run = planes->run;
+    const gb_picture picture = picture_of(planes->video);
+    const gpublur_image first = gb_video_plane(planes->video, 0).image,
+                        image = weighs_by_alpha_plane(planes) ? paired(&first, planes->spare) : first;
+    gpublur_filter filter = filter_for_frame(run->job, planes->video);
+    const bool paints_chroma = filter.kind == GPUBLUR_SOBEL && planes->video->layout.planes > 1;
+    *needed = 0;
+    if (!(run->job->regions.active
+              ? gb_weigh_selection(run, filter, (gb_placing){.picture = &picture}, &image, &image, needed)
+              : gb_weigh_filter(run, &filter, &image, &image, needed)))
+        return false;
+    filter.kind = GPUBLUR_REDACT;
+    const gpublur_image chroma = gb_video_plane(planes->video, 1).image;
+    if (paints_chroma && !gb_weigh_everywhere(run, filter, &chroma, &chroma, needed))
+        return false;
+    if (weighs_by_alpha_plane(planes) || (planes->video->layout.yuv && filter.edge == GPUBLUR_EDGE_ZERO))
+        *needed += 2 * sizeof(uint16_t) * (first.width + 2ULL) * (first.height + 2ULL);
+    *needed += run->job->regions.active
+                   ? gb_placing_memory_needed(&run->job->regions, placing_on_chroma(planes, &picture))
+                   : 0;
+    return true;
 }
 
 /* By BT.601, since Y4M does not name its matrix. */
@@ -47,14 +102,16 @@ static gpublur_filter filter_for_plane(const gb_plane_filter *planes, const gb_p
     gpublur_filter filter = planes->filter;
     filter.radius /= 1 << plane->shift_x;
     filter.radius_y /= 1 << plane->shift_y;
-    if (planes->video->layout.yuv)
-        filter.color[0] = yuv_share(colour, plane, planes->video);
+    if (planes->video->layout.yuv) {
+        filter.color[0] = plane->index == ALPHA_PLANE ? colour[3] : yuv_share(colour, plane, planes->video);
+        filter.color[1] = colour[3];
+    }
     if (planes->video->layout.blue_first) {
         filter.color[0] = colour[2];
         filter.color[2] = colour[0];
     }
-    if (planes->job->regions.active)
-        filter.selection = &planes->placed[plane->index > 0].selection;
+    if (planes->run->job->regions.active)
+        filter.selection = &planes->placed[plane->is_chroma].selection;
     return filter;
 }
 
@@ -71,7 +128,38 @@ static gpublur_filter without_colour(gpublur_filter filter, const gb_plane *plan
 
 static bool apply(gb_plane_filter *planes, const gpublur_filter *filter, const gpublur_image *from,
                   const gpublur_image *to) {
-    return gb_apply_and_tally(planes->context, filter, from, to, planes->tally, planes->error);
+    return gb_apply_and_tally(planes->run->context, filter, from, to, &planes->run->result->tally,
+                              &planes->run->filter_error);
+}
+
+static bool reserve_spares(gb_plane_filter *planes, size_t size) {
+    gb_error *error = &planes->run->filter_error;
+    return gb_buffer_reserve(&planes->spare[0], size, error) &&
+           gb_buffer_reserve(&planes->spare[1], size, error);
+}
+
+/* Such video has 8 bits and no subsampling. The first plane brings the new alpha too. */
+static bool apply_with_alpha(gb_plane_filter *planes, const gpublur_filter *filter, const gb_plane *plane,
+                             const unsigned char *from_frame, unsigned char *to_frame) {
+    const size_t count = (size_t)plane->image.width * plane->image.height,
+                 alpha = gb_video_plane(planes->video, ALPHA_PLANE).offset;
+    if (!reserve_spares(planes, 2 * count))
+        return false;
+    const gpublur_image from = paired(&plane->image, &planes->spare[0]),
+                        to = paired(&plane->image, &planes->spare[1]);
+    unsigned char *pairs = from.pixels;
+    for (size_t i = 0; i < count; i++) {
+        pairs[2 * i] = from_frame[plane->offset + i];
+        pairs[2 * i + 1] = from_frame[alpha + i];
+    }
+    if (!apply(planes, filter, &from, &to))
+        return false;
+    pairs = to.pixels;
+    for (size_t i = 0; i < count; i++)
+        to_frame[plane->offset + i] = pairs[2 * i];
+    for (size_t i = 0; plane->index == 0 && i < count; i++)
+        to_frame[alpha + i] = pairs[2 * i + 1];
+    return true;
 }
 
 /* ---- Black edges. In YUV black is not 0, but clamping to a black frame of one pixel comes to the same. ----
@@ -116,16 +204,15 @@ static void copy_pixels(gpublur_image to, gpublur_image from) {
 static bool apply_with_black_edges(gb_plane_filter *planes, gpublur_filter filter, const gb_plane *plane,
                                    const gpublur_image *from, const gpublur_image *to) {
     const size_t size = ((size_t)from->width + 2) * ((size_t)from->height + 2) * sizeof(uint16_t);
-    if (!gb_buffer_reserve(&planes->framed[0], size, planes->error) ||
-        !gb_buffer_reserve(&planes->framed[1], size, planes->error))
+    if (!reserve_spares(planes, size))
         return false;
     const uint32_t passes = filter.passes ? filter.passes : 1;
     filter.passes = 1;
     filter.edge = GPUBLUR_EDGE_CLAMP;
-    gpublur_image latest = framed(from, false, &planes->framed[0]);
+    gpublur_image latest = framed(from, false, &planes->spare[0]);
     copy_pixels(within_frame(latest), *from);
     for (uint32_t pass = 1; pass <= passes; pass++) {
-        const gpublur_image next = framed(from, pass < passes, &planes->framed[pass % 2]);
+        const gpublur_image next = framed(from, pass < passes, &planes->spare[pass % 2]);
         paint_frame(&latest, plane);
         if (!apply(planes, &filter, &latest, &next))
             return false;
@@ -139,8 +226,10 @@ bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned ch
                      unsigned char *to_frame) {
     gpublur_filter filter = filter_for_plane(planes, plane);
     gpublur_selection everything = GPUBLUR_SELECTION_INIT;
-    if (filter.kind == GPUBLUR_SOBEL && plane->index > 0)
+    if (filter.kind == GPUBLUR_SOBEL && plane->is_chroma)
         filter = without_colour(filter, plane, &everything);
+    else if (weighs_by_alpha_plane(planes))
+        return plane->index == ALPHA_PLANE || apply_with_alpha(planes, &filter, plane, from_frame, to_frame);
     gpublur_image from = plane->image, to = plane->image;
     from.pixels = from_frame + plane->offset;
     to.pixels = to_frame + plane->offset;
@@ -152,6 +241,6 @@ bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned ch
 void gb_plane_filter_free(gb_plane_filter *planes) {
     for (int i = 0; i < 2; i++) {
         gb_placed_free(&planes->placed[i]);
-        gb_buffer_free(&planes->framed[i]);
+        gb_buffer_free(&planes->spare[i]);
     }
 }

@@ -2,19 +2,19 @@
 #ifndef GB_PIPELINE_PLANE_H
 #define GB_PIPELINE_PLANE_H
 
-#include "pipeline/file_job.h"
+#include "pipeline/running_job.h"
 
 typedef struct gb_plane_filter {
-    gpublur_context *context;
-    const gb_file_job *job;
+    gb_running_job *run;
     const gb_video *video;
-    gb_tally *tally;
-    gb_error *error;
     /* The rest starts as zeros. */
     gpublur_filter filter; /* for a plane of the frame's own size */
     gb_placed placed[2];   /* for the first plane, and for the others */
-    gb_buffer framed[2];
+    gb_buffer spare[2];    /* for a plane with a black frame, or paired with alpha */
 } gb_plane_filter;
+
+/* Beside the frames. */
+bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed);
 
 bool gb_plane_filter_prepare(gb_plane_filter *planes);
 bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned char *from_frame,

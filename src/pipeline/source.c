@@ -59,8 +59,10 @@ static bool is_turned(const gb_source *source) {
 }
 
 size_t gb_source_memory_needed(const gb_source *source) {
-    return source->reader.memory_needed +
-           (is_turned(source) || source->held ? gb_picture_bytes(&source->inner) : 0);
+    const gb_reader *reader = &source->reader;
+    return reader->memory_needed + (gb_input_is_pipe(&source->input) ? source->input.end : 0) +
+           2 * reader->profile.size + reader->layout.size +
+           (is_turned(source) ? gb_picture_bytes(&source->inner) : 0);
 }
 
 static void straighten_alpha(unsigned char *rows, int count, const gb_picture *picture) {
@@ -77,20 +79,25 @@ static void straighten_alpha(unsigned char *rows, int count, const gb_picture *p
     }
 }
 
-static bool decode_rows(gb_source *source, unsigned char *rows, int count, bool are_last) {
+static bool decode_rows(gb_source *source, unsigned char *rows, int count) {
     gb_reader *reader = &source->reader;
-    if (!reader->decoder->read_rows(reader, rows, count))
+    if (!gb_reader_read_rows(reader, rows, count))
         return false;
     if (reader->picture.premultiplied && !source->inner.premultiplied)
         straighten_alpha(rows, count, &reader->picture);
-    return !are_last || !reader->decoder->finish || reader->decoder->finish(reader);
+    return true;
 }
 
 bool gb_source_hold(gb_source *source) {
-    source->as_stored.premultiplied = source->inner.premultiplied;
-    source->held =
-        gb_buffer_reserve(&source->stored, gb_picture_bytes(&source->as_stored), source->input.error) &&
-        decode_rows(source, source->stored.data, source->as_stored.height, true);
+    enum {
+        ROWS_AT_A_TIME = 64
+    }; /* so that progress shows */
+    gb_picture *picture = &source->as_stored;
+    picture->premultiplied = source->inner.premultiplied;
+    source->held = gb_buffer_reserve(&source->stored, gb_picture_bytes(picture), source->input.error);
+    for (int y = 0; source->held && y < picture->height; y += ROWS_AT_A_TIME)
+        source->held = decode_rows(source, source->stored.data + (size_t)y * gb_picture_row_bytes(picture),
+                                   gb_min(ROWS_AT_A_TIME, picture->height - y));
     return source->held;
 }
 
@@ -107,7 +114,7 @@ static bool read_inner(gb_source *source, unsigned char *rows, int count) {
     const size_t row_bytes = gb_picture_row_bytes(&source->inner);
     source->inner_rows_given += count;
     if (!source->held && !is_turned(source))
-        return decode_rows(source, rows, count, first + count == source->inner.height);
+        return decode_rows(source, rows, count);
     if (!source->held && !gb_source_hold(source))
         return false;
     if (is_turned(source))

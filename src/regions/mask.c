@@ -8,28 +8,24 @@ static uint16_t *row_of(const gb_mask *mask, int y) {
     return (uint16_t *)mask->samples.data + (size_t)y * (size_t)mask->width;
 }
 
-static bool allocate(gb_mask *mask, int width, int height, gb_error *error) {
+bool gb_mask_allocate(gb_mask *mask, int width, int height, gb_error *error) {
     mask->width = width;
     mask->height = height;
     return gb_buffer_reserve(&mask->samples, (size_t)width * (size_t)height * sizeof(uint16_t), error);
 }
 
-bool gb_mask_of_pixels(gb_mask *mask, const gb_picture *picture, const unsigned char *pixels,
-                       gb_error *error) {
-    if (!allocate(mask, picture->width, picture->height, error))
-        return false;
+void gb_mask_set_row(gb_mask *mask, int y, const gb_picture *picture, const unsigned char *pixels) {
     const size_t channels = (size_t)picture->channels;
     const float full = (float)gb_picture_full_scale(picture);
-    for (size_t i = 0; i < mask->samples.size / sizeof(uint16_t); i++) {
+    for (size_t i = 0; i < (size_t)mask->width; i++) {
         float sample[4] = {0};
         for (size_t c = 0; c < channels; c++)
             sample[c] = gb_get_sample(pixels, i * channels + c, picture->type) / full;
         const float light = channels < 3 ? sample[0] : gb_luma(sample[0], sample[1], sample[2]);
         const float share =
             channels % 2 == 0 ? light * sample[channels - 1] : light; /* in CMYK, black ink does the same */
-        gb_put_sample(mask->samples.data, i, GPUBLUR_U16, gb_saturate(share, 1) * UINT16_MAX);
+        gb_put_sample(row_of(mask, y), i, GPUBLUR_U16, gb_saturate(share, 1) * UINT16_MAX);
     }
-    return true;
 }
 
 static unsigned stored_sample(const gb_mask *shown, const gb_picture *stored, gb_turn_kind turn, int x,
@@ -43,8 +39,8 @@ static unsigned stored_sample(const gb_mask *shown, const gb_picture *stored, gb
 
 bool gb_mask_as_stored(gb_mask *mask, const gb_mask *shown, const gb_picture *stored, int shift_x,
                        int shift_y, gb_error *error) {
-    if (!allocate(mask, gb_ceil_div(stored->width, 1 << shift_x), gb_ceil_div(stored->height, 1 << shift_y),
-                  error))
+    if (!gb_mask_allocate(mask, gb_ceil_div(stored->width, 1 << shift_x),
+                          gb_ceil_div(stored->height, 1 << shift_y), error))
         return false;
     const gb_turn_kind turn = gb_turn_of(stored);
     const int count = 1 << (shift_x + shift_y);
@@ -80,7 +76,7 @@ static void cover_rows(float *any, float *spare, const gb_selection *selection, 
 bool gb_mask_of_units(gb_mask *mask, const gb_selection *selection, int unit_x, int unit_y, int ring,
                       gb_error *error) {
     gb_buffer rows = {0};
-    if (!allocate(mask, selection->width, selection->height, error) ||
+    if (!gb_mask_allocate(mask, selection->width, selection->height, error) ||
         !gb_buffer_reserve(&rows, 2 * (size_t)mask->width * sizeof(float), error))
         return false;
     memset(mask->samples.data, 0, mask->samples.size);

@@ -137,11 +137,23 @@ static bool place_on_whole_samples(gb_placed *placed, const gb_region_settings *
     return made;
 }
 
+static bool straddles_samples(const gb_region_settings *settings, gb_placing placing) {
+    return placing.redacts && placing.shift_x + placing.shift_y > 0 &&
+           (settings->ellipses || settings->inverted);
+}
+
+size_t gb_placing_memory_needed(const gb_region_settings *settings, gb_placing placing) {
+    const bool everywhere = settings->mask || (settings->inverted && settings->count > 0);
+    const bool of_units = straddles_samples(settings, placing) ||
+                          (everywhere && placing.redacts && unit_of(placing.picture, 0) > 0);
+    return (size_t)((settings->mask != NULL) + of_units) * (size_t)placing.picture->width *
+           (size_t)placing.picture->height * sizeof(uint16_t);
+}
+
 bool gb_place_regions(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
                       gb_error *error) {
-    const bool straddles = placing.redacts && placing.shift_x + placing.shift_y > 0 &&
-                           (settings->ellipses || settings->inverted);
-    return (straddles ? place_on_whole_samples : place)(placed, settings, placing, error);
+    return (straddles_samples(settings, placing) ? place_on_whole_samples : place)(placed, settings, placing,
+                                                                                   error);
 }
 
 void gb_placed_free(gb_placed *placed) {

@@ -30,6 +30,9 @@ typedef struct gb_placed {
     gb_mask mask;
 } gb_placed;
 
+/* For the masks that gb_place_regions would make; 0 if it makes none. */
+size_t gb_placing_memory_needed(const gb_region_settings *settings, gb_placing placing);
+
 /* Free the result even if this fails. */
 bool gb_place_regions(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
                       gb_error *error);

@@ -3,11 +3,14 @@
  *   thread        no thread can start
  *   close         closing a file that was written reports an error, as NFS does
  *   full          the disk is full after the first write
+ *   crash         the first write to a file crashes, with errno as a failed allocation leaves it
+ *   no-renameat2  the file system cannot rename without replacing, as NFS cannot
  *   no-tmpfile    the file system has no unnamed files */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -40,9 +43,28 @@ int setenv(const char *name, const char *value, int replace) {
     return real(name, value, replace);
 }
 
+/* libwebp's lossless decoder and libtiff's table of tags crash when an allocation fails. That is theirs to
+ * mend, so theirs are spared, and any crash that remains is ours. */
+static _Thread_local bool is_spared;
+
+int WebPDecode(const void *data, size_t size, void *settings) {
+    __typeof__(WebPDecode) *real;
+    *(void **)&real = dlsym(RTLD_NEXT, "WebPDecode");
+    is_spared = true;
+    const int status = real(data, size, settings);
+    is_spared = false;
+    return status;
+}
+
+static bool is_in_libtiff(const void *address) {
+    Dl_info found;
+    return dladdr(address, &found) && strstr(found.dli_fname, "libtiff");
+}
+
 static bool allocation_fails(void) {
     static atomic_long count;
-    const char *chosen = program_has_begun ? fault("allocation=") : NULL, *reached = getenv("FAULT_REACHED");
+    const char *chosen = program_has_begun && !is_spared ? fault("allocation=") : NULL,
+               *reached = getenv("FAULT_REACHED");
     if (!chosen || !reached || ++count != strtol(chosen, NULL, 10))
         return false;
     syscall(SYS_close, creat(reached, 0666));
@@ -59,7 +81,8 @@ void *calloc(size_t count, size_t size) {
 }
 
 void *realloc(void *old, size_t size) {
-    return allocation_fails() ? NULL : __libc_realloc(old, size);
+    return !is_in_libtiff(__builtin_return_address(0)) && allocation_fails() ? NULL
+                                                                             : __libc_realloc(old, size);
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
@@ -86,7 +109,18 @@ int close(int descriptor) {
 
 ssize_t write(int descriptor, const void *bytes, size_t count) {
     static atomic_int writes;
-    return fault("full") && writes++ > 0 ? fail_with(ENOSPC) : syscall(SYS_write, descriptor, bytes, count);
+    if (fault("crash") && descriptor != STDERR_FILENO) {
+        errno = ENOMEM;
+        raise(SIGSEGV);
+    }
+    return fault("full") && descriptor != STDERR_FILENO && writes++ > 0
+               ? fail_with(ENOSPC)
+               : syscall(SYS_write, descriptor, bytes, count);
+}
+
+int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags) {
+    return fault("no-renameat2") ? fail_with(EINVAL)
+                                 : (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
 }
 
 int open64(const char *path, int flags, ...) {

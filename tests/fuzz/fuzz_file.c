@@ -45,6 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .max_pixels = 5000, .max_memory = 16 << 20, .max_metadata = 1 << 18, .max_scans = 20};
     job.format = gb_format_named(formats[choice % 8]);
     job.expand = choice & 8;
+    job.read.salvage = choice & 32;
+    job.filter.radius = (choice & 64) != 0;
     if (bytes[0] == 'Y') {
         job.format = NULL;
         job.filter.radius = 1;

@@ -1,7 +1,9 @@
-/* Any bytes as EXIF, as a colour profile, and as PNG's colour chunks. */
+/* Any bytes as EXIF, XMP, IPTC or a TIFF's layout, as a colour profile, and as PNG's colour chunks. */
 #include "fuzz.h"
 #include "metadata/colour.h"
 #include "metadata/exif_tags.h"
+#include "metadata/fields.h"
+#include "metadata/layout.h"
 
 enum {
     JPEG_SEGMENT_ROOM = 65527
@@ -22,6 +24,34 @@ static void rebuild_exif(gb_bytes bytes) {
     gb_buffer_free(&written);
 }
 
+/* What is written fits into a JPEG, and is well-formed. */
+static void rebuild_fields(gb_bytes bytes) {
+    gb_picture picture = {0}, again = {0};
+    gb_buffer xmp = {0}, iptc = {0};
+    gb_error error = {0};
+    if (!gb_xmp_read(&picture, bytes, &error) || !gb_iptc_read(&picture, bytes, &error) ||
+        !gb_xmp_write(&xmp, (gb_bytes){0}, &picture, GB_WITHOUT_IPTC, &error) ||
+        !gb_iptc_write(&iptc, &picture, GB_AS_RESOURCE, &error) ||
+        !gb_xmp_read(&again, (gb_bytes){xmp.data, xmp.size}, &error) ||
+        gb_max_size(xmp.size, iptc.size) > JPEG_SEGMENT_ROOM - 32 || (again.fields && again.fields->warning))
+        abort();
+    free(picture.fields);
+    free(again.fields);
+    gb_buffer_free(&xmp);
+    gb_buffer_free(&iptc);
+}
+
+static void rebuild_layout(gb_bytes bytes) {
+    char *text = strndup((const char *)bytes.data, bytes.size);
+    const gb_picture picture = {.layout.text = {(unsigned char *)text, strlen(text)},
+                                .withheld = (unsigned)bytes.size};
+    gb_buffer written = {0};
+    if (!gb_layout_write(&written, &picture, true, &(gb_error){0}))
+        abort();
+    gb_buffer_free(&written);
+    free(text);
+}
+
 static void make_profile(gb_bytes bytes) {
     gb_colour colour = {0};
     if (bytes.size <= sizeof colour.chunks)
@@ -39,6 +69,8 @@ static void make_profile(gb_bytes bytes) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const gb_bytes bytes = {data, size};
     rebuild_exif(bytes);
+    rebuild_fields(bytes);
+    rebuild_layout(bytes);
     make_profile(bytes);
     gb_icc_suits(bytes, &(gb_picture){.channels = 3});
     gb_icc_is_srgb(bytes);
