@@ -48,7 +48,7 @@ def commands_for(job: Job, gpublur: Path) -> Iterator[tuple[str, Command]]:
     def out(name: str) -> Path:
         return source.with_stem(name)
 
-    yield "gpublur", [gpublur, source, out("gpublur"), "-r", sigma, "-q", str(QUALITY)]
+    yield "gpublur", [gpublur, source, out("gpublur"), "-r", sigma, *["-q", str(QUALITY)] * jpeg]
     if shutil.which("vips"):
         yield "libvips", ["vips", "gaussblur", source, f"{out('libvips')}{f'[Q={QUALITY}]' * jpeg}", sigma]
     if shutil.which("ffmpeg"):
@@ -72,13 +72,31 @@ def measure(job: Job, commands: dict[str, Command], rounds: int) -> dict[str, di
     expected = truth.at_points(case)
     peaks = {name: peak_megabytes(command) for name, command in commands.items()}
     rows = {}
-    print(f"\n{job.name:28} seconds  peak MB  file MB  error in levels")
+    print(f"\n{job.name:32} seconds  peak MB  file MB  error in levels")
     for name, time in paired_seconds(commands, rounds).items():
         output = job.source.with_stem(name)
         size, error = output.stat().st_size / 1e6, truth.error(expected, rgb_of(output))
         rows[name] = {"seconds": time, "peak_mb": peaks[name], "file_mb": size, "error_levels": error}
-        print(f"  {name:26} {time:7.3f} {peaks[name]:8.0f} {size:8.2f} {error:8.2f}", flush=True)
+        print(f"  {name:30} {time:7.3f} {peaks[name]:8.0f} {size:8.2f} {error:8.2f}", flush=True)
     return rows
+
+
+def at_equal_size(job: Job, commands: dict[str, Command]) -> Iterator[tuple[str, Command]]:
+    """Each PNG writer has its own default effort. So for each peer, gpublur is also run at the least effort
+    that gives a file as small as the peer's, or else at its greatest."""
+    source, sigma = job.source, str(job.sigma)
+
+    def size_of(name: str, command: Command) -> int:
+        seconds(command)
+        return source.with_stem(name).stat().st_size
+
+    for peer in [name for name in commands if name != "gpublur"]:
+        name, wanted = f"gpublur at {peer}'s size", size_of(peer, commands[peer])
+        for effort in range(1, 10):
+            ours = [commands["gpublur"][0], source, source.with_stem(name), "-r", sigma, f"--compression={effort}"]
+            if size_of(name, ours) <= wanted:
+                break
+        yield name, ours
 
 
 def size_against_zlib(job: Job) -> float:
@@ -134,7 +152,10 @@ def main() -> int:
         for job in prepare_jobs(Path(folder), args.photo, args.screenshot):
             commands = dict(commands_for(job, args.gpublur))
             wanted = commands if args.tools is None else ["gpublur", *args.tools]
-            rows = jobs[job.name] = measure(job, {name: commands[name] for name in wanted}, args.rounds)
+            commands = {name: commands[name] for name in wanted}
+            if job.source.suffix == ".png":
+                commands |= dict(at_equal_size(job, commands))
+            rows = jobs[job.name] = measure(job, commands, args.rounds)
             if "libvips" in rows:
                 share = rows["gpublur"]["seconds"] / rows["libvips"]["seconds"]
                 checks.append((f"{job.name}, share of libvips's time", share, 1 / job.times_faster_than_vips))

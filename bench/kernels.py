@@ -71,7 +71,13 @@ class Sweep:
         self.truth = Truth(self.source, first, machine.xp)
         self.too_slow: set[tuple[str, str]] = set()
 
-    def own_timer(self, context: Context, case: Case) -> Timer:
+    def whole_call_timer(self, context: Context, case: Case) -> Timer:
+        """For comparing with peers, which can only be timed from outside."""
+        return partial(self.machine.time_ms, partial(context.apply, case, self.source, self.target))
+
+    def kernel_timer(self, context: Context, case: Case) -> Timer:
+        """For comparing with a copy, which the library times in the same way."""
+
         def timer() -> float:
             context.apply(case, self.source, self.target)
             return float(context.report().kernel_ms)
@@ -111,14 +117,16 @@ class Sweep:
     def measure(self, case: Case) -> dict[str, Any]:
         contexts, expected = self.machine.contexts, self.truth.at_points(case)
         errors = {name: self.check_own(context, case, expected) for name, context in contexts.items()}
-        timers = {name: self.own_timer(context, case) for name, context in contexts.items()}
-        timers["copy"] = self.own_timer(contexts["gpublur"], replace(case, radius=0))
+        timers = {name: self.whole_call_timer(context, case) for name, context in contexts.items()}
+        timers["kernel"] = self.kernel_timer(contexts["gpublur"], case)
+        timers["copy"] = self.kernel_timer(contexts["gpublur"], replace(case, radius=0))
         for peer in self.machine.peers if case.pixels.is_plain else []:
             if best := self.best_call(peer, case, expected):
                 timers[peer], errors[peer] = partial(self.machine.time_ms, best[0]), best[1]
         times = medians(timers)
         described = {"pixels": case.pixels.name, "filter": case.filter, "radius": case.radius}
-        return described | {"copy_ms": times.pop("copy"), "ms": times, "error_levels": errors}
+        alone = {"kernel_ms": times.pop("kernel"), "copy_ms": times.pop("copy")}
+        return described | alone | {"ms": times, "error_levels": errors}
 
 
 def run(machine: Machine, cases: list[Case], on_cpu: Context) -> list[dict[str, Any]]:
@@ -129,7 +137,7 @@ def run(machine: Machine, cases: list[Case], on_cpu: Context) -> list[dict[str, 
         for case in same_pixels:
             row = bench.measure(case)
             times = "  ".join(f"{name} {ms:.3f}" for name, ms in row["ms"].items())
-            print(f"{case!s:31} {row['ms']['gpublur'] / row['copy_ms']:5.2f}x copy  {times}", flush=True)
+            print(f"{case!s:31} {row['kernel_ms'] / row['copy_ms']:5.2f}x copy  {times}", flush=True)
             rows.append(row)
     return rows
 

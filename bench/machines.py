@@ -22,7 +22,7 @@ class Machine:
     contexts: dict[str, Context]
     peers: dict[str, list[Callable[[Case, Array, Array], Call | None]]]
     versions: dict[str, str]
-    time_ms: Callable[[Call], float]
+    time_ms: Callable[[Call], float]  # from the call until its result is complete, by the host's clock
     window_peer: Callable[[Case, Array, Array], Call]  # for the median and the bilateral filter
 
 
@@ -55,12 +55,11 @@ def gpu_machine(library: Path) -> Machine:
     from peers_gpu import PEERS, npp_window
 
     def time_ms(call: Call) -> float:
-        start, end = cupy.cuda.Event(), cupy.cuda.Event()
-        start.record()
+        cupy.cuda.runtime.deviceSynchronize()
+        start = time.perf_counter()
         call()
-        end.record()
-        end.synchronize()
-        return float(cupy.cuda.get_elapsed_time(start, end))
+        cupy.cuda.runtime.deviceSynchronize()
+        return (time.perf_counter() - start) * 1000
 
     contexts = {
         "gpublur": Context(library, "cuda"),

@@ -32,7 +32,7 @@ def copies_allowed(row: Row) -> float:
 def missed_on_gpu(rows: list[Row]) -> Iterator[str]:
     for row in rows:
         ms = row["ms"]
-        copies = ms["gpublur"] / row["copy_ms"]
+        copies = row["kernel_ms"] / row["copy_ms"]
         if copies > copies_allowed(row):
             yield f"{label(row)}: {copies:.2f} copies, not {copies_allowed(row):.2f}"
         if "NPP" in ms and ms["gpublur, portable"] > ms["NPP"]:

@@ -49,11 +49,7 @@ def times_faster(machine: Machine, image: Array, case: Case) -> float:
     if errors["gpublur"] >= 1:
         sys.exit(f"{case}: gpublur is off by {errors['gpublur']} levels")
 
-    def own_ms() -> float:
-        calls["gpublur"]()
-        return float(machine.contexts["gpublur"].report().kernel_ms)
-
-    times = medians({"gpublur": own_ms, "peer": partial(machine.time_ms, calls["peer"])})
+    times = medians({name: partial(machine.time_ms, call) for name, call in calls.items()})
     figures = "  ".join(f"{name} {ms:.2f} ms, off by {errors[name]:.1f}" for name, ms in times.items())
     print(f"{case!s:17} {times['peer'] / times['gpublur']:7.2f}x  {figures}", flush=True)
     return times["peer"] / times["gpublur"]
