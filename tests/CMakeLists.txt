@@ -35,8 +35,17 @@ foreach(name accuracy api cgroup driver_abi error_bound exactness nvjpeg_abi pac
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
 
+set(golden_hashes ${CMAKE_CURRENT_SOURCE_DIR}/golden.txt)
+gpublur_test(golden cpu test_golden cpu ${golden_hashes})
+
+# Its own folder has the old header, which a quoted #include finds first.
+add_executable(program_of_0_1_0 compatibility/0.1.0/program.c)
+target_link_libraries(program_of_0_1_0 PRIVATE gpublur_shared)
+gpublur_test(program_of_0_1_0 cpu program_of_0_1_0)
+
 if(GPUBLUR_MODULES)
   gpublur_test(nvrtc cpu test_nvrtc)
+    gpublur_test(golden_real_gpu gpu test_golden cuda ${golden_hashes})
   gpublur_test(same_bytes_real_gpu gpu test_same_bytes cuda 1500 3000)
 endif()
 
