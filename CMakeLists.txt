@@ -31,17 +31,19 @@ include(cmake/Kernels.cmake)
 
 # ---- libgpublur ----
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/cpu/*.c src/cuda/*.c
-  src/filters/*.c src/select/*.c src/api/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/base/*.c src/os/*.c src/lib/*.c)
+# These change the whole process, which only a program may do.
+set(program_only "/os/(output|temporary|terminal|text).c$")
+list(FILTER library_sources EXCLUDE REGEX "/simd/|${program_only}")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND library_sources src/cpu/simd/avx2.c src/cpu/simd/avx512.c)
+  list(APPEND library_sources src/lib/backends/cpu/simd/avx2.c src/lib/backends/cpu/simd/avx512.c)
   # Vectors also compute on the padding after a row, where integers may wrap.
-  set_source_files_properties(src/cpu/simd/avx2.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-mavx2;-mfma")
-  set_source_files_properties(src/cpu/simd/avx512.c PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(src/lib/backends/cpu/simd/avx2.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-mavx2;-mfma")
+  set_source_files_properties(src/lib/backends/cpu/simd/avx512.c PROPERTIES COMPILE_OPTIONS
     "-fwrapv;-mfma;-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mprefer-vector-width=512")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  list(APPEND library_sources src/cpu/simd/neon.c)
-  set_source_files_properties(src/cpu/simd/neon.c PROPERTIES COMPILE_OPTIONS -fwrapv)
+  list(APPEND library_sources src/lib/backends/cpu/simd/neon.c)
+  set_source_files_properties(src/lib/backends/cpu/simd/neon.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 endif()
 add_library(gpublur_objects OBJECT ${library_sources} ${GPUBLUR_MODULE_TABLE})
 set(system_libraries m ${CMAKE_DL_LIBS} -pthread)
@@ -69,11 +71,13 @@ endforeach()
 
 # ---- The command ----
 
-file(GLOB file_sources CONFIGURE_DEPENDS src/io/*.c src/metadata/*.c src/codec/*.c src/nvjpeg/*.c
-  src/regions/*.c src/pipeline/*.c src/batch/*.c)
-set(sources_of_ISAL "/png_fast_read.c$")
-set(sources_of_WEBP "/webp_[a-z]+.c$")
-set(sources_of_TIFF "/tiff_[a-z]+.c$")
+file(GLOB os_sources CONFIGURE_DEPENDS src/os/*.c)
+list(FILTER os_sources INCLUDE REGEX ${program_only})
+file(GLOB_RECURSE file_sources CONFIGURE_DEPENDS
+  src/tool/io/*.c src/tool/metadata/*.c src/tool/formats/*.c src/tool/labels/*.c src/tool/jobs/*.c)
+set(sources_of_ISAL "/png/fast_read.c$")
+set(sources_of_WEBP "/formats/webp/")
+set(sources_of_TIFF "/formats/tiff/")
 set(sources_of_EXIF "/exif_tags.c$")
 add_library(gpublur_files STATIC)
 foreach(name ${GPUBLUR_OPTIONAL_LIBRARIES})
@@ -82,16 +86,15 @@ foreach(name ${GPUBLUR_OPTIONAL_LIBRARIES})
     list(FILTER file_sources EXCLUDE REGEX ${sources_of_${name}})
   endif()
 endforeach()
-target_sources(gpublur_files PRIVATE ${file_sources})
+target_sources(gpublur_files PRIVATE ${os_sources} ${file_sources})
 target_link_libraries(gpublur_files PUBLIC gpublur_internal ${GPUBLUR_CODEC_LIBRARIES})
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/main.c$")
+file(GLOB cli_sources CONFIGURE_DEPENDS src/tool/cli/*.c src/tool/commands/*.c)
 add_library(gpublur_command STATIC ${cli_sources})
 target_compile_definitions(gpublur_command PRIVATE GB_LIBRARIES="${GPUBLUR_LIBRARY_SUMMARY}")
 target_link_libraries(gpublur_command PUBLIC gpublur_files)
 
-add_executable(gpublur src/cli/main.c)
+add_executable(gpublur src/tool/main.c)
 target_link_libraries(gpublur PRIVATE gpublur_command)
 
 # What bench/batches.py compares with.

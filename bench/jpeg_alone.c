@@ -8,8 +8,9 @@
 
 #include <jpeglib.h>
 
-#include "base/pool.h"
-#include "base/thread.h"
+#include "os/pool.h"
+#include "os/process.h"
+#include "os/thread.h"
 
 enum {
     ROWS = 16

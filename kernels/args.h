@@ -3,10 +3,10 @@
 #ifndef GB_KERNELS_ARGS_H
 #define GB_KERNELS_ARGS_H
 
-#include "plan/axis.h"
-#include "plan/operation.h"
-#include "plan/pixel.h"
-#include "plan/window.h"
+#include "lib/plan/axis.h"
+#include "lib/plan/parameters.h"
+#include "lib/plan/pixel.h"
+#include "lib/plan/window.h"
 
 enum {
     GB_WARP = 32
@@ -47,7 +47,7 @@ enum {
 /* With one round no row sums are held while columns are summed, which leaves registers for a third block. */
 enum {
     GB_RESAMPLE_GENERAL,
-    GB_RESAMPLE_CAREFUL,
+    GB_RESAMPLE_NON_FINITE,
     GB_RESAMPLE_ONE_ROUND
 };
 enum {
@@ -70,7 +70,7 @@ typedef struct gb_banded_args {
     /* The same matrices with GB_GROUP outputs as one: each tap has a weight for every output of the
      * group, 0 where it lies outside that output's band. Taps come in multiples of GB_GROUP_BATCH. */
     gb_axis groups_x, groups_y;
-    int round_to_odd; /* resample.cu: this is the first pass of plan/fixed_point.h */
+    int round_to_odd; /* resample.cu: this is the first pass of lib/plan/fixed_point.h */
 } gb_banded_args;
 
 /* ---- filters/ ---- */
@@ -113,7 +113,7 @@ typedef struct gb_convolve_args {
     gb_tiling tiling;
     gb_axis x, y;
     gb_centred_weights across, down;
-    int round_to_odd; /* this is the first pass of plan/fixed_point.h */
+    int round_to_odd; /* this is the first pass of lib/plan/fixed_point.h */
 } gb_convolve_args;
 
 /* ---- tensor.cu ---- */

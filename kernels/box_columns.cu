@@ -1,5 +1,5 @@
 /* The vertical half of the box methods: a thread slides a window down part of one column, and stores
- * working values. Built for each CHANNELS, and CAREFUL or not. */
+ * working values. Built for each CHANNELS, and HANDLES_NON_FINITE or not. */
 #include "box_sum.h"
 
 constexpr int BATCH = 4;
@@ -61,7 +61,7 @@ GB_INLINE void slide_down(const gb_box_args &args, int x, gb_span rows) {
     }
 }
 
-KERNEL(gb_box_args, GB_BOX_THREADS, CAREFUL ? 3 : 4) {
+KERNEL(gb_box_args, GB_BOX_THREADS, HANDLES_NON_FINITE ? 3 : 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int x = tile.columns.first + thread_index();
     if (x < tile.columns.end)

@@ -1,6 +1,6 @@
 /* The horizontal half of the box methods: a warp slides a window along part of one row of working values,
  * a quad to a lane. Each step's change is known in advance, so a prefix sum over the warp gives every
- * lane its window. Built for each CHANNELS, and CAREFUL or not. */
+ * lane its window. Built for each CHANNELS, and HANDLES_NON_FINITE or not. */
 #include "box_sum.h"
 #include "quads.h"
 
@@ -8,10 +8,10 @@ GB_INLINE BoxSum shuffle_sum(const BoxSum &own, int lane) {
     BoxSum other;
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-        const auto bits = bit_cast<unsigned long>(own.sum[c]);
-        const unsigned long low = shuffle(unsigned(bits), lane), high = shuffle(unsigned(bits >> 32), lane);
+        const auto bits = bit_cast<gb_uint64>(own.sum[c]);
+        const gb_uint64 low = shuffle(unsigned(bits), lane), high = shuffle(unsigned(bits >> 32), lane);
         other.sum[c] = bit_cast<double>(low | high << 32);
-        other.spoiled[c] = CAREFUL ? int(shuffle(unsigned(own.spoiled[c]), lane)) : 0;
+        other.spoiled[c] = HANDLES_NON_FINITE ? int(shuffle(unsigned(own.spoiled[c]), lane)) : 0;
     }
     return other;
 }
@@ -31,13 +31,13 @@ GB_INLINE void load_row(Pixel (&pixels)[N], const byte *row, const gb_box &box, 
     if (position >= 0 && position + (N - 1) * step < box.size) {
         UNROLL
         for (int i = 0; i < N; i++)
-            stored[i].fetch(row + long(position + i * step) * WorkingFormat::PIXEL_BYTES, true);
+            stored[i].fetch(row + gb_int64(position + i * step) * WorkingFormat::PIXEL_BYTES, true);
     } else {
         const Vector<int, N> sources = edge_sources<N>(position, step, box.size, box.edge);
         UNROLL
         for (int i = 0; i < N; i++)
             if (sources[i] != GB_OUTSIDE)
-                stored[i].fetch(row + long(sources[i]) * WorkingFormat::PIXEL_BYTES, true);
+                stored[i].fetch(row + gb_int64(sources[i]) * WorkingFormat::PIXEL_BYTES, true);
     }
     UNROLL
     for (int i = 0; i < N; i++)
@@ -105,7 +105,7 @@ GB_INLINE void store_results(const gb_surface &target, int x, int end, int y, Pi
     }
 }
 
-KERNEL(gb_box_args, GB_BOX_THREADS, CAREFUL ? 3 : 4) {
+KERNEL(gb_box_args, GB_BOX_THREADS, HANDLES_NON_FINITE ? 3 : 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int y = tile.rows.first + warp_index();
     if (y >= tile.rows.end)

@@ -1,4 +1,4 @@
-/* The running sum of GB_METHOD_BOX for one pixel. CAREFUL comes from the build. */
+/* The running sum of GB_METHOD_BOX for one pixel. HANDLES_NON_FINITE comes from the build. */
 #ifndef GB_KERNELS_BOX_SUM_H
 #define GB_KERNELS_BOX_SUM_H
 
@@ -12,7 +12,7 @@ struct BoxSum {
         UNROLL
         for (int c = 0; c < CHANNELS; c++) {
             sum[c] = __builtin_fma(double(times), other.sum[c], sum[c]);
-            spoiled[c] = CAREFUL ? spoiled[c] + times * other.spoiled[c] : 0;
+            spoiled[c] = HANDLES_NON_FINITE ? spoiled[c] + times * other.spoiled[c] : 0;
         }
     }
 };
@@ -21,7 +21,7 @@ GB_INLINE BoxSum box_term(const gb_box &box, const Pixel &pixel) {
     BoxSum term;
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-        term.spoiled[c] = CAREFUL && (bit_cast<unsigned>(pixel[c]) & 0x7f800000) == 0x7f800000;
+        term.spoiled[c] = HANDLES_NON_FINITE && (bit_cast<unsigned>(pixel[c]) & 0x7f800000) == 0x7f800000;
         term.sum[c] = gb_box_term(&box, term.spoiled[c] ? 0 : pixel[c]);
     }
     return term;
@@ -42,8 +42,8 @@ GB_INLINE Pixel box_result(const gb_box &box, BoxSum window, const Pixel &before
     Pixel result = {};
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        result[c] =
-            CAREFUL && window.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000) : float(window.sum[c] * box.gain);
+        result[c] = HANDLES_NON_FINITE && window.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000)
+                                                                : float(window.sum[c] * box.gain);
     return result;
 }
 

@@ -43,7 +43,7 @@ GB_INLINE unsigned floor_bits(float value, float scale = 1) {
     return bit_cast<unsigned>(fma_round_down(value, scale, INTEGER_FLOATS));
 }
 
-/* The same, rounded to odd as plan/fixed_point.h has it. */
+/* The same, rounded to odd as lib/plan/fixed_point.h has it. */
 GB_INLINE unsigned odd_bits(float value, float scale) {
     return bit_cast<unsigned>(
         fma_round_up(value, scale / 2, fma_round_down(value, scale / 2, INTEGER_FLOATS)));
@@ -71,7 +71,7 @@ GB_INLINE int warp_index() {
 }
 
 GB_INLINE int low_address_bits(const void *address, int alignment) {
-    return int(reinterpret_cast<unsigned long>(address)) & (alignment - 1);
+    return int(reinterpret_cast<gb_uint64>(address)) & (alignment - 1);
 }
 
 /* The part of the target that this block makes. */

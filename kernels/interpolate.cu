@@ -118,7 +118,7 @@ template <class F>
 GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer writer) {
     const gb_encoding &encoding = args.target.encoding;
     const bool means_of_bytes = encoding.full == 255 && encoding.max == 255;
-    const long stride = args.target.window.stride;
+    const gb_int64 stride = args.target.window.stride;
     int coarse_y = gb_axis_first(&args.y, rows.first), y = rows.first;
     Cells ahead;
     ahead.fetch(args, x, coarse_y);

@@ -152,7 +152,7 @@ struct ColumnPiece {
 
     /* From row y on, `step` rows apart. */
     GB_MEMBER void fetch(const gb_surface &source, int x, int y, int height, int edge, int step = 1) {
-        const long offset = long(x) * F::PIXEL_BYTES;
+        const gb_int64 offset = gb_int64(x) * F::PIXEL_BYTES;
         const bool aligned = source.alignment >= F::PIXEL_BYTES;
         if (y >= source.window.rows.first && y + (N - 1) * step < source.window.rows.end &&
             (aligned || !stored[0].WHOLE)) {
@@ -191,7 +191,7 @@ GB_INLINE void store_pixel(const gb_surface &target, byte *address, Pixel pixel)
 
 template <class F>
 GB_INLINE byte *pixel_address(const gb_surface &surface, int x, int y) {
-    return gb_window_row(&surface.window, y) + long(x) * F::PIXEL_BYTES;
+    return gb_window_row(&surface.window, y) + gb_int64(x) * F::PIXEL_BYTES;
 }
 
 GB_INLINE void add_weighted(Pixel &sum, float weight, const Pixel pixel) {

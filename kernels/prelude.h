@@ -103,8 +103,8 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
 }
 
 /* One instruction, where clang would widen a factor that it can reuse, and then need five. */
-GB_INLINE long wide_product(int a, int b) {
-    long product;
+GB_INLINE long long wide_product(int a, int b) {
+    long long product;
     asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
     return product;
 }

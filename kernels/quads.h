@@ -104,14 +104,14 @@ struct QuadWriter {
 
     /* `staging` is GB_STAGING_BYTES of shared memory for each warp of the block. */
     GB_MEMBER QuadWriter(const gb_surface &target, int x, int end, int y, byte *block_staging)
-        : row(gb_window_row(&target.window, y) + long(x) * PIXEL_BYTES),
+        : row(gb_window_row(&target.window, y) + gb_int64(x) * PIXEL_BYTES),
           staging(block_staging + warp_index() * GB_STAGING_BYTES(PIXEL_BYTES)),
           pixels(gb_min(end - x, WARP_PIXELS)),
           direct(IS_ONE_STORE && target.alignment >= int(sizeof(Words)) && pixels % GB_QUAD == 0) {
     }
 
     /* The whole warp takes part. */
-    GB_MEMBER void put(const Words &words, long stride) {
+    GB_MEMBER void put(const Words &words, gb_int64 stride) {
         if (!direct) {
             reinterpret_cast<Words *>(staging)[lane_index()] = words;
             sync_warp();

@@ -8,7 +8,8 @@
 constexpr int THREADS = GB_RESAMPLE_THREADS;
 constexpr int PITCH = THREADS + 1; /* in pixels; puts the rows of one column into different banks */
 
-constexpr bool CAREFUL = VARIANT == GB_RESAMPLE_CAREFUL, ONE_ROUND = VARIANT == GB_RESAMPLE_ONE_ROUND;
+constexpr bool HANDLES_NON_FINITE = VARIANT == GB_RESAMPLE_NON_FINITE,
+               ONE_ROUND = VARIANT == GB_RESAMPLE_ONE_ROUND;
 
 typedef Vector<float, GB_GROUP> GroupWeights;
 
@@ -17,7 +18,7 @@ typedef Pixel GroupSums[GB_GROUP];
 GB_INLINE void add_tap(GroupSums &sums, const Pixel pixel, const GroupWeights weights) {
     UNROLL
     for (int i = 0; i < GB_GROUP; i++)
-        if (!CAREFUL || weights[i] != 0)
+        if (!HANDLES_NON_FINITE || weights[i] != 0)
             add_weighted(sums[i], weights[i], pixel);
 }
 
@@ -29,7 +30,7 @@ static_assert(sizeof(Shared) == GB_RESAMPLE_SHARED(CHANNELS), "the host reserves
 
 GB_INLINE const GroupWeights *group_weights(const gb_axis &groups, int group) {
     return reinterpret_cast<const GroupWeights *>(groups.weights) +
-           long(gb_axis_weight_row(&groups, group)) * groups.taps;
+           gb_int64(gb_axis_weight_row(&groups, group)) * groups.taps;
 }
 
 /* Global loads return in order, so a weight from there would wait behind the pixels that are fetched ahead.
@@ -88,7 +89,7 @@ GB_INLINE void sum_column(GroupSums &sums, const gb_banded_args &args, int x, in
         for (int i = 0; i < GB_GROUP_BATCH; i++)
             add_tap(sums, pixels[i], *weights++);
     }
-    if (CAREFUL && args.y.snap > 0)
+    if (HANDLES_NON_FINITE && args.y.snap > 0)
         snap_column<F>(sums, args, x, group);
 }
 
@@ -144,7 +145,7 @@ GB_INLINE void filter_tile(Shared &shared, const gb_banded_args &args, gb_span c
 
     /* Snapping needs the middle taps after the sums. If they were in an earlier round, it takes a second
      * sweep. */
-    const bool snaps = CAREFUL && args.x.snap > 0;
+    const bool snaps = HANDLES_NON_FINITE && args.x.snap > 0;
     const int sweeps = snaps && gb_span_size(reads) > THREADS ? 2 : 1;
     GroupSums sums = {};
     NO_UNROLL
@@ -166,7 +167,7 @@ GB_INLINE void filter_tile(Shared &shared, const gb_banded_args &args, gb_span c
                 break;
         }
     }
-    if (!CAREFUL && args.round_to_odd) {
+    if (!HANDLES_NON_FINITE && args.round_to_odd) {
         UNROLL
         for (int i = 0; i < GB_GROUP * CHANNELS; i++)
             sums[i / CHANNELS][i % CHANNELS] =

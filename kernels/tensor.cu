@@ -7,7 +7,7 @@
  * multiplies those by the vertical weights: one product's output is laid out as the next one's input. */
 #include "quads.h"
 
-#include "plan/fixed_point.h"
+#include "lib/plan/fixed_point.h"
 
 constexpr int THREADS = GB_TENSOR_WARPS(CHANNELS, STEPS) * GB_WARP, ROWS = GB_TENSOR_ROWS,
               STAGES = GB_TENSOR_STAGES;

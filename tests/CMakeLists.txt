@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC .)
 target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka's `state`
 target_link_libraries(test_support PUBLIC gpublur_files ${CMOCKA_LIBRARY})
 
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
   get_filename_component(program ${source} NAME_WE)
   add_executable(${program} ${source})
@@ -30,12 +30,12 @@ function(gpublur_test name label)
   endif()
 endfunction()
 
-foreach(name accuracy api cgroup driver_abi error_bound exactness nvjpeg_abi pace png selection)
+foreach(name accuracy api cgroup cost_model driver_abi error_bound exactness nvjpeg_abi png selection)
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
 
-set(golden_hashes ${CMAKE_CURRENT_SOURCE_DIR}/golden.txt)
+set(golden_hashes ${CMAKE_CURRENT_SOURCE_DIR}/lib/filters/golden.txt)
 gpublur_test(golden cpu test_golden cpu ${golden_hashes})
 
 # Its own folder has the old header, which a quoted #include finds first.
@@ -64,18 +64,18 @@ target_link_libraries(draw_sample PRIVATE m)
 # Only compiled here, for the linter. scripts/test-packages runs it.
 add_library(example OBJECT ../examples/blur.c)
 
-add_executable(cut_anywhere cut_anywhere.c)
+add_executable(cut_anywhere tool/formats/cut_anywhere.c)
 target_link_libraries(cut_anywhere PRIVATE test_support)
-add_library(faults MODULE faults/faults.c)
+add_library(faults MODULE support/faults.c)
 target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 add_subdirectory(fuzz)
 
-gpublur_test(cli_impostors impostors bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/impostors $<TARGET_FILE:draw_sample>)
+gpublur_test(cli_impostors impostors bash ${CMAKE_CURRENT_SOURCE_DIR}/tool/impostors $<TARGET_FILE:draw_sample>)
 
-file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.test)
+file(GLOB_RECURSE cli_tests CONFIGURE_DEPENDS *.test)
 foreach(script ${cli_tests})
   get_filename_component(name ${script} NAME_WE)
-  set(command env SANITIZED=${GPUBLUR_SANITIZE} bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/run ${script} $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
+  set(command env SANITIZED=${GPUBLUR_SANITIZE} bash ${CMAKE_CURRENT_SOURCE_DIR}/tool/run ${script} $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
   if(name MATCHES "^real_gpu")
     gpublur_test(cli_${name} gpu ${command})
   elseif(NOT name MATCHES "^fake_gpu")

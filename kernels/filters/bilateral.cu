@@ -1,8 +1,8 @@
 /* Each warp makes a few rows of 32 pixels. The windows overlap so much that the first-level cache holds them.
  */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/bilateral.h"
+#include "lib/filters/bilateral.h"
 
 typedef Vector<float, CHANNELS> Samples;
 

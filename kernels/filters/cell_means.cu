@@ -1,5 +1,5 @@
-/* For src/filters/pixelate.c. A cell is one pixel wide or one pixel tall, and the last may be short. */
-#include "operation.h"
+/* For src/lib/filters/pixelate.c. A cell is one pixel wide or one pixel tall, and the last may be short. */
+#include "filters/sample_column.h"
 
 KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const SampleColumn column(args);
@@ -9,7 +9,7 @@ KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     NO_UNROLL
     for (int y = column.rows.first; y < column.rows.end; y++) {
         const int count = width * gb_min(p.reach_y, args.source_height - y * p.reach_y);
-        const long step = p.reach_x > 1 ? WorkingFormat::PIXEL_BYTES : args.source.window.stride;
+        const gb_int64 step = p.reach_x > 1 ? WorkingFormat::PIXEL_BYTES : args.source.window.stride;
         const byte *first = pixel_address<WorkingFormat>(args.source, left, y * p.reach_y);
         double sum = 0;
         for (int i = 0; i < count; i++)

@@ -1,5 +1,5 @@
-/* For src/filters/pixelate.c: every sample becomes its cell's. */
-#include "operation.h"
+/* For src/lib/filters/pixelate.c: every sample becomes its cell's. */
+#include "filters/sample_column.h"
 
 template <class T>
 GB_INLINE void spread(const gb_operation_args &args) {

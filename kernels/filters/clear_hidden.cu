@@ -1,5 +1,5 @@
-/* For src/filters/median.c: colour becomes 0 where alpha is. */
-#include "operation.h"
+/* For src/lib/filters/median/median.c: colour becomes 0 where alpha is. */
+#include "filters/sample_column.h"
 
 KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const SampleColumn column(args);

@@ -1,7 +1,7 @@
 /* A thread makes one pixel of a few rows. */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/dither.h"
+#include "lib/filters/dither.h"
 
 KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const Tile tile = block_tile(args.tiling, args.target);

@@ -1,6 +1,6 @@
 /* Copies an image, with the border that an operation reads. Each thread has all its loads under way before it
  * stores. */
-#include "operation.h"
+#include "filters/sample_column.h"
 
 constexpr int ROWS = GB_EXTEND_ROWS;
 

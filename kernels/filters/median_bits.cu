@@ -1,7 +1,7 @@
 /* The median of 16-bit or float samples, found two bits at a time by counting the window's smaller keys. */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/median.h"
+#include "lib/filters/median/median.h"
 
 template <class T>
 GB_INLINE unsigned find_key(const gb_operation_args &args, const SampleColumn &column, int y) {

@@ -1,8 +1,8 @@
 /* Huang's median: a thread slides a histogram of its own down a column, and the median moves a bin at a time.
  */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/median.h"
+#include "lib/filters/median/median.h"
 
 constexpr int THREADS = GB_HISTOGRAM_THREADS, BATCH = 8;
 

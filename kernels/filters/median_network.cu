@@ -1,7 +1,7 @@
 /* A thread walks down a column, two outputs at a time, with its window's sorted lines in registers. */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/median_network.h"
+#include "lib/filters/median/median_network.h"
 
 template <int N>
 struct Levels {

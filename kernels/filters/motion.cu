@@ -1,7 +1,7 @@
 /* A thread makes a few rows at once, so that each tap is read once for them all. */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/motion.h"
+#include "lib/filters/motion.h"
 
 constexpr int ROWS = 4;
 
@@ -19,7 +19,7 @@ KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
                 column.in<float>(args.source, gb_min(top + i, column.rows.end - 1)));
         NO_UNROLL
         for (int tap = 0; tap < gb_tap_count(&p); tap++) {
-            const long offset =
+            const gb_int64 offset =
                 int(taps[tap].y) * args.source.window.stride + int(taps[tap].x) * WorkingFormat::PIXEL_BYTES;
             UNROLL
             for (int i = 0; i < ROWS; i++)

@@ -1,6 +1,6 @@
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/sobel.h"
+#include "lib/filters/sobel.h"
 
 KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const SampleColumn column(args);

@@ -1,7 +1,7 @@
 /* A thread makes one pixel of a few rows. */
-#include "operation.h"
+#include "filters/sample_column.h"
 
-#include "filters/unsharp.h"
+#include "lib/filters/unsharp.h"
 
 template <class F>
 GB_INLINE Pixel load_pixel(const gb_surface &surface, int x, int y) {

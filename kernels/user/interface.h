@@ -66,8 +66,8 @@ class Image {
         const int column = gb::gb_edge_source(x, width, edge), row = gb::gb_edge_source(y, height, edge);
         if (column == gb::GB_OUTSIDE || row == gb::GB_OUTSIDE)
             return {0, 0, 0, float(channels % 2)};
-        const float *pixel =
-            reinterpret_cast<const float *>(gb::gb_window_row(&window, row)) + long(column) * channels;
+        const float *pixel = reinterpret_cast<const float *>(gb::gb_window_row(&window, row)) +
+                             gb::gb_int64(column) * channels;
         const int step = channels >= 3;
         return Color{pixel[0], pixel[step], pixel[step + step], channels % 2 ? full : pixel[channels - 1]} /
                full;

@@ -24,7 +24,7 @@ KERNEL(gb_operation_args, GB_OPERATION_THREADS, 1) {
     const int x = tile.columns.first + lane_index(), y = tile.rows.first + warp_index(),
               channels = args.target.encoding.channels;
     if (x < tile.columns.end && y < tile.rows.end)
-        store_color(reinterpret_cast<float *>(gb_window_row(&args.target.window, y)) + long(x) * channels,
+        store_color(reinterpret_cast<float *>(gb_window_row(&args.target.window, y)) + gb_int64(x) * channels,
                     filter(Image(args), x, y) * args.parameters.values[1], channels);
 }
 

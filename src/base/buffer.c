@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 bool gb_buffer_reserve(gb_buffer *buffer, size_t size, gb_error *error) {
     if (size <= buffer->size)
@@ -26,12 +25,6 @@ bool gb_buffer_grow(gb_buffer *buffer, size_t size, size_t kept, gb_error *error
     gb_buffer_free(buffer);
     *buffer = larger;
     return true;
-}
-
-void gb_prefer_large_pages(void *start, size_t size) {
-    const size_t large = 2 << 20, before = -(uintptr_t)start % large;
-    if (size >= before + large)
-        madvise((char *)start + before, (size - before) / large * large, MADV_HUGEPAGE);
 }
 
 void gb_buffer_free(gb_buffer *buffer) {

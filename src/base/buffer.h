@@ -20,8 +20,6 @@ typedef struct gb_buffer {
 bool gb_buffer_reserve(gb_buffer *buffer, size_t size, gb_error *error);
 /* The same, but its first `kept` bytes stay. */
 bool gb_buffer_grow(gb_buffer *buffer, size_t size, size_t kept, gb_error *error);
-/* A hint, for memory that is about to be filled. */
-void gb_prefer_large_pages(void *start, size_t size);
 
 void gb_buffer_free(gb_buffer *buffer);
 

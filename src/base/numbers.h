@@ -7,6 +7,10 @@
 #define GB_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* These have 64 bits on every system, which a long has not. */
+typedef long long gb_int64;
+typedef unsigned long long gb_uint64;
+
 #define GB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 GB_INLINE int gb_min(int a, int b) {

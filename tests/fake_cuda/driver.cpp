@@ -20,7 +20,7 @@
 #include "machine.h"
 
 extern "C" {
-#include "cuda/driver.h"
+#include "lib/backends/cuda/driver.h"
 
 #define EXPORT_CALL(name, ...) __attribute__((visibility("default"))) cu_result name(__VA_ARGS__);
 GB_DRIVER_CALLS(EXPORT_CALL)

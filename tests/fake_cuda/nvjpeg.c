@@ -9,7 +9,7 @@
 
 #include <jpeglib.h>
 
-#include "nvjpeg/calls.h"
+#include "tool/formats/jpeg/nvjpeg/calls.h"
 
 #define EXPORT_CALL(name, ...) __attribute__((visibility("default"))) cu_result name(__VA_ARGS__);
 GB_NVJPEG_CALLS(EXPORT_CALL)

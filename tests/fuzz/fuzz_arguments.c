@@ -1,8 +1,8 @@
 /* Any bytes as a command line, with a 0 between arguments. */
 #include <getopt.h>
 
-#include "cli/parse.h"
 #include "fuzz.h"
+#include "tool/cli/parse.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char text[512] = "", *arguments[sizeof text + 2] = {"gpublur"};

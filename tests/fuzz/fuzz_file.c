@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/byte_order.h"
-#include "codec/deflate.h"
 #include "fuzz.h"
 #include "support/files.h"
+#include "tool/formats/deflate.h"
 
 enum {
     PIPE_BYTES = 4096

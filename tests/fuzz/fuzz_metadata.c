@@ -1,9 +1,9 @@
 /* Any bytes as EXIF, XMP, IPTC or a TIFF's layout, as a colour profile, and as PNG's colour chunks. */
 #include "fuzz.h"
-#include "metadata/colour.h"
-#include "metadata/exif_tags.h"
-#include "metadata/fields.h"
-#include "metadata/layout.h"
+#include "tool/metadata/colour.h"
+#include "tool/metadata/exif_tags.h"
+#include "tool/metadata/fields.h"
+#include "tool/metadata/layout.h"
 
 enum {
     JPEG_SEGMENT_ROOM = 65527

@@ -1,8 +1,8 @@
 /* Any bytes as a list of a batch's inputs. No two of those that remain may be the same. */
-#include "batch/gather.h"
-#include "batch/naming.h"
 #include "fuzz.h"
 #include "support/files.h"
+#include "tool/jobs/batch/gather.h"
+#include "tool/jobs/batch/naming.h"
 
 static void read_list(gb_list *list, const uint8_t *data, size_t size) {
     const memory_file file = file_of(data, size);

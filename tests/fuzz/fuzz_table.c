@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "fuzz.h"
-#include "regions/table.h"
 #include "support/files.h"
+#include "tool/labels/table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const memory_file file = file_of(data, size);

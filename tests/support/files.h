@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "pipeline/file_job.h"
+#include "tool/jobs/file_job.h"
 
 typedef struct memory_file {
     FILE *stream;

@@ -1,9 +1,0 @@
-#ifndef GB_CLI_PARSE_H
-#define GB_CLI_PARSE_H
-
-#include "cli/options.h"
-
-/* Reads the command line and the environment. Says what is wrong, and is false, on a usage error. */
-bool gb_parse_command(gb_command *command, int argc, char **argv);
-
-#endif

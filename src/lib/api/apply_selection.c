@@ -1,0 +1,230 @@
+/* A filter on part of an image. The image is copied, and each patch is then filtered on whichever backend and
+ * mixed in. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/api/apply.h"
+#include "lib/filters/filters.h"
+#include "lib/plan/planners.h"
+#include "lib/selection/canvas.h"
+#include "lib/selection/fill.h"
+#include "os/process.h"
+
+typedef struct selected {
+    gpublur_context *context;
+    const gb_job *job;
+    gb_canvas canvas;
+    gb_buffer memory;
+    gb_selection near; /* the canvas's */
+    gpublur_region *near_regions;
+    size_t canvas_bytes, filter_bytes; /* when measuring: the most that any patch needs of each */
+} selected;
+
+/* ---- What the patches ask of a backend ---- */
+
+static gb_request copy_request(gb_request request) {
+    request.kind = GPUBLUR_GAUSSIAN;
+    request.radius_x = request.radius_y = 0;
+    request.linear = request.weighted = false;
+    return request;
+}
+
+/* Sums that are the same everywhere cost small values their precision, which only float output would show. */
+static gb_request weighted_colour_request(gb_request request) {
+    request.is_repeatable = request.input_type != GB_F32 || request.output_type != GB_F32;
+    request.input_type = request.output_type = GB_F32;
+    request.input_max = request.output_max = 1;
+    request.linear = request.weighted = request.has_alpha = false;
+    return request;
+}
+
+/* Beyond a zero edge lies black, of the coverage at that edge. */
+static gb_request coverage_request(gb_request request) {
+    request = weighted_colour_request(request);
+    request.channels = 1;
+    request.edge = request.edge == GB_ZERO ? GB_CLAMP : request.edge;
+    return request;
+}
+
+static gb_request surroundings_request(gb_request request) {
+    request.output_type = GB_F32;
+    request.output_max = request.keeps_working_values = 1;
+    return request;
+}
+
+/* ---- Filtering ---- */
+
+static bool copy_image(const selected *s) {
+    const gb_request request = copy_request(s->job->request);
+    gb_plan *plan = gb_plan_create(&request, gb_plan_request, &s->context->error);
+    gb_dispatcher *dispatcher = &s->context->dispatcher;
+    const bool copied =
+        plan && gb_dispatcher_begin_job(dispatcher, plan, &s->context->error) &&
+        gb_cpu_backend.run(
+            dispatcher->cpu,
+            &(gb_work){plan, {0, plan->stage_count}, s->canvas.source, .target = s->canvas.target},
+            &dispatcher->timing, &s->context->error);
+    gb_plan_release(plan);
+    return copied;
+}
+
+static bool run(const selected *s, gb_request request, gb_window source, gb_window target) {
+    return gb_apply_request(s->context, &request, source, target, GB_HOST_MEMORY, s->memory.size);
+}
+
+/* The filter of coverage times colour, over the filter of coverage. */
+static bool take_mean(const selected *s, gb_request request) {
+    const gb_canvas *canvas = &s->canvas;
+    double *share = &s->context->dispatcher.plan_share;
+    gb_canvas_load_weighted(canvas);
+    *share *= request.channels / (request.channels + 1.0);
+    if (!run(s, weighted_colour_request(request), canvas->values, canvas->filtered))
+        return false;
+    *share /= request.channels;
+    if (!run(s, coverage_request(request), canvas->coverage, canvas->weights))
+        return false;
+    gb_canvas_normalise(canvas);
+    return true;
+}
+
+static bool filter_with_surroundings(const selected *s, gb_request request) {
+    const gb_canvas *canvas = &s->canvas;
+    const gb_window source = {gb_window_row(&canvas->source, canvas->support.rows.first) +
+                                  (ptrdiff_t)canvas->support.columns.first * gb_pixel_bytes(&canvas->from),
+                              canvas->source.stride, canvas->filtered.rows};
+    gb_canvas_load(canvas);
+    return run(s, surroundings_request(request), source, canvas->filtered);
+}
+
+/* Opaque middle grey, unless a colour is given. */
+static void find_colour(float *pixel, const selected *s) {
+    const gb_encoding *from = &s->canvas.from;
+    for (int c = 0; c < from->channels; c++) {
+        const float share = s->job->has_colour ? s->job->colour[c] : c < from->colours ? 0.5F : 1;
+        pixel[c] = from->type == GB_F32 ? share : (float)(int)(share * from->max + 0.5F);
+    }
+    gb_decode_pixel(from, from->channels, pixel);
+}
+
+static bool redact(const selected *s) {
+    const gb_canvas *canvas = &s->canvas;
+    const gb_fill_level level = {canvas->filtered, canvas->weights, gb_span_size(canvas->support.columns),
+                                 canvas->from.channels};
+    float colour[GB_MAX_CHANNELS];
+    find_colour(colour, s);
+    gb_canvas_load(canvas);
+    if (!s->job->has_colour) {
+        gb_canvas_find_known(canvas);
+        return gb_fill_holes(&level, colour, &s->context->error);
+    }
+    for (int y = 0; y < level.values.rows.end; y++)
+        for (int i = 0; i < level.width * level.channels; i++)
+            ((float *)gb_window_row(&level.values, y))[i] = colour[i % level.channels];
+    return true;
+}
+
+static bool filter_patch(selected *s, gb_request request) {
+    gb_canvas *canvas = &s->canvas;
+    s->near = gb_selection_near(&s->job->selection, canvas->support, s->near_regions);
+    const size_t size = gb_canvas_lay_out(canvas, (gb_arena){0});
+    if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
+        return false;
+    gb_prefer_large_pages(s->memory.data, size);
+    gb_canvas_lay_out(canvas, (gb_arena){s->memory.data, 0});
+    const gb_filter_kind *kind = gb_filter_kind_of(request.kind);
+    if (!(kind->is_mean ? take_mean(s, request)
+          : kind->plan  ? filter_with_surroundings(s, request)
+                        : redact(s)))
+        return false;
+    gb_canvas_store(canvas);
+    return true;
+}
+
+static bool measure_patch(selected *s, gb_request request) {
+    const gb_filter_kind *kind = gb_filter_kind_of(request.kind);
+    const size_t fill = kind->plan ? 0 : gb_fill_bytes(request.width, request.height, request.channels);
+    s->canvas_bytes = gb_max_size(s->canvas_bytes, gb_canvas_lay_out(&s->canvas, (gb_arena){0}) + fill);
+    /* The coverage has no more channels than the colour, and so needs no more. */
+    request = kind->is_mean ? weighted_colour_request(request) : surroundings_request(request);
+    return !kind->plan || gb_measure_request(s->context, &request, &s->filter_bytes);
+}
+
+/* ---- The patches in turn ---- */
+
+/* Is given the canvas's area and support, and the filter's request for that support. */
+typedef bool patch_visitor(selected *s, gb_request request);
+
+static bool visit_patch(selected *s, const gb_patch *patch, patch_visitor *visit) {
+    gb_request request = s->job->request;
+    gb_request_scale(&request, patch->scale);
+    if (!gb_request_filters(&request))
+        return true;
+    s->canvas.area = patch->area;
+    s->canvas.support = gb_patch_support(patch->area, &request, &s->job->selection);
+    request.width = gb_span_size(s->canvas.support.columns);
+    request.height = gb_span_size(s->canvas.support.rows);
+    request.dither = false;
+    return visit(s, request);
+}
+
+static double pixels_in(const gb_patch *patch) {
+    return (double)gb_span_size(patch->area.columns) * gb_span_size(patch->area.rows);
+}
+
+static bool visit_patches(selected *s, patch_visitor *visit) {
+    const gb_selection *selection = &s->job->selection;
+    gb_patch *patches = calloc((size_t)selection->region_count + 1, sizeof *patches);
+    s->near_regions = calloc((size_t)selection->region_count + 1, sizeof *s->near_regions);
+    bool done = (patches && s->near_regions) || gb_fail_memory(&s->context->error);
+    const int count = done ? gb_find_patches(patches, selection) : 0;
+    double pixels = 0;
+    for (int i = 0; i < count; i++)
+        pixels += pixels_in(&patches[i]);
+    for (int i = 0; done && i < count; i++) {
+        if (visit == filter_patch)
+            s->context->dispatcher.plan_share = pixels_in(&patches[i]) / pixels;
+        done = visit_patch(s, &patches[i], visit);
+    }
+    free(patches);
+    free(s->near_regions);
+    return done;
+}
+
+bool gb_measure_selection(gpublur_context *context, const gb_job *job, size_t *bytes) {
+    selected s = {
+        context, job,
+        .canvas = {.threads = (int)context->options.threads, .from.channels = job->request.channels}};
+    const gb_request copy = copy_request(job->request);
+    const bool measured =
+        gb_measure_request(context, &copy, &s.filter_bytes) && visit_patches(&s, measure_patch);
+    *bytes = gb_max_size(*bytes, s.canvas_bytes + s.filter_bytes);
+    return measured;
+}
+
+bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window source, gb_window target) {
+    /* This plan is never run: it holds the curves of the two encodings. */
+    gb_plan *curves = gb_plan_create(&job->request, gb_plan_no_filter, &context->error);
+    if (!curves)
+        return false;
+    selected s = {context, job,
+                  .canvas = {.cpu = context->dispatcher.cpu,
+                             .threads = (int)context->options.threads,
+                             .selection = &s.near,
+                             .source = source,
+                             .target = target,
+                             .from = gb_plan_input_encoding(curves),
+                             .to = gb_plan_output_encoding(curves),
+                             .dithers = job->request.dither,
+                             /* There, a mix would let some of the secret through. */
+                             .all_or_nothing = job->request.kind == GPUBLUR_REDACT &&
+                                               gb_selection_is_everywhere(&job->selection)}};
+    context->memory_bytes = 0;
+    const bool done = copy_image(&s) && visit_patches(&s, filter_patch);
+    if (done) /* a fill is no work of a backend's, and so has not been counted */
+        gb_report_progress(&(gb_job_progress){context->dispatcher.progress.callback,
+                                              context->dispatcher.progress.argument, .running = 1},
+                           1);
+    gb_buffer_free(&s.memory);
+    gb_plan_release(curves);
+    return done;
+}

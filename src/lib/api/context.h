@@ -1,0 +1,37 @@
+/* What a gpublur_context holds. */
+#ifndef GB_LIB_API_CONTEXT_H
+#define GB_LIB_API_CONTEXT_H
+
+#include "lib/api/dispatch.h"
+
+/* Host memory for a stream's rows. */
+typedef struct gb_row_memory {
+    unsigned char *data;
+    size_t size;
+    bool tried_to_pin, pinned;
+} gb_row_memory;
+
+struct gpublur_context {
+    gpublur_options options;
+    gb_error error;
+    int process;   /* that made the latest call */
+    gb_plan *plan; /* the latest, since a batch of images tends to repeat it */
+    gb_dispatcher dispatcher;
+    gb_row_memory spare; /* the latest stream's: faulting in and pinning fresh pages costs more than a blur */
+    size_t memory_bytes; /* of the latest job */
+};
+
+/* Begins a call that does work: clears the error, and notices a fork. */
+void gb_context_enter(gpublur_context *context);
+
+/* The caller releases the plan. NULL on failure. */
+gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request);
+
+/* At least `size` bytes, in whole pages, since those are what gets pinned. */
+bool gb_context_take_memory(gpublur_context *context, gb_row_memory *memory, size_t size);
+void gb_context_return_memory(gpublur_context *context, gb_row_memory *memory);
+
+/* Fails if a job that allocates this much would pass max_memory. */
+bool gb_context_allows(gpublur_context *context, size_t bytes);
+
+#endif

@@ -1,0 +1,270 @@
+#include "lib/api/validate.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "lib/backends/backend.h"
+#include "lib/filters/dither.h"
+#include "lib/filters/filters.h"
+#include "os/process.h"
+
+_Static_assert((int)GB_U8 == GPUBLUR_U8 && (int)GB_U16 == GPUBLUR_U16 && (int)GB_F32 == GPUBLUR_F32,
+               "one numbering");
+_Static_assert((int)GB_CLAMP == GPUBLUR_EDGE_CLAMP && (int)GB_REFLECT == GPUBLUR_EDGE_REFLECT &&
+                   (int)GB_MIRROR == GPUBLUR_EDGE_MIRROR && (int)GB_WRAP == GPUBLUR_EDGE_WRAP &&
+                   (int)GB_ZERO == GPUBLUR_EDGE_ZERO,
+               "one numbering");
+
+/* No struct will ever be smaller than the first release's smallest, or larger than a page. */
+enum {
+    SMALLEST_STRUCT = 40,
+    LARGEST_STRUCT = 4096,
+    MAX_GUARD = 64
+};
+
+#define invalid(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
+
+bool gb_read_struct(void *own, size_t own_size, const void *given, const char *name, gb_error *error) {
+    if (!given)
+        return invalid(error, "the %s is NULL", name);
+    const size_t size = *(const size_t *)given;
+    if (size < SMALLEST_STRUCT || size > LARGEST_STRUCT)
+        return invalid(error, "the %s has a struct_size of %zu; start from its GPUBLUR_*_INIT macro", name,
+                       size);
+    for (size_t i = own_size; i < size; i++)
+        if (((const unsigned char *)given)[i] != 0)
+            return invalid(error, "the %s uses a field that libgpublur " GPUBLUR_VERSION " does not have",
+                           name);
+    memset(own, 0, own_size);
+    memcpy(own, given, gb_min_size(size, own_size));
+    return true;
+}
+
+bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_error *error) {
+    static const gpublur_options defaults = GPUBLUR_OPTIONS_INIT;
+    if (!gb_read_struct(options, sizeof *options, given ? given : &defaults, "options struct", error))
+        return false;
+    if ((options->backend != GPUBLUR_BACKEND_AUTO && !gb_backend_of(options->backend)) ||
+        options->device < 0 || options->threads > GPUBLUR_MAX_THREADS)
+        return invalid(error, "the backend, device or thread count is out of range");
+    if (options->threads == 0)
+        options->threads = (uint32_t)gb_usable_cpus();
+    return true;
+}
+
+static bool read_image(gpublur_image *image, const gpublur_image *given, const char *name, gb_error *error) {
+    static const uint32_t type_max[] = {
+        [GPUBLUR_U8] = UINT8_MAX, [GPUBLUR_U16] = UINT16_MAX, [GPUBLUR_F32] = 1};
+    if (!gb_read_struct(image, sizeof *image, given, name, error))
+        return false;
+    if (image->width < 1 || image->width > GPUBLUR_MAX_SIDE || image->height < 1 ||
+        image->height > GPUBLUR_MAX_SIDE)
+        return invalid(error, "the %s is %ux%u; each side must be 1 to %d", name, image->width, image->height,
+                       GPUBLUR_MAX_SIDE);
+    if (image->channels < 1 || image->channels > GB_MAX_CHANNELS)
+        return invalid(error, "the %s has %u channels; it must have 1 to 4", name, image->channels);
+    if (image->type < GPUBLUR_U8 || image->type > GPUBLUR_F32)
+        return invalid(error, "the %s has an unknown sample type", name);
+    if (image->max_value > type_max[image->type])
+        return invalid(error, "the %s has a max_value of %u, too large for its type", name, image->max_value);
+    if (image->alpha < GPUBLUR_ALPHA_NONE || image->alpha > GPUBLUR_ALPHA_PREMULTIPLIED)
+        return invalid(error, "the %s has an unknown kind of alpha", name);
+    if (image->alpha != GPUBLUR_ALPHA_NONE && image->channels % 2 != 0)
+        return invalid(error, "the %s has alpha, so it must have 2 or 4 channels", name);
+    if (image->memory != GPUBLUR_MEMORY_HOST && image->memory != GPUBLUR_MEMORY_CUDA)
+        return invalid(error, "the %s is in an unknown kind of memory", name);
+    if (image->max_value == 0)
+        image->max_value = type_max[image->type];
+    return true;
+}
+
+static bool is_within(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+static bool read_settings(gpublur_filter *filter, gb_error *error) {
+    filter->amount = filter->amount == 0 ? 1 : filter->amount;
+    filter->range = filter->range == 0 ? 0.1 : filter->range;
+    if (!is_within(filter->amount, 0, GB_MAX_AMOUNT) || !is_within(filter->threshold, 0, 1) ||
+        !is_within(filter->range, GB_MIN_RANGE, GB_MAX_RANGE) || !isfinite(filter->angle))
+        return invalid(error, "the filter's amount, threshold, range or angle is out of bounds");
+    for (int c = 0; c < GB_MAX_CHANNELS; c++)
+        if (!is_within(filter->color[c], 0, 1))
+            return invalid(error, "the filter's color must be 0 to 1");
+    return filter->kind != GPUBLUR_REDACT || filter->selection || invalid(error, "redact needs a selection");
+}
+
+static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error) {
+    if (!gb_read_struct(filter, sizeof *filter, given, "filter", error))
+        return false;
+    const gb_filter_kind *kind = gb_filter_kind_of(filter->kind);
+    if (!kind)
+        return invalid(error, "the filter is of an unknown kind");
+    if (!(kind->takes & GB_TAKES_RADIUS))
+        filter->radius = filter->radius_y = 0;
+    if (!(filter->flags & GPUBLUR_USE_RADIUS_Y))
+        filter->radius_y = filter->radius;
+    if (filter->passes == 0)
+        filter->passes = 1;
+    if (!is_within(filter->radius, 0, kind->max_radius) || !is_within(filter->radius_y, 0, kind->max_radius))
+        return invalid(error, "a radius must be 0 to %d", kind->max_radius);
+    if (filter->edge < GPUBLUR_EDGE_CLAMP || filter->edge > GPUBLUR_EDGE_ZERO)
+        return invalid(error, "the filter has an unknown edge mode");
+    if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
+        return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
+    if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER |
+                          GPUBLUR_USE_COLOR))
+        return invalid(error, "the filter has unknown flags");
+    if (kind->needs_source && (!filter->source || filter->selection))
+        return invalid(error, "a kernel needs its source, and takes no selection");
+    filter->source = kind->needs_source ? filter->source : NULL;
+    return read_settings(filter, error);
+}
+
+static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input,
+                               const gpublur_image *output) {
+    const bool dithers = filter->flags & GPUBLUR_DITHER && output->type == GPUBLUR_U8;
+    gb_request request = {
+        .radius_x = filter->radius,
+        .amount = filter->amount,
+        .threshold = filter->threshold,
+        .range = filter->range,
+        .angle = filter->angle,
+        .radius_y = filter->radius_y,
+        .user_source = filter->source,
+        .user_source_hash = filter->source ? gb_hash_text(GB_EMPTY_HASH, filter->source) : 0,
+        .kind = filter->kind,
+        .passes = (int)filter->passes,
+        .edge = filter->edge,
+        .linear = filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
+        .weighted = input->alpha == GPUBLUR_ALPHA_STRAIGHT && !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
+        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
+        .width = (int)input->width,
+        .height = (int)input->height,
+        .channels = (int)input->channels,
+        .input_type = input->type,
+        .input_max = (int)input->max_value,
+        .dither = dithers,
+        .output_type = dithers ? GB_U16 : output->type,
+        .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
+    if (!filter->selection) /* else the regions' scales come first */
+        gb_request_scale(&request, 1);
+    /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
+    if (!gb_request_filters(&request))
+        request.linear = request.weighted = false;
+    return request;
+}
+
+static bool check_region(const gpublur_region *region, size_t index, const gb_request *request,
+                         gb_error *error) {
+    const double most = 4.0 * GPUBLUR_MAX_SIDE;
+    if (!is_within(region->x, -most, most) || !is_within(region->y, -most, most) ||
+        !is_within(region->width, DBL_MIN, most) || !is_within(region->height, DBL_MIN, most) ||
+        !is_within(region->scale, 0, DBL_MAX))
+        return invalid(error, "region %zu has an impossible place, size or scale", index + 1);
+    if (!gb_region_touches(region, request->width, request->height))
+        return invalid(error, "region %zu lies wholly outside the image", index + 1);
+    const double radius = fmax(request->radius_x, request->radius_y) * region->scale;
+    const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
+    return radius <= kind->max_radius ||
+           invalid(error, "region %zu would have a radius of %.0f, and that of %s can be %d at most",
+                   index + 1, radius, kind->name, kind->max_radius);
+}
+
+static bool read_mask(gb_selection *selection, const gpublur_image *given, gb_error *error) {
+    gpublur_image *mask = &selection->mask;
+    if (!read_image(mask, given, "mask", error))
+        return false;
+    if ((int)mask->width != selection->width || (int)mask->height != selection->height ||
+        mask->channels != 1 || mask->memory != GPUBLUR_MEMORY_HOST || selection->region_count > 0)
+        return invalid(error, "the mask must have the image's size and one channel, be in host memory, and "
+                              "come without regions");
+    gb_window rows;
+    if (!gb_read_rows(&rows, mask, mask->pixels, mask->stride, (gb_span){0}, error))
+        return false;
+    mask->stride = (size_t)rows.stride;
+    return true;
+}
+
+static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error *error) {
+    gpublur_selection own;
+    if (!gb_read_struct(&own, sizeof own, given, "selection", error))
+        return false;
+    if (own.region_count > GPUBLUR_MAX_REGIONS || (own.region_count > 0 && !own.regions) ||
+        !is_within(own.feather, 0, GPUBLUR_MAX_RADIUS) || own.guard > MAX_GUARD ||
+        own.flags & ~(GPUBLUR_ELLIPSES | GPUBLUR_INVERT))
+        return invalid(error,
+                       "the selection has more than %d regions, or its feather, guard or flags are wrong",
+                       GPUBLUR_MAX_REGIONS);
+    if (job->input.memory != GPUBLUR_MEMORY_HOST)
+        return invalid(error, "an image with a selection must be in host memory");
+    for (size_t i = 0; i < own.region_count; i++)
+        if (!check_region(&own.regions[i], i, &job->request, error))
+            return false;
+    job->selection = gb_selection_of(&own, job->request.width, job->request.height);
+    return !own.mask || read_mask(&job->selection, own.mask, error);
+}
+
+bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
+                 const gpublur_image *output, gb_error *error) {
+    gpublur_filter own;
+    const gpublur_image *in = &job->input, *out = &job->output;
+    if (!read_filter(&own, filter, error) || !read_image(&job->input, input, "input", error) ||
+        !read_image(&job->output, output, "output", error))
+        return false;
+    if (in->width != out->width || in->height != out->height || in->channels != out->channels ||
+        in->alpha != out->alpha || in->memory != out->memory)
+        return invalid(error,
+                       "the input and the output must agree in width, height, channels, alpha and memory");
+    job->request = make_request(&own, in, out);
+    if (job->request.linear && in->alpha == GPUBLUR_ALPHA_PREMULTIPLIED)
+        return invalid(error, "linear light needs straight alpha, not premultiplied");
+    job->has_selection = own.selection != NULL;
+    job->has_colour = own.flags & GPUBLUR_USE_COLOR;
+    memcpy(job->colour, own.color, sizeof job->colour);
+    return !own.selection || read_selection(job, own.selection, error);
+}
+
+static size_t row_bytes(const gpublur_image *image) {
+    return (size_t)image->width * image->channels << image->type;
+}
+
+bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride,
+                  gb_span rows, gb_error *error) {
+    if (stride == 0)
+        stride = row_bytes(format);
+    if (!pixels)
+        return invalid(error, "the pixels are NULL");
+    if (stride < row_bytes(format) || stride > (size_t)PTRDIFF_MAX / format->height)
+        return invalid(error, "a stride of %zu does not suit rows of %zu bytes", stride, row_bytes(format));
+    if (((uintptr_t)pixels | stride) % (size_t)gb_sample_bytes(format->type) != 0)
+        return invalid(error, "the pixels and the stride must be multiples of the sample's size");
+    *window = (gb_window){(unsigned char *)pixels, (long)stride, rows};
+    return true;
+}
+
+/* Two parts of one larger image interleave in memory without sharing a byte. */
+static bool overlap(const gb_window *low, size_t low_row_bytes, const gb_window *high,
+                    size_t high_row_bytes) {
+    const size_t distance = (uintptr_t)high->data - (uintptr_t)low->data, stride = (size_t)low->stride;
+    if (distance >= stride * (size_t)(low->rows.end - 1) + low_row_bytes)
+        return false;
+    return low->stride != high->stride || distance % stride < low_row_bytes ||
+           distance % stride + high_row_bytes > stride;
+}
+
+bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error) {
+    const gpublur_image *in = &job->input, *out = &job->output;
+    const gb_span rows = {0, (int)in->height};
+    if (!gb_read_rows(source, in, in->pixels, in->stride, rows, error) ||
+        !gb_read_rows(target, out, out->pixels, out->stride, rows, error))
+        return false;
+    if ((uintptr_t)source->data <= (uintptr_t)target->data
+            ? overlap(source, row_bytes(in), target, row_bytes(out))
+            : overlap(target, row_bytes(out), source, row_bytes(in)))
+        return invalid(error, "the input and the output overlap");
+    return true;
+}

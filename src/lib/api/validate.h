@@ -1,0 +1,34 @@
+/* The one place where callers' structs are checked. Everything below the API trusts what it is given. */
+#ifndef GB_LIB_API_VALIDATE_H
+#define GB_LIB_API_VALIDATE_H
+
+#include "lib/plan/plan.h"
+#include "lib/selection/selection.h"
+
+/* A job as the caller gave it, in this release's structs and with the defaults filled in. */
+typedef struct gb_job {
+    gpublur_image input, output;
+    gb_request request;
+    bool has_selection;
+    gb_selection selection;
+    bool has_colour;
+    float colour[GB_MAX_CHANNELS];
+} gb_job;
+
+/* Copies a sized struct from an older or a newer header into `own`. */
+bool gb_read_struct(void *own, size_t own_size, const void *given, const char *name, gb_error *error);
+
+bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_error *error);
+
+/* Checks all but the images' pixels and strides. */
+bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
+                 const gpublur_image *output, gb_error *error);
+
+/* Some rows of an image that `format` describes, in the caller's memory. */
+bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride,
+                  gb_span rows, gb_error *error);
+
+/* The whole of both images, which must not overlap. */
+bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error);
+
+#endif

@@ -1,0 +1,48 @@
+#include "lib/backends/cpu/row_blocks.h"
+
+#include <string.h>
+
+#include "lib/plan/work.h"
+
+gb_row_blocks gb_row_blocks_lay_out(gb_arena *arena, const gb_stage *stage, gb_span rows, int tiles_down) {
+    const gb_span source = gb_stage_source_rows(stage, rows);
+    const int window = gb_min(2 * stage->box_y.radius, stage->height);
+    const int64_t rows_saved = (int64_t)tiles_down * (window - 2 * GB_BLOCK_ROWS);
+    if (stage->method != GB_METHOD_BYTE_BOX || rows_saved < 2 * (int64_t)gb_span_size(source))
+        return (gb_row_blocks){0};
+    const gb_span blocks = {gb_ceil_div(source.first, GB_BLOCK_ROWS), source.end / GB_BLOCK_ROWS};
+    const size_t count = (size_t)gb_span_size(blocks);
+    const size_t stride = gb_align(gb_source_row_bytes(stage) * sizeof(int32_t) + GB_CPU_PADDING);
+    gb_row_blocks made = {.sums = {gb_arena_take(arena, stride * count), (gb_int64)stride, blocks}};
+    made.common = gb_arena_take(arena, count * sizeof *made.common);
+    return made;
+}
+
+typedef struct filling {
+    const gb_row_blocks *blocks;
+    const gb_window *source;
+    const gb_cpu_ops *ops;
+    int samples;
+} filling;
+
+static void fill_block(void *job, int task, int worker) {
+    (void)worker;
+    const filling *f = job;
+    const int block = f->blocks->sums.rows.first + task;
+    int32_t *sums = memset(gb_window_row(&f->blocks->sums, block), 0, (size_t)f->samples * sizeof *sums);
+    uint32_t common = UINT32_MAX;
+    for (int first = 0; first < GB_BLOCK_ROWS; first += GB_BYTE_ROWS_AT_ONCE) {
+        const uint8_t *rows[GB_BYTE_ROWS_AT_ONCE];
+        for (int i = 0; i < GB_BYTE_ROWS_AT_ONCE; i++)
+            rows[i] = gb_window_row(f->source, block * GB_BLOCK_ROWS + first + i);
+        common &= f->ops->add_byte_rows(sums, rows, GB_BYTE_ROWS_AT_ONCE, 1, f->samples);
+    }
+    f->blocks->common[task] = common;
+}
+
+void gb_row_blocks_fill(const gb_row_blocks *blocks, const gb_stage *stage, const gb_window *source,
+                        const gb_cpu_ops *ops, gb_pool *pool) {
+    filling job = {blocks, source, ops, (int)gb_source_row_bytes(stage)};
+    if (gb_span_size(blocks->sums.rows) > 0)
+        gb_pool_run(pool, fill_block, &job, gb_span_size(blocks->sums.rows));
+}

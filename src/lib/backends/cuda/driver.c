@@ -1,0 +1,21 @@
+#include "lib/backends/cuda/driver.h"
+
+#include "base/numbers.h"
+#include "os/library.h"
+
+#define CALL_ENTRY(name, ...) {#name, offsetof(gb_driver, name)},
+
+static const gb_symbol CALLS[] = {GB_DRIVER_CALLS(CALL_ENTRY)};
+
+bool gb_driver_open(gb_driver *driver, gb_error *error) {
+    /* Without the ".1" this could find the toolkit's stub, which only links. */
+    void *library = driver->library = gb_library_open("libcuda.so.1");
+    if (!library)
+        return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                       "no NVIDIA driver was found (%s); install one, and start a container with --gpus all",
+                       gb_library_error());
+    const char *missing = gb_load_symbols(driver, library, CALLS, GB_COUNT(CALLS));
+    return !missing ||
+           gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
+                   "the NVIDIA driver is too old (it lacks %s); install version 450 or later", missing);
+}

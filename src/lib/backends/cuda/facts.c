@@ -1,0 +1,120 @@
+/* What --doctor is told about the driver, the GPUs and the toolkit. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/backends/cuda/cache.h"
+#include "lib/backends/cuda/cuda_backend.h"
+#include "lib/backends/cuda/kernels.h"
+#include "lib/backends/cuda/modules.h"
+#include "lib/backends/cuda/probe.h"
+#include "lib/backends/cuda/toolkit.h"
+
+static void note_gpus(gb_fact_sink *sink, const gb_driver *cu, bool has_driver) {
+    int count = 0;
+    sink->begin_list(sink, "gpus");
+    if (!has_driver || cu->cuInit(0) != GB_CU_SUCCESS || cu->cuDeviceGetCount(&count) != GB_CU_SUCCESS)
+        count = 0;
+    for (int i = 0; i < count; i++) {
+        char name[96] = "";
+        int handle = 0, major = 0, minor = 0;
+        cu->cuDeviceGet(&handle, i);
+        cu->cuDeviceGetName(name, sizeof name, handle);
+        cu->cuDeviceGetAttribute(&major, GB_CU_CAPABILITY_MAJOR, handle);
+        cu->cuDeviceGetAttribute(&minor, GB_CU_CAPABILITY_MINOR, handle);
+        sink->gpu(sink, name, major, minor);
+    }
+    sink->end_list(sink);
+}
+
+static void note_driver(gb_fact_sink *sink) {
+    gb_driver cu = {0};
+    const bool has_driver = gb_driver_open(&cu, &(gb_error){0});
+    char path[GB_PATH_MAX], text[32];
+    int version = 0;
+    if (has_driver)
+        cu.cuDriverGetVersion(&version);
+    snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
+    /* The file behind the link has the driver's own version in its name. */
+    sink->text(sink, "driver", cu.library ? gb_real_path(gb_library_path(cu.library), path) : NULL,
+               "not found");
+    sink->text(sink, "driver_cuda", version > 0 ? text : NULL, NULL);
+    note_gpus(sink, &cu, has_driver);
+}
+
+static const char *describe_tensor_cores(const gb_device *device) {
+    return device->tensor_cores == GB_TENSORS_UNTESTED ? NULL
+           : device->tensor_cores == GB_TENSORS_EXACT  ? "used"
+                                                       : "not used";
+}
+
+/* Loads the first kernel, which is for every GPU. Returns what NVRTC would have to suit. */
+static gb_nvrtc_target note_device(gb_fact_sink *sink, int ordinal) {
+    gb_device device;
+    gb_error error = {0};
+    bool loaded = false;
+    const bool opened = gb_device_open(&device, ordinal, &error) && gb_device_enter(&device, &error);
+    if (opened) {
+        loaded = gb_device_kernel(&device, gb_module_sources[0].name);
+        gb_probe_tensor_cores(&device);
+        gb_device_leave(&device);
+    }
+    const char *verdict = device.refuses_ptx ? (loaded ? "no, so NVRTC compiles the kernels" : "no")
+                          : loaded           ? "yes"
+                                             : NULL;
+    sink->text(sink, "ptx_accepted", verdict, "not tried");
+    sink->text(sink, "tensor_cores", describe_tensor_cores(&device), NULL);
+    sink->text(sink, "watchdog",
+               !opened               ? NULL
+               : device.has_watchdog ? "yes, so slow filters run in pieces"
+                                     : "no",
+               NULL);
+    gb_device_close(&device);
+    return opened ? (gb_nvrtc_target){device.capability, device.driver_version} : GB_ANY_TARGET;
+}
+
+static void note_kernels(gb_fact_sink *sink) {
+    gb_buffer ptx = {0};
+    const bool unpacked = gb_module_count > 0 && gb_unpack_module(&ptx, gb_module_sources, &(gb_error){0});
+    const char *directive = unpacked ? strstr((const char *)ptx.data, ".version") : NULL;
+    char version[16];
+    sink->text(sink, "kernels", gb_module_compiler, NULL);
+    sink->text(sink, "ptx_version",
+               directive && sscanf(directive, ".version %15s", version) == 1 ? version : NULL, NULL);
+    gb_buffer_free(&ptx);
+}
+
+static void note_toolkit(gb_fact_sink *sink, gb_nvrtc_target target) {
+    gb_error error = {0};
+    gb_nvrtc nvrtc;
+    char version[32];
+    const bool usable = gb_nvrtc_open(&nvrtc, target, &error);
+    snprintf(version, sizeof version, "%d.%d", nvrtc.major, nvrtc.minor);
+    sink->text(sink, "nvrtc", gb_library_path(nvrtc.library), "not found; --kernel needs it");
+    sink->text(sink, "nvrtc_version", usable ? version : NULL, nvrtc.library ? error.text : NULL);
+    sink->text(sink, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg", NULL, NULL)),
+               "not found; --codec gpu needs it");
+    sink->text(sink, "searched", GB_TOOLKIT_PLACES, NULL);
+}
+
+static void note_caches(gb_fact_sink *sink) {
+    const char *disabled = getenv("CUDA_CACHE_DISABLE"), *chosen = getenv("CUDA_CACHE_PATH"),
+               *home = getenv("HOME");
+    char folder[GB_PATH_MAX];
+    sink->text(sink, "kernel_cache", gb_cache_folder(folder) ? folder : NULL,
+               "none; set HOME or XDG_CACHE_HOME");
+    snprintf(folder, sizeof folder, "%s/.nv/ComputeCache", home ? home : "");
+    sink->text(sink, "driver_cache",
+               disabled && disabled[0] == '1' ? NULL
+               : chosen                       ? chosen
+               : home                         ? folder
+                                              : NULL,
+               "none, so every run compiles its kernels");
+}
+
+void gb_cuda_report_facts(const gpublur_options *options, gb_fact_sink *sink) {
+    note_driver(sink);
+    note_kernels(sink);
+    note_toolkit(sink, note_device(sink, options->device));
+    note_caches(sink);
+}

@@ -1,0 +1,106 @@
+#include "lib/backends/cuda/kernels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "lib/backends/cuda/cache.h"
+#include "lib/backends/cuda/diagnosis.h"
+#include "lib/backends/cuda/modules.h"
+#include "os/clock.h"
+
+static const char REFUSED[] = "the driver refused gpublur's kernels";
+
+static bool open_nvrtc(const gb_device *device, gb_nvrtc *nvrtc, gb_error *error) {
+    return gb_nvrtc_open(nvrtc, (gb_nvrtc_target){device->capability, device->driver_version}, error);
+}
+
+static bool load_with_nvrtc(gb_device *device, const gb_nvrtc *nvrtc, gb_kernel *kernel, const char *text,
+                            bool is_self_contained) {
+    gb_buffer code = {0};
+    const bool loaded = gb_cached_code(nvrtc, text, is_self_contained, &code, device->error) &&
+                        gb_device_check_as(device, device->cu.cuModuleLoadData(&kernel->module, code.data),
+                                           GPUBLUR_ERROR_UNAVAILABLE,
+                                           "the driver refused NVRTC's code, so NVRTC may be newer than it");
+    gb_buffer_free(&code);
+    return loaded;
+}
+
+static bool load_embedded(gb_device *device, gb_kernel *kernel, const gb_module_source *source) {
+    gb_buffer ptx = {0};
+    const bool unpacked = gb_unpack_module(&ptx, source, device->error);
+    const cu_result result =
+        unpacked ? device->cu.cuModuleLoadData(&kernel->module, ptx.data) : GB_CU_SUCCESS;
+    gb_buffer_free(&ptx);
+    if (!unpacked)
+        return false;
+    gb_nvrtc nvrtc;
+    device->refuses_ptx |= gb_refuses_ptx(result);
+    if (gb_refuses_ptx(result) && open_nvrtc(device, &nvrtc, &(gb_error){0}))
+        return load_with_nvrtc(device, &nvrtc, kernel, source->text, true);
+    return gb_device_check_as(device, result, GPUBLUR_ERROR_UNAVAILABLE, REFUSED);
+}
+
+/* Ours take all their shared memory at the launch, and may ask for all that there is. */
+static void find_function(gb_device *device, gb_kernel *kernel, const char *name) {
+    cu_function function = NULL;
+    if (gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, name), REFUSED) &&
+        gb_device_check(
+            device,
+            device->cu.cuFuncSetAttribute(function, GB_CU_FUNCTION_SHARED_LIMIT, device->shared_limit),
+            REFUSED))
+        kernel->function = function;
+}
+
+cu_function gb_device_kernel(gb_device *device, const char *name) {
+    for (int i = 0; i < gb_module_count; i++) {
+        gb_kernel *kernel = &device->kernels[i];
+        if (strcmp(gb_module_sources[i].name, name) != 0)
+            continue;
+        const double start = gb_now_ms();
+        if (!kernel->function && (kernel->module || load_embedded(device, kernel, &gb_module_sources[i]))) {
+            find_function(device, kernel, name);
+            device->startup_ms += gb_now_ms() - start;
+        }
+        return kernel->function;
+    }
+    gb_error_set(device->error, GPUBLUR_ERROR_UNAVAILABLE, "this build lacks the kernel %s", name);
+    return NULL;
+}
+
+char *gb_wrap_user_source(const char *source, gb_error *error) {
+    char *text;
+    if (asprintf(&text, "#include \"user/main.h\"\n#line 1\n%s\n", source) >= 0)
+        return text;
+    gb_fail_memory(error);
+    return NULL;
+}
+
+/* The files that a source reads from the disk cannot be known from outside the compiler. */
+static bool may_read_files(const char *source) {
+    return strstr(source, "include") || strstr(source, "import");
+}
+
+/* It takes no shared memory at the launch, so whatever it declares itself has room. */
+cu_function gb_device_user_kernel(gb_device *device, const char *source) {
+    gb_kernel *kernel = &device->user_kernel;
+    const uint64_t hash = gb_hash_text(GB_EMPTY_HASH, source);
+    if (kernel->function && hash == device->user_source_hash)
+        return kernel->function;
+    if (kernel->module)
+        device->cu.cuModuleUnload(kernel->module);
+    *kernel = (gb_kernel){0};
+    device->user_source_hash = hash;
+    const double start = gb_now_ms();
+    gb_nvrtc nvrtc;
+    char *text = gb_wrap_user_source(source, device->error);
+    cu_function function = NULL;
+    if (text && open_nvrtc(device, &nvrtc, device->error) &&
+        load_with_nvrtc(device, &nvrtc, kernel, text, !may_read_files(source)) &&
+        gb_device_check(device, device->cu.cuModuleGetFunction(&function, kernel->module, "user_kernel"),
+                        REFUSED))
+        kernel->function = function;
+    free(text);
+    device->startup_ms += gb_now_ms() - start;
+    return kernel->function;
+}

@@ -1,0 +1,56 @@
+/* The table of filters. A new filter is a row in table.c, a file here, and its kernel in kernels/filters. */
+#ifndef GB_LIB_FILTERS_FILTERS_H
+#define GB_LIB_FILTERS_FILTERS_H
+
+#include "lib/plan/plan.h"
+
+/* The settings that mean something to a filter. */
+enum {
+    GB_TAKES_RADIUS = 1 << 0,
+    GB_TAKES_RADIUS_Y = 1 << 1,
+    GB_TAKES_SIGMA = 1 << 2, /* its radius is one */
+    GB_TAKES_EDGE = 1 << 3,
+    GB_TAKES_PASSES = 1 << 4,
+    GB_TAKES_AMOUNT = 1 << 5,
+    GB_TAKES_THRESHOLD = 1 << 6,
+    GB_TAKES_RANGE = 1 << 7,
+    GB_TAKES_ANGLE = 1 << 8,
+    GB_TAKES_COLOR = 1 << 9
+};
+
+#define GB_MAX_AMOUNT 10
+#define GB_MIN_RANGE 0.0001
+#define GB_MAX_RANGE 1000
+
+typedef struct gb_filter_kind {
+    const char *name;
+    gb_planner *plan; /* NULL for one that only fills selections */
+    unsigned takes;
+    int max_radius;
+    bool whole_radius;
+    bool needs_source; /* and has no need of a radius */
+    /* It is a weighted mean. Under a selection, the pixels that are kept then get a weight of 0. */
+    bool is_mean;
+    double reach;          /* in radii: no pixel further away counts. One more pixel is allowed for */
+    double trial_radii[3]; /* for --doctor: one for each of its methods, as far as the first 0 */
+} gb_filter_kind;
+
+/* By gpublur_filter_kind. NULL past the last. */
+const gb_filter_kind *gb_filter_kind_of(int kind);
+
+/* In pixels, of all passes. */
+int gb_filter_reach(int kind, double radius, int passes);
+
+/* Multiplies the radii, and rounds those that have to be whole. */
+void gb_request_scale(gb_request *request, double scale);
+
+/* Whether the request changes more than the type of the samples. */
+bool gb_request_filters(const gb_request *request);
+
+/* The planner for any request. */
+gb_planner gb_plan_request;
+
+gb_planner gb_plan_dither, gb_plan_unsharp, gb_plan_median, gb_plan_bilateral, gb_plan_sobel, gb_plan_motion,
+    gb_plan_lens, gb_plan_pixelate, gb_plan_user_kernel;
+
+#endif

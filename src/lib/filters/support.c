@@ -1,0 +1,52 @@
+#include "lib/filters/support.h"
+
+#include <stdlib.h>
+
+int gb_usual_tile_width(const gb_stage *stage) {
+    return gb_round_up(1024 / stage->source.channels, 64);
+}
+
+int gb_no_start_rows(const gb_stage *stage) {
+    (void)stage;
+    return 0;
+}
+
+size_t gb_no_scratch(const gb_stage *stage, int width) {
+    (void)stage, (void)width;
+    return 0;
+}
+
+gb_block_shape gb_block_of_samples(const gb_plan *plan, int height) {
+    return (gb_block_shape){GB_OPERATION_THREADS, GB_OPERATION_THREADS / plan->request.channels, height, 0};
+}
+
+static bool already_is_output(const gb_plan *plan) {
+    const gb_request *request = &plan->request;
+    return !request->keeps_working_values && request->input_type == request->output_type &&
+           request->input_max == request->output_max;
+}
+
+gb_stage *gb_plan_windowed(gb_plan *plan, const gb_operation *operation, int reach_x, int reach_y,
+                           bool stored) {
+    const gb_request *request = &plan->request;
+    const gb_encoding input = gb_plan_input_encoding(plan);
+    const gb_encoding seen = stored ? gb_plain_encoding(input) : gb_working_encoding(request->channels);
+    if (!gb_plan_add_conversion(plan, stored ? seen : input, seen, reach_x, reach_y))
+        return NULL;
+    gb_stage *stage = gb_plan_add_operation(plan, operation, request->width, request->height);
+    stage->y.taps = 2 * reach_y + 1;
+    stage->parameters = (gb_parameters){.reach_x = reach_x, .reach_y = reach_y};
+    stage->block = gb_block_of_samples(plan, 8);
+    plan->joint_reach = reach_y + 1;
+    if (stored && already_is_output(plan))
+        return stage;
+    return gb_plan_add_conversion(plan, stored ? input : seen, gb_plan_output_encoding(plan), 0, 0) ? stage
+                                                                                                    : NULL;
+}
+
+float *gb_allocate_table(gb_stage *stage, int size) {
+    if (!stage)
+        return NULL;
+    stage->parameters.table_size = size;
+    return stage->parameters.table = calloc((size_t)size, sizeof(float));
+}

@@ -1,0 +1,127 @@
+/* A plan says, as plain data, which sums make each output sample. A backend may evaluate a stage in
+ * any way that gives the same sums. docs/architecture.md explains the methods. */
+#ifndef GB_LIB_PLAN_PLAN_H
+#define GB_LIB_PLAN_PLAN_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "lib/plan/axis.h"
+#include "lib/plan/fixed_point.h"
+#include "lib/plan/parameters.h"
+#include "lib/plan/pixel.h"
+
+/* A validated job, with every default filled in. It has no padding, so requests compare as bytes. */
+typedef struct gb_request {
+    double radius_x, radius_y;
+    double amount, threshold, range, angle;
+    const char *user_source; /* valid only while the plan is made */
+    uint64_t user_source_hash;
+    int kind, passes, edge;
+    int linear, weighted, has_alpha;
+    int width, height, channels;
+    int input_type, input_max;
+    int output_type, output_max;
+    int dither; /* the output above is then not the last: a further stage takes it to 8 bits */
+    /* For the parts of a job with a selection. */
+    int keeps_working_values; /* the output is those, as floats */
+    int is_repeatable;        /* float output is the same to the bit everywhere, for magnitudes up to 2^13 */
+} gb_request;
+
+typedef enum gb_method {
+    GB_METHOD_COPY,
+    /* Banded matrices in float: down the columns, then along the rows. */
+    GB_METHOD_FLOAT,
+    /* As GB_METHOD_FLOAT, but along the rows first: for interpolation, where that is the smaller job. */
+    GB_METHOD_FLOAT_ROWS_FIRST,
+    /* 8-bit samples and the integer weights of fixed_point.h: along the rows, then down the columns. */
+    GB_METHOD_FIXED,
+    /* Running sums in double: down the columns, rounded to float, then along the rows. */
+    GB_METHOD_BOX,
+    /* GB_METHOD_BOX on 8-bit samples with gains of 1, so that a window's sum is an integer below 2^31. */
+    GB_METHOD_BYTE_BOX,
+    /* Code that a filter brings along. */
+    GB_METHOD_OPERATION
+} gb_method;
+
+typedef struct gb_operation {
+    const char *kernel; /* its file in kernels/filters */
+    const struct gb_cpu_method *on_cpu;
+} gb_operation;
+
+/* What a block of an operation's kernel makes, in pixels, and with what. */
+typedef struct gb_block_shape {
+    int threads, width, height, shared_bytes;
+} gb_block_shape;
+
+typedef struct gb_stage {
+    gb_method method;
+    gb_encoding source, target;
+    int source_width, source_height, width, height;
+    gb_axis x, y;        /* for the float and fixed methods */
+    gb_box box_x, box_y; /* for the box methods */
+    /* For an operation. Its `y` has no weights, and says only which rows it reads. */
+    const gb_operation *operation;
+    gb_parameters parameters;
+    gb_block_shape block;
+    char *user_source;    /* instead of the operation's kernel, for NVRTC */
+    bool keeps_samples;   /* a conversion that only extends the edges */
+    int repeats;          /* if not 0, this many rows of output are made from each of those */
+    gb_encoding original; /* of the plan's input, if it reads that too */
+    /* The job reads or writes float samples. Then a zero weight takes nothing from its sample, and a
+     * running sum counts NaN and infinity apart, so that they spoil only the windows that hold them. */
+    bool handles_non_finite;
+    /* The two 8-bit methods treat alpha as plain data. If colour is to be weighted by it, this second
+     * stage, of the same reach, then replaces the pixels that are not opaque. A backend may leave it
+     * out wherever all that it would read is opaque. */
+    struct gb_stage *overlay;
+} gb_stage;
+
+enum {
+    GB_MAX_STAGES = GPUBLUR_MAX_PASSES + 1
+};
+
+typedef struct gb_plan {
+    gb_request request;
+    uint64_t id; /* never reused in the process, so that a backend can cache what it derives */
+    int references;
+    int stage_count;
+    bool is_too_long; /* a planner asked for more stages than there is room for */
+    gb_stage stages[GB_MAX_STAGES];
+    gb_stage overlay;
+    /* If not 0, the stages are always run together, and no row of output needs input from further away than
+     * this. */
+    int joint_reach;
+    double least_cpu_ms; /* on one fast core, for a filter whose cost grows with its radius; else 0 */
+    float *decode_curve, *encode_curve;
+} gb_plan;
+
+/* Adds a filter's stages. False when out of memory. */
+typedef bool gb_planner(gb_plan *plan);
+
+gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error *error);
+gb_plan *gb_plan_retain(gb_plan *plan);
+void gb_plan_release(gb_plan *plan);
+
+static inline bool gb_stage_is_box(const gb_stage *stage) {
+    return stage->method == GB_METHOD_BOX || stage->method == GB_METHOD_BYTE_BOX;
+}
+
+static inline int gb_box_area(const gb_stage *stage) {
+    return (2 * stage->box_x.radius + 1) * (2 * stage->box_y.radius + 1);
+}
+
+static inline int gb_stage_edge(const gb_stage *stage, bool vertical) {
+    return gb_stage_is_box(stage) ? stage->box_x.edge : vertical ? stage->y.edge : stage->x.edge;
+}
+
+/* The rows of the extended source that some rows of a stage's output read. */
+gb_span gb_stage_reads(const gb_stage *stage, gb_span rows);
+
+/* The rows of the real source that those refer to. */
+gb_span gb_stage_source_rows(const gb_stage *stage, gb_span rows);
+
+/* Working values as they are stored between stages. */
+gb_encoding gb_working_encoding(int channels);
+
+#endif

@@ -1,0 +1,38 @@
+/* What planners build on. A planner sets the methods and weights of its stages, and gb_plan_complete then
+ * fills in sizes and encodings. Stages that are operations or conversions have theirs from the start. False
+ * and NULL mean that there is no memory, or no room for another stage. */
+#ifndef GB_LIB_PLAN_PLANNERS_H
+#define GB_LIB_PLAN_PLANNERS_H
+
+#include "lib/plan/plan.h"
+
+gb_planner gb_plan_gaussian, gb_plan_box, gb_plan_no_filter;
+
+/* Whatever the output's depth. The `finest` is ten times as exact as 16 bits need. */
+bool gb_plan_precise_gaussian(gb_plan *plan, bool finest);
+
+/* Once the filter's last stage has been added. */
+void gb_plan_complete(gb_plan *plan);
+
+gb_encoding gb_plan_input_encoding(const gb_plan *plan);
+gb_encoding gb_plan_output_encoding(const gb_plan *plan);
+
+/* The same samples, with no curve or weighting between them and their working values. */
+gb_encoding gb_plain_encoding(gb_encoding encoding);
+
+/* From the stage before, or from the input, with that many more pixels of the extended image on each side. */
+bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int border_x, int border_y);
+
+/* Its source and its target have the encoding that the stage before leaves, and it reads only its own row. */
+gb_stage *gb_plan_add_operation(gb_plan *plan, const gb_operation *operation, int width, int height);
+
+gb_stage *gb_plan_add_stage(gb_plan *plan, gb_method method);
+gb_stage *gb_plan_add_overlay(gb_plan *plan, gb_method method);
+
+/* Whether the job is 8-bit samples in and out, on one scale and with no curve between. */
+static inline bool gb_is_byte_job(const gb_request *request) {
+    return request->input_type == GB_U8 && request->output_type == GB_U8 && !request->linear &&
+           request->input_max == UINT8_MAX && request->output_max == UINT8_MAX;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* Some consecutive rows of an image, in host or device memory. Free of system headers. */
+#ifndef GB_LIB_PLAN_WINDOW_H
+#define GB_LIB_PLAN_WINDOW_H
+
+#include "lib/plan/edge.h"
+
+typedef struct gb_window {
+    unsigned char *data; /* the first of `rows` */
+    gb_int64 stride;
+    gb_span rows;
+} gb_window;
+
+GB_INLINE unsigned char *gb_window_row(const gb_window *window, int y) {
+    return window->data + (y - window->rows.first) * window->stride;
+}
+
+GB_INLINE gb_window gb_window_part(const gb_window *window, gb_span rows) {
+    const gb_window part = {gb_window_row(window, rows.first), window->stride, rows};
+    return part;
+}
+
+#endif

@@ -1,0 +1,369 @@
+#include "tool/cli/options.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "lib/internal.h"
+#include "tool/cli/values.h"
+
+static const char *const EDGE_NAMES[] = {"clamp", "reflect", "mirror", "wrap", "zero", NULL};
+static const char *const ALPHA_NAMES[] = {"weighted", "independent", NULL};
+
+void gb_command_free(gb_command *command) {
+    free(command->boxes.regions);
+    free(command->kernel.source);
+}
+
+static const char *const SHAPE_NAMES[] = {"rect", "ellipse", NULL};
+static const char *const CODEC_NAMES[] = {"cpu", "gpu", NULL};
+static const char *const DEPTH_NAMES[] = {"8", "16", NULL};
+
+#define CHOICES(name, list)                                                                                  \
+    static const char *name(int index) {                                                                     \
+        return (list)[index];                                                                                \
+    }
+
+CHOICES(edge_choice, EDGE_NAMES)
+CHOICES(alpha_choice, ALPHA_NAMES)
+CHOICES(shape_choice, SHAPE_NAMES)
+CHOICES(codec_choice, CODEC_NAMES)
+CHOICES(depth_choice, DEPTH_NAMES)
+
+static const char *format_choice(int index) {
+    return gb_formats[index].name;
+}
+
+/* Without the one that --kernel chooses. */
+static const char *filter_choice(int index) {
+    const gb_filter_kind *kind = gb_filter_kind_of(index + (index >= GPUBLUR_KERNEL));
+    return kind ? kind->name : NULL;
+}
+
+static bool parse_listed(const char *text, const char *(*choice)(int index), int32_t *index,
+                         gb_error *error) {
+    const char *names[64] = {NULL};
+    for (int i = 0; choice(i) && i + 1 < (int)GB_COUNT(names); i++)
+        names[i] = choice(i);
+    return gb_parse_choice(text, names, index, error);
+}
+
+const char *gb_backend_name(int backend) {
+    return backend == GPUBLUR_BACKEND_AUTO ? "auto"
+           : gb_backend_of(backend)        ? gb_backend_of(backend)->name
+                                           : NULL;
+}
+
+bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error) {
+    return parse_listed(text, gb_backend_name, backend, error);
+}
+
+bool gb_names_a_gpu(const gb_command *command) {
+    const gb_backend *backend = gb_backend_of(command->options.backend);
+    return backend && backend->is_gpu;
+}
+
+bool gb_parse_format(const char *text, const gb_format **format, gb_error *error) {
+    *format = gb_format_named(text);
+    if (*format)
+        return (*format)->encoder || (*format)->video ||
+               gb_fail_file(error, "this build lacks the library for %s (see --version)", (*format)->name);
+    return parse_listed(text, format_choice, &(int32_t){0}, error);
+}
+
+#define SETTER(name) static bool name(gb_command *command, const char *value, gb_error *error)
+
+#define SWITCH_SETTER(name, assignment)                                                                      \
+    SETTER(name) {                                                                                           \
+        (void)value, (void)error;                                                                            \
+        command->assignment;                                                                                 \
+        return true;                                                                                         \
+    }
+
+#define INTEGER_SETTER(name, type, field, low, high)                                                         \
+    SETTER(name) {                                                                                           \
+        uint64_t number;                                                                                     \
+        const bool valid = gb_parse_integer(value, low, high, &number, error);                               \
+        command->field = (type)number;                                                                       \
+        return valid;                                                                                        \
+    }
+
+#define NUMBER_SETTER(name, field, low, high)                                                                \
+    SETTER(name) {                                                                                           \
+        return gb_parse_number(value, low, high, &command->field, error);                                    \
+    }
+
+NUMBER_SETTER(set_threshold, job.filter.threshold, 0, 1)
+NUMBER_SETTER(set_range, job.filter.range, GB_MIN_RANGE, GB_MAX_RANGE)
+NUMBER_SETTER(set_angle, job.filter.angle, -360, 360)
+
+SWITCH_SETTER(set_invert, job.regions.inverted = true)
+SWITCH_SETTER(set_parents, batch.keeps_parents = true)
+SWITCH_SETTER(set_linear, job.filter.flags |= GPUBLUR_LINEAR)
+SWITCH_SETTER(set_first_frame, job.read.first_frame_only = true)
+SWITCH_SETTER(set_dither, job.filter.flags |= GPUBLUR_DITHER)
+SWITCH_SETTER(set_expand, job.expand = true)
+SWITCH_SETTER(set_strip, job.conversion.strip = true)
+SWITCH_SETTER(set_no_clobber, job.keeps_existing = true)
+SWITCH_SETTER(set_salvage, job.read.salvage = true)
+SWITCH_SETTER(set_null, batch.nul_separated = true)
+SWITCH_SETTER(set_stats, stats = true)
+SWITCH_SETTER(set_verbose, verbose = true)
+SWITCH_SETTER(set_quiet, quiet = true)
+SWITCH_SETTER(set_json, json = true)
+SWITCH_SETTER(set_bench, action = GB_ACTION_BENCH)
+SWITCH_SETTER(set_doctor, action = GB_ACTION_DOCTOR)
+SWITCH_SETTER(set_check, action = GB_ACTION_CHECK)
+SWITCH_SETTER(set_help, action = GB_ACTION_HELP)
+SWITCH_SETTER(set_version, action = GB_ACTION_VERSION)
+
+INTEGER_SETTER(set_passes, uint32_t, job.filter.passes, 1, GPUBLUR_MAX_PASSES)
+INTEGER_SETTER(set_device, int32_t, options.device, 0, 1023)
+INTEGER_SETTER(set_threads, int, job.threads, 1, GPUBLUR_MAX_THREADS)
+INTEGER_SETTER(set_quality, int, job.write.quality, 1, 100)
+INTEGER_SETTER(set_compression, int, job.write.compression, 0, 9)
+INTEGER_SETTER(set_max_pixels, uint64_t, job.read.max_pixels, 1, INT64_MAX)
+INTEGER_SETTER(set_max_scans, int, job.read.max_scans, 1, INT32_MAX)
+
+SETTER(set_radius) {
+    return gb_parse_size_or_share(value, &command->job.filter.radius, &command->job.regions.radius_is_share,
+                                  error);
+}
+
+SETTER(set_radius_y) {
+    command->job.filter.flags |= GPUBLUR_USE_RADIUS_Y;
+    return gb_parse_radius(value, &command->job.filter.radius_y, error);
+}
+
+SETTER(set_filter) {
+    int32_t index = 0;
+    const bool valid = parse_listed(value, filter_choice, &index, error);
+    command->job.filter.kind = index + (index >= GPUBLUR_KERNEL);
+    command->has_filter = true;
+    return valid;
+}
+
+/* To the library, an amount of 0 means the default. */
+SETTER(set_amount) {
+    const bool valid = gb_parse_number(value, 0, GB_MAX_AMOUNT, &command->job.filter.amount, error);
+    command->has_no_amount = command->job.filter.amount == 0;
+    return valid;
+}
+
+SETTER(set_color) {
+    command->job.filter.flags |= GPUBLUR_USE_COLOR;
+    return gb_parse_colour(value, command->job.filter.color, error);
+}
+
+SETTER(add_region) {
+    gb_box_options *boxes = &command->boxes;
+    gpublur_region *more = reallocarray(boxes->regions, boxes->count + 1, sizeof *more);
+    if (!more)
+        return gb_fail_memory(error);
+    boxes->regions = more;
+    return gb_parse_region(value, &more[boxes->count++], error);
+}
+
+static bool set_only_path(const char **path, const char *value, gb_error *error) {
+    const bool first = !*path;
+    *path = value;
+    if (!value[0])
+        return gb_fail_file(error, "the name is empty");
+    return first || gb_fail_file(error, "there can be only one; join them first");
+}
+
+SETTER(set_regions) {
+    return set_only_path(&command->boxes.table_path, value, error);
+}
+
+SETTER(set_mask) {
+    return set_only_path(&command->boxes.mask_path, value, error);
+}
+
+SETTER(set_kernel) {
+    return set_only_path(&command->kernel.path, value, error);
+}
+
+SETTER(add_definition) {
+    gb_kernel_options *kernel = &command->kernel;
+    if (kernel->definition_count == GB_MAX_DEFINITIONS)
+        return gb_fail_file(error, "there can be %d at most", GB_MAX_DEFINITIONS);
+    kernel->definitions[kernel->definition_count++] = value;
+    return gb_check_definition(value, error);
+}
+
+SETTER(set_shape) {
+    int32_t ellipse = 0;
+    const bool valid = gb_parse_choice(value, SHAPE_NAMES, &ellipse, error);
+    command->boxes.has_shape = true;
+    command->job.regions.ellipses = ellipse;
+    return valid;
+}
+
+SETTER(set_pad) {
+    command->boxes.has_pad = true;
+    return gb_parse_size_or_share(value, &command->job.regions.pad, &command->job.regions.pad_is_share,
+                                  error);
+}
+
+SETTER(set_feather) {
+    command->boxes.has_feather = true;
+    return gb_parse_number(value, 0, GPUBLUR_MAX_RADIUS, &command->job.regions.feather, error);
+}
+
+SETTER(set_edge) {
+    return gb_parse_choice(value, EDGE_NAMES, &command->job.filter.edge, error);
+}
+
+SETTER(set_alpha) {
+    int32_t independent = 0;
+    const bool valid = gb_parse_choice(value, ALPHA_NAMES, &independent, error);
+    uint32_t *flags = &command->job.filter.flags;
+    *flags = independent ? *flags | GPUBLUR_INDEPENDENT_ALPHA : *flags & ~GPUBLUR_INDEPENDENT_ALPHA;
+    return valid;
+}
+
+SETTER(set_backend) {
+    command->has_backend = true;
+    return gb_parse_backend(value, &command->options.backend, error);
+}
+
+SETTER(set_format) {
+    if (!gb_parse_format(value, &command->job.format, error))
+        return false;
+    command->batch.extension = gb_format_extension(command->job.format, value);
+    return true;
+}
+
+SETTER(set_output) {
+    command->batch.folder = value;
+    return value[0] || gb_fail_file(error, "the name is empty");
+}
+
+SETTER(set_files_from) {
+    return set_only_path(&command->batch.list_path, value, error);
+}
+
+SETTER(set_shard) {
+    command->batch.has_shard = true;
+    return gb_parse_shard(value, &command->batch.shard, &command->batch.shards, error);
+}
+
+SETTER(set_codec) {
+    int32_t on_gpu = 0;
+    const bool valid = gb_parse_choice(value, CODEC_NAMES, &on_gpu, error);
+    command->gpu_codec = on_gpu;
+    return valid;
+}
+
+SETTER(set_raw) {
+    return gb_video_parse_raw(&command->job.raw, value, error);
+}
+
+SETTER(set_max_memory) {
+    return gb_parse_size(value, &command->job.read.max_memory, error);
+}
+
+SETTER(set_max_metadata) {
+    return gb_parse_size(value, &command->job.read.max_metadata, error);
+}
+
+SETTER(set_depth) {
+    int32_t deep = 0;
+    const bool valid = gb_parse_choice(value, DEPTH_NAMES, &deep, error);
+    command->job.conversion.depth = 8 << deep;
+    return valid;
+}
+
+const gb_option gb_options[] = {
+    {"Filter", 'r', "radius", "R",
+     "size in pixels, 0 to 10000: sigma, or a box of 2R+1;\nwith regions also N%, of each one's longer side",
+     .set = set_radius, .setting = GB_TAKES_RADIUS},
+    {NULL, 0, "sigma", "S", "another name for -r, where that is a sigma", .set = set_radius,
+     .setting = GB_TAKES_RADIUS | GB_TAKES_SIGMA},
+    {NULL, 0, "radius-y", "R", "vertical size; 0 leaves an axis alone (default: -r)", .set = set_radius_y,
+     .setting = GB_TAKES_RADIUS_Y},
+    {NULL, 'f', "filter", "NAME",
+     "gaussian (default), box, unsharp, median, bilateral,\nsobel, motion, lens, pixelate or redact",
+     .set = set_filter, .choice = filter_choice},
+    {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", .set = set_edge,
+     .setting = GB_TAKES_EDGE, .choice = edge_choice},
+    {NULL, 0, "linear", NULL, "filter in linear light", .set = set_linear},
+    {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", .set = set_alpha,
+     .choice = alpha_choice},
+    {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", .set = set_expand},
+
+    {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", .set = set_passes,
+     .setting = GB_TAKES_PASSES},
+    {NULL, 0, "amount", "A", "unsharp: strength, up to 10 (default: 1)", .set = set_amount,
+     .setting = GB_TAKES_AMOUNT},
+    {NULL, 0, "threshold", "T", "unsharp: skip smaller differences, 0 to 1", .set = set_threshold,
+     .setting = GB_TAKES_THRESHOLD},
+    {NULL, 0, "range", "S", "bilateral: sigma of colour, as a share (default: 0.1)", .set = set_range,
+     .setting = GB_TAKES_RANGE},
+    {NULL, 0, "angle", "DEGREES", "motion: clockwise from the horizontal (default: 0)", .set = set_angle,
+     .setting = GB_TAKES_ANGLE},
+    {NULL, 0, "color", "COLOR", "redact: a solid fill, such as black or '#ff8800'", .set = set_color,
+     .setting = GB_TAKES_COLOR},
+
+    {"Your own filter", 0, "kernel", "FILE", "run this CUDA C++ on the GPU, through NVRTC",
+     .set = set_kernel},
+    {NULL, 'D', "define", "NAME=VALUE", "a macro for it; repeatable", .set = add_definition},
+    {NULL, 0, "check", NULL, "only compile it; this needs no GPU", .set = set_check},
+
+    {"Regions", 0, "region", "WxH+X+Y", "filter only here; repeatable; also 'X,Y WxH'", .set = add_region},
+    {NULL, 0, "regions", "FILE", "CSV with x,y,w,h or x1,y1,x2,y2, and perhaps file", .set = set_regions},
+    {NULL, 0, "shape", "NAME", "rect (default) or ellipse", .set = set_shape, .choice = shape_choice},
+    {NULL, 0, "pad", "N[%]", "grow each region on every side", .set = set_pad},
+    {NULL, 0, "feather", "N", "a soft border outside each region", .set = set_feather},
+    {NULL, 0, "mask", "IMAGE", "white is filtered, black is kept, grey is mixed", .set = set_mask},
+    {NULL, 0, "invert", NULL, "swap what is filtered and what is kept", .set = set_invert},
+
+    {"Files", 0, "format", "NAME",
+     "png, jpeg, webp, tiff, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the "
+     "input)",
+     .set = set_format, .choice = format_choice},
+    {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", .set = set_depth,
+     .choice = depth_choice},
+    {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", .set = set_dither},
+    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", .set = set_quality},
+    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", .set = set_compression},
+    {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", .set = set_strip},
+    {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", .set = set_first_frame},
+    {NULL, 0, "salvage", NULL, "of a damaged file, filter what decodes; grey the rest", .set = set_salvage},
+    {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", .set = set_no_clobber},
+
+    {"Batches and streams", 'o', "output", "DIR", "put the results into DIR, and keep folders' trees",
+     .set = set_output},
+    {NULL, 0, "files-from", "FILE", "also take the names in FILE, one to a line; - is stdin",
+     .set = set_files_from},
+    {NULL, '0', "null", NULL, "those names end with 0 bytes, as from find -print0", .set = set_null},
+    {NULL, 0, "parents", NULL, "keep each input's whole path under DIR", .set = set_parents},
+    {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", .set = set_shard},
+    {NULL, 0, "codec", "NAME",
+     "cpu (default), or gpu: JPEG through nvJPEG, faster for\nmany large files, with slightly different "
+     "pixels",
+     .set = set_codec, .choice = codec_choice},
+    {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", .set = set_raw},
+
+    {"Limits", 0, "max-pixels", "N", "refuse larger input (default: 4294967296)", .set = set_max_pixels},
+    {NULL, 0, "max-memory", "SIZE", "for the whole run (default: 4G, or 3/4 of a quota)",
+     .set = set_max_memory},
+    {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", .set = set_max_metadata},
+    {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", .set = set_max_scans},
+
+    {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", .set = set_backend,
+     .choice = gb_backend_name},
+    {NULL, 0, "device", "N", "which GPU (default: 0)", .set = set_device},
+    {NULL, 'j', "threads", "N", "worker threads (default: every usable CPU)", .set = set_threads},
+    {NULL, 0, "bench", NULL, "time each backend on this machine", .set = set_bench},
+    {NULL, 0, "doctor", NULL, "check the driver and the GPU, and run a test filter", .set = set_doctor},
+    {NULL, 0, "json", NULL, "print --bench or --doctor as JSON", .set = set_json},
+
+    {"Messages", 0, "stats", NULL, "one line of JSON timings on standard error", .set = set_stats},
+    {NULL, 'v', "verbose", NULL, "say which backend ran, and why", .set = set_verbose},
+    {NULL, 0, "quiet", NULL, "print only errors", .set = set_quiet},
+    {NULL, 'h', "help", NULL, "show this help", .set = set_help},
+    {NULL, 'V', "version", NULL, "show the version and what is built in", .set = set_version},
+    {0},
+};
+_Static_assert(GB_COUNT(gb_options) <= GB_MAX_OPTIONS, "the parser has room for all");

@@ -1,0 +1,91 @@
+/* The options, each defined once: parsing, --help, the man page and the completions follow from this table.
+ */
+#ifndef GB_TOOL_CLI_OPTIONS_H
+#define GB_TOOL_CLI_OPTIONS_H
+
+#include "tool/jobs/file_job.h"
+
+typedef enum gb_action {
+    GB_ACTION_FILTER,
+    GB_ACTION_BATCH,
+    GB_ACTION_BENCH,
+    GB_ACTION_DOCTOR,
+    GB_ACTION_CHECK,
+    GB_ACTION_HELP,
+    GB_ACTION_VERSION
+} gb_action;
+
+typedef struct gb_batch_settings {
+    const char *folder; /* -o, which may also turn out to be one file */
+    char **names;
+    int name_count;
+    const char *list_path;
+    bool nul_separated, has_shard, keeps_parents;
+    uint32_t shard, shards;
+    const char *extension; /* for --format */
+} gb_batch_settings;
+
+typedef struct gb_box_options {
+    gpublur_region *regions; /* of --region */
+    size_t count;
+    const char *table_path, *mask_path;
+    bool has_shape, has_pad, has_feather;
+} gb_box_options;
+
+enum {
+    GB_MAX_DEFINITIONS = 64
+};
+
+typedef struct gb_kernel_options {
+    const char *path;
+    const char *definitions[GB_MAX_DEFINITIONS]; /* NAME or NAME=VALUE */
+    int definition_count;
+    char *source; /* all of it, once it is loaded */
+} gb_kernel_options;
+
+typedef struct gb_command {
+    gb_action action;
+    gb_file_job job;         /* for --bench, its input's path may be NULL */
+    gpublur_options options; /* but for the threads and the memory, which are the job's */
+    gb_batch_settings batch;
+    gb_box_options boxes;
+    gb_kernel_options kernel;
+    unsigned given; /* the GB_TAKES_ bits of the options that were given */
+    bool has_backend, has_filter, has_no_amount, has_no_room_for_gpu;
+    bool gpu_codec, stats, verbose, quiet, json;
+} gb_command;
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table is read in */
+typedef struct gb_option {
+    const char *heading; /* begins a new group in the help */
+    char letter;
+    const char *name;
+    const char *value_name; /* NULL for a switch */
+    const char *help;
+    bool (*set)(gb_command *command, const char *value, gb_error *error);
+    unsigned setting;                 /* the GB_TAKES_ bits that a filter needs for it */
+    const char *(*choice)(int index); /* the values that it takes, if they are few: NULL past the last */
+} gb_option;
+
+enum {
+    GB_MAX_OPTIONS = 64
+};
+
+/* Ends with an entry that has no name. */
+extern const gb_option gb_options[];
+
+/* The rest of the help, which the man page has too. */
+extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];
+
+/* By gpublur_backend; NULL past the last. */
+const char *gb_backend_name(int backend);
+bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error);
+
+/* Whether the backend that it asks for is a GPU's. */
+bool gb_names_a_gpu(const gb_command *command);
+
+void gb_command_free(gb_command *command);
+
+bool gb_parse_format(const char *text, const gb_format **format, gb_error *error);
+
+#endif

@@ -1,0 +1,155 @@
+#include "tool/cli/validate_arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/terminal.h"
+#include "tool/cli/filter_rules.h"
+#include "tool/cli/messages.h"
+#include "tool/cli/values.h"
+#include "tool/io/paths.h"
+
+static const double BENCH_RADIUS = 8;
+
+static bool is_standard(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+static bool reads_standard(const char *path) {
+    return path && is_standard(path);
+}
+
+static bool read_environment(gb_command *command) {
+    const char *backend = getenv("GPUBLUR_BACKEND");
+    gb_error error = {0};
+    return command->has_backend || !backend || !backend[0] ||
+           gb_parse_backend(backend, &command->options.backend, &error) ||
+           gb_usage_error("GPUBLUR_BACKEND '%s': %s", backend, error.text);
+}
+
+static bool check_filtering(const gb_command *command) {
+    if (command->json)
+        return gb_usage_error("--json is for --bench and --doctor; --stats gives a run's timings as JSON");
+    if (gb_lacks_radius(command))
+        return gb_usage_error(
+            "give the size of the filter with -r, as in: gpublur in.png out.png -r 8; see --help");
+    if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_CPU)
+        return gb_usage_error(
+            "--codec gpu keeps the pixels on the GPU, so it cannot go with the cpu backend");
+    return true;
+}
+
+/* Bare frames have no extension of their own. */
+static bool choose_format(gb_file_job *job) {
+    const char *extension = gb_extension_of(job->output_path);
+    gb_error error = {0};
+    if (job->format || !extension || (job->raw.width && !gb_format_named(extension)))
+        return true;
+    return gb_parse_format(extension, &job->format, &error) ||
+           gb_usage_error("%s: the extension is not a format that gpublur writes: %s; or give --format",
+                          job->output_path, error.text);
+}
+
+/* ImageMagick's users write png:- for a standard stream. NULL for any other name. */
+static const gb_format *format_of_stream(const char *path, char name[16]) {
+    int length = 0;
+    return sscanf(path, "%15[^:]:-%n", name, &length) == 1 && length > 0 && !path[length]
+               ? gb_format_named(name)
+               : NULL;
+}
+
+static bool validate_one_image(gb_command *command, const char *input, const char *output) {
+    const gb_batch_settings *batch = &command->batch;
+    char format[16];
+    gb_error error = {0};
+    input = format_of_stream(input, format) ? "-" : input;
+    if (format_of_stream(output, format)) {
+        if (!command->job.format && !gb_parse_format(format, &command->job.format, &error))
+            return gb_usage_error("%s: %s", output, error.text);
+        output = "-";
+    }
+    command->job.input_path = input;
+    command->job.output_path = output;
+    if (batch->list_path || batch->nul_separated || batch->has_shard || batch->keeps_parents)
+        return gb_usage_error(
+            "--files-from, -0, --parents and --shard are for many files; give their folder with -o DIR");
+    if (is_standard(input) + reads_standard(command->boxes.table_path) +
+            reads_standard(command->boxes.mask_path) >
+        1)
+        return gb_usage_error(
+            "standard input can hold the image or its regions, but not both; name a file for one");
+    if (is_standard(input) && gb_is_terminal(GB_STANDARD_INPUT))
+        return gb_usage_error("name an input file, or pipe an image in; see --help");
+    if (is_standard(output) && gb_is_terminal(GB_STANDARD_OUTPUT))
+        return gb_usage_error("will not write an image to the terminal; name an output file, or redirect");
+    return choose_format(&command->job);
+}
+
+static bool is_folder(const char *path) {
+    return gb_look_at(path).kind == GB_FOLDER;
+}
+
+/* Whoever gives a foreign format's extension means a file, and is better refused than given a folder of that
+ * name. */
+static bool names_a_file(const char *output) {
+    const char *extension = gb_extension_of(output);
+    return is_standard(output) || format_of_stream(output, (char[16]){0}) ||
+           (extension && (gb_format_named(extension) || gb_is_foreign_extension(extension)) &&
+            !is_folder(output));
+}
+
+static bool validate_batch(gb_command *command, char **names, int name_count) {
+    gb_batch_settings *batch = &command->batch;
+    if (names_a_file(batch->folder)) {
+        if (name_count > 1 || batch->list_path || (name_count == 1 && is_folder(names[0])))
+            return gb_usage_error("-o %s is one file, but there are many inputs; for a folder, end it with /",
+                                  batch->folder);
+        return validate_one_image(command, name_count ? names[0] : "-", batch->folder);
+    }
+    if (name_count == 0 && !batch->list_path)
+        return gb_usage_error("name the files or folders to put into %s, or give --files-from",
+                              batch->folder);
+    if (batch->nul_separated && !batch->list_path)
+        return gb_usage_error("-0 is for --files-from");
+    if (reads_standard(batch->list_path) + reads_standard(command->boxes.table_path) +
+            reads_standard(command->boxes.mask_path) >
+        1)
+        return gb_usage_error(
+            "standard input can hold the list or the regions, but not both; name a file for one");
+    for (int i = 0; i < name_count; i++)
+        if (is_standard(names[i]))
+            return gb_usage_error(
+                "standard input has no name to put into a folder; for a list of names, give --files-from -");
+    command->action = GB_ACTION_BATCH;
+    batch->names = names;
+    batch->name_count = name_count;
+    return true;
+}
+
+static bool validate_bench(gb_command *command, char **names, int name_count) {
+    command->job.input_path = name_count > 0 ? names[0] : NULL;
+    if (gb_lacks_radius(command))
+        command->job.filter.radius = BENCH_RADIUS;
+    if (command->job.regions.active)
+        return gb_usage_error("--bench times a whole image; time regions with --stats");
+    return (name_count <= 1 && !command->batch.folder) ||
+           gb_usage_error("--bench writes no image, so it takes one name at most");
+}
+
+bool gb_validate_arguments(gb_command *command, char **names, int name_count) {
+    if (!read_environment(command) || !gb_check_filter(command))
+        return false;
+    if (command->action == GB_ACTION_BENCH)
+        return validate_bench(command, names, name_count);
+    if (command->action == GB_ACTION_DOCTOR || command->action == GB_ACTION_CHECK)
+        return name_count == 0 ||
+               gb_usage_error("--doctor and --check take no image, so '%s' is one name too many", names[0]);
+    if (!check_filtering(command))
+        return false;
+    if (command->batch.folder)
+        return validate_batch(command, names, name_count);
+    if (name_count > 2)
+        return gb_usage_error(
+            "too many names, from '%s' on: give one INPUT and one OUTPUT, or -o DIR for many", names[2]);
+    return validate_one_image(command, name_count > 0 ? names[0] : "-", name_count > 1 ? names[1] : "-");
+}

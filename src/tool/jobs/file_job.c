@@ -1,0 +1,260 @@
+#include "tool/jobs/file_job.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "lib/internal.h"
+#include "os/process.h"
+#include "os/thread.h"
+#include "tool/formats/jpeg/jpeg.h"
+#include "tool/jobs/nodata.h"
+#include "tool/metadata/exif_tags.h"
+#include "tool/metadata/fields.h"
+
+/* A quota also has to hold the program itself, and whatever else is in the container. */
+static uint64_t default_memory(void) {
+    return gb_min_size(4ULL << 30, gb_memory_quota() / 4 * 3);
+}
+
+gb_file_job gb_default_file_job(void) {
+    return (gb_file_job){.read = {.max_pixels = 1ULL << 32,
+                                  .max_memory = default_memory(),
+                                  .max_metadata = 64 << 20,
+                                  .max_scans = 200},
+                         .filter = GPUBLUR_FILTER_INIT,
+                         .write.compression = 1,
+                         .threads = gb_usable_cpus()};
+}
+
+static bool holds_more_frames(gb_running_job *run) {
+    const gb_format *format = run->writer.format;
+    const bool animated = run->source.reader.picture.webp.animated;
+    return format->holds & GB_HOLDS_PAGES || (animated && format->holds & GB_HOLDS_ANIMATION) ||
+           gb_fail_file(&run->input_error,
+                        "it holds more than one image, which %s cannot; write TIFF, or --first-frame filters "
+                        "the first alone",
+                        format->name);
+}
+
+static bool open_writer(gb_running_job *run) {
+    const gb_file_job *job = run->job;
+    const gb_reader *reader = &run->source.reader;
+    if (job->format && job->format->video)
+        return gb_fail_file(&run->input_error,
+                            "it is not Y4M, which is written only from Y4M; convert it with FFmpeg");
+    run->writer = (gb_writer){.format = job->format ? job->format : gb_format_named(reader->format_name),
+                              .output = &run->output,
+                              .settings = job->write,
+                              .meter = job->read.meter,
+                              .has_all_frames = !reader->may_have_more &&
+                                                (!job->read.first_frame_only || reader->frame_count == 1),
+                              .frame_count = job->read.first_frame_only ? 1 : reader->frame_count};
+    return (run->writer.frame_count == 1 || holds_more_frames(run)) && gb_job_opens_output(run);
+}
+
+static bool has_failed(const gb_running_job *run) {
+    return run->input_error.status || run->filter_error.status || run->output_error.status;
+}
+
+/* ---- Choosing a frame's route, and finding the memory for it ---- */
+
+static bool changes_samples(const gb_running_job *run) {
+    const gpublur_filter *filter = &run->job->filter;
+    const bool has_radius =
+        filter->radius > 0 || (filter->flags & GPUBLUR_USE_RADIUS_Y && filter->radius_y > 0);
+    return has_radius || !gb_filter_kind_of(filter->kind)->is_mean || run->job->expand ||
+           filter->flags & GPUBLUR_DITHER ||
+           gb_picture_full_scale(&run->source.picture) != gb_picture_full_scale(&run->writer.picture);
+}
+
+/* A frame that is not searched is taken to have nodata, which needs the most memory. */
+static bool choose_route(gb_running_job *run, bool may_search) {
+    const bool marks_nodata = run->source.picture.nodata.is_set && changes_samples(run);
+    const uint64_t for_search = gb_source_memory_needed(&run->source);
+    const bool searches = marks_nodata && may_search && gb_job_has_room(run, for_search);
+    bool has_nodata = marks_nodata;
+    if (searches && !(gb_job_claims_memory(run, for_search) && gb_find_nodata(run, &has_nodata)))
+        return false;
+    run->route = has_nodata                 ? GB_AROUND_NODATA
+                 : gb_can_edit_jpeg(run)    ? GB_AS_JPEG_BLOCKS
+                 : run->job->regions.active ? GB_SELECTED
+                                            : GB_IN_BANDS;
+    run->avoids_nodata =
+        marks_nodata && !has_nodata && !run->job->expand && run->writer.format->holds & GB_HOLDS_NODATA;
+    /* The border's samples are 0, and it is alpha that says what they are. */
+    run->writer.picture.nodata.is_set &= !run->job->expand;
+    return !(searches && has_nodata) || gb_check_nodata_filter(run);
+}
+
+static bool weigh_frame(gb_running_job *run, uint64_t *needed) {
+    return (run->route == GB_IN_BANDS         ? gb_weigh_bands
+            : run->route == GB_AS_JPEG_BLOCKS ? gb_weigh_jpeg_edit
+                                              : gb_weigh_edit)(run, needed);
+}
+
+/* So that the figure in a refusal is enough for the later frames too. */
+static bool weigh_later_frames(gb_running_job *run, uint64_t *most) {
+    gb_reader *reader = &run->source.reader;
+    while (reader->decoder->has_frame_headers && !run->job->read.first_frame_only &&
+           gb_reader_has_more(reader)) {
+        uint64_t needed;
+        if (!gb_reader_next_frame(reader) || !gb_open_frame(run) || !choose_route(run, false) ||
+            !weigh_frame(run, &needed))
+            return false;
+        *most = gb_max_size(*most, needed);
+    }
+    return true;
+}
+
+static bool claim_frame(gb_running_job *run, uint64_t held) {
+    uint64_t needed;
+    return choose_route(run, true) && weigh_frame(run, &needed) &&
+           (gb_job_has_room(run, needed + held) || weigh_later_frames(run, &needed)) &&
+           gb_job_claims_memory(run, needed + held);
+}
+
+/* ---- The frames ---- */
+
+/* A stream of Netpbm images is taken to go on as it has begun. */
+static void begin_progress(gb_running_job *run, int frames_done) {
+    enum {
+        SLOW_FILTER = 20
+    };
+    const gb_reader *reader = &run->source.reader;
+    const gb_input *input = &run->source.input;
+    uint64_t frames = (uint64_t)run->writer.frame_count;
+    if (reader->may_have_more && !run->job->read.first_frame_only) {
+        const uint64_t each = frames_done ? gb_input_consumed(input) / (uint64_t)frames_done
+                                          : gb_picture_bytes(&reader->picture);
+        frames = gb_input_is_pipe(input) ? 0 : gb_max_size(((uint64_t)input->size + each / 2) / each, 1);
+    }
+    gb_meter_begin_frame(run->job->read.meter, frames_done, frames);
+    gb_meter_weigh(run->job->read.meter, GB_FILTERING,
+                   gb_filter_kind_of(run->job->filter.kind)->max_radius < GPUBLUR_MAX_RADIUS ? SLOW_FILTER
+                                                                                             : 2);
+}
+
+static bool filter_frame(gb_running_job *run, bool may_use_gpu_codec) {
+    if (run->route == GB_AS_JPEG_BLOCKS)
+        return gb_edit_jpeg(run);
+    if (run->route != GB_IN_BANDS)
+        return gb_edit_frame(run) && gb_run_frame_in_bands(run);
+    return (may_use_gpu_codec && gb_suits_gpu_codec(run) && gb_run_frame_on_gpu(run)) ||
+           (!has_failed(run) && gb_run_frame_in_bands(run));
+}
+
+static void warn_of_ignored_options(gb_running_job *run) {
+    const gb_file_job *job = run->job;
+    if (job->write.quality && job->format && !(job->format->holds & GB_HOLDS_QUALITY))
+        gb_job_warns(run, "-q is ignored, since the format is lossless; --compression sets its effort");
+    if (job->filter.flags & GPUBLUR_DITHER && run->writer.picture.type != GPUBLUR_U8)
+        gb_job_warns(run, "--dither is ignored, since the output has more than 8 bits; give --depth 8");
+    gb_warn_of_ignored_alpha(run, gb_picture_has_alpha(&run->source.picture) &&
+                                      !run->source.picture.extra_is_data);
+}
+
+static bool run_frame(gb_running_job *run, int index, bool may_use_gpu_codec) {
+    const gb_input *input = &run->source.input;
+    begin_progress(run, index);
+    if (!gb_open_frame(run) ||
+        !claim_frame(run, may_use_gpu_codec && !gb_input_is_pipe(input) ? 2 * input->end : 0) ||
+        !filter_frame(run, may_use_gpu_codec))
+        return false;
+    const gb_picture *picture = &run->writer.picture;
+    gb_job_warns(run, gb_exif_tags_lost(picture->exif));
+    gb_job_warns(run, picture->fields && run->writer.format->holds & GB_HOLDS_METADATA
+                          ? picture->fields->warning
+                          : NULL);
+    gb_job_warns(run, run->writer.warning);
+    warn_of_ignored_options(run);
+    return true;
+}
+
+static bool run_frames(gb_running_job *run, bool may_use_gpu_codec) {
+    gb_reader *reader = &run->source.reader;
+    for (int index = 0; run_frame(run, index, may_use_gpu_codec); index++) {
+        /* Looking for more also checks what follows the frame. */
+        if (!gb_reader_has_more(reader) || run->job->read.first_frame_only)
+            return !has_failed(run);
+        if (!holds_more_frames(run))
+            break;
+        if (!gb_reader_next_frame(reader))
+            return gb_reader_tolerates(reader);
+    }
+    return false;
+}
+
+/* nvJPEG needs the whole file in memory, and cannot salvage. */
+static bool hold_for_gpu_codec(gb_running_job *run) {
+    gb_input *input = &run->source.input;
+    const size_t most = gb_min_size(GB_NVJPEG_MAX_BYTES, run->job->read.max_memory / 8);
+    if (!run->job->gpu_codec || run->job->read.salvage ||
+        !gb_input_begins_with(input, GB_JPEG_SIGNATURE, sizeof GB_JPEG_SIGNATURE - 1))
+        return false;
+    if (gb_input_is_pipe(input))
+        return gb_input_peek(input, most) < most;
+    const size_t size = (size_t)input->size;
+    return size < most && gb_job_has_room(run, size) && gb_job_claims_memory(run, size) &&
+           gb_buffer_grow(&input->buffer, size + 1, input->end, input->error) &&
+           gb_input_peek(input, size + 1) == size;
+}
+
+static void describe_losses(gb_running_job *run) {
+    const gb_format *format = run->writer.format;
+    if (run->writer.picture.webp.animated && !(format->holds & GB_HOLDS_ANIMATION))
+        gb_add_to_list(run->conversion.losses, sizeof run->conversion.losses, ", ", "an animation's timing");
+    char sentence[sizeof run->conversion.losses + 32];
+    snprintf(sentence, sizeof sentence, "%s cannot hold %s", format->name, run->conversion.losses);
+    gb_job_warns(run, run->source.reader.warnings);
+    gb_job_warns(run, run->conversion.losses[0] ? sentence : NULL);
+}
+
+static bool run_image(gb_running_job *run) {
+    const bool may_use_gpu_codec = hold_for_gpu_codec(run);
+    if (has_failed(run) || !gb_source_read_header(&run->source, &run->job->read) || !open_writer(run) ||
+        !run_frames(run, may_use_gpu_codec))
+        return false;
+    describe_losses(run);
+    const gb_encoder *encoder = run->writer.format->encoder;
+    return !encoder->finish || encoder->finish(&run->writer);
+}
+
+static bool is_video(gb_running_job *run) {
+    return run->job->raw.width > 0 || gb_y4m_is_next(&run->source.input);
+}
+
+static void describe_failure(gb_running_job *run, gb_file_result *result) {
+    result->output_at_fault = !run->input_error.status && !run->filter_error.status;
+    result->reader_left = result->output_at_fault && run->output.reader_left;
+    result->error = result->output_at_fault   ? run->output_error
+                    : run->input_error.status ? run->input_error
+                                              : run->filter_error;
+    if (run->source.input.damaged && !run->job->read.salvage)
+        gb_add_to_list(result->error.text, sizeof result->error.text, "; ",
+                       "--salvage filters any part that decodes");
+}
+
+bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_result *result) {
+    *result = (gb_file_result){0};
+    gb_running_job *run = calloc(1, sizeof *run);
+    if (!run)
+        return gb_fail_memory(&result->error);
+    run->job = job;
+    run->context = context;
+    run->result = result;
+    gpublur_set_progress(context, job->read.meter ? gb_meter_follow_library : NULL, job->read.meter);
+    const bool done = gb_source_open(&run->source, job->input_path, &run->input_error) &&
+                      (is_video(run) ? gb_run_video : run_image)(run) && gb_output_commit(&run->output);
+    if (!done)
+        describe_failure(run, result);
+    result->was_dropped = run->output.was_dropped;
+    gpublur_set_progress(context, NULL, NULL);
+    gb_writer_close(&run->writer);
+    gb_output_close(&run->output);
+    gb_source_close(&run->source);
+    if (job->budget && result->memory > job->budget->kept_by_each)
+        gpublur_trim(context);
+    gb_job_releases_memory(run);
+    free(run);
+    return done;
+}

@@ -1,0 +1,98 @@
+#include "tool/jobs/running_job.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "os/process.h"
+#include "tool/io/paths.h"
+
+/* What no estimate counts: stacks, and the codecs' tables and small buffers. */
+enum {
+    JOB_OVERHEAD = 2 << 20
+};
+
+/* A copy that a salvage has patched up must never take the place of the original. */
+bool gb_job_opens_output(gb_running_job *run) {
+    const gb_file_job *job = run->job;
+    const bool opened =
+        (!job->makes_folders || gb_make_folders_for(job->output_path, &run->output_error)) &&
+        gb_output_open(&run->output, job->output_path, run->source.input.descriptor, &run->output_error);
+    run->output.keeps_existing = job->keeps_existing;
+    if (opened && job->read.salvage && run->output.replaces_input)
+        return gb_fail_file(&run->output_error,
+                            "is the input, and --salvage never works in place; give another output");
+    return opened;
+}
+
+void gb_job_warns(gb_running_job *run, const char *warning) {
+    gb_add_to_list(run->result->warning, sizeof run->result->warning, "; ",
+                   warning && warning[0] ? warning : NULL);
+}
+
+void gb_warn_of_ignored_alpha(gb_running_job *run, bool has_alpha) {
+    const gpublur_filter *filter = &run->job->filter;
+    if (filter->flags & GPUBLUR_USE_COLOR && filter->color[3] < 1 && !has_alpha)
+        gb_job_warns(run, "the alpha of --color is ignored, since the picture has none");
+}
+
+bool gb_job_has_room(const gb_running_job *run, uint64_t needed) {
+    needed += run->job->other_memory;
+    return needed <= run->job->read.max_memory && needed <= gb_address_space_limit();
+}
+
+static bool refuse_for_memory(gb_running_job *run, uint64_t needed) {
+    const uint64_t own = run->job->read.max_memory, limit = needed > own ? own : gb_address_space_limit();
+    return gb_fail(&run->filter_error, GPUBLUR_ERROR_LIMIT,
+                   "%dx%d needs at least %" PRIu64 "M of memory, and the limit is %.6gM; raise %s",
+                   run->result->width, run->result->height, (needed >> 20) + 1, (double)limit / (1 << 20),
+                   needed > own ? "--max-memory" : "ulimit -v, which is below --max-memory");
+}
+
+bool gb_job_claims_memory(gb_running_job *run, uint64_t needed) {
+    if (!gb_job_has_room(run, needed))
+        return refuse_for_memory(run, needed + run->job->other_memory);
+    if (needed <= run->result->memory)
+        return true;
+    run->result->memory = needed;
+    gb_job_releases_memory(run);
+    if (run->job->budget)
+        run->claimed = gb_budget_take(run->job->budget, needed + JOB_OVERHEAD);
+    return true;
+}
+
+void gb_job_releases_memory(gb_running_job *run) {
+    if (run->claimed > 0)
+        gb_budget_give_back(run->job->budget, run->claimed);
+    run->claimed = 0;
+}
+
+bool gb_weigh_filter(gb_running_job *run, const gpublur_filter *filter, const gpublur_image *from,
+                     const gpublur_image *to, uint64_t *most) {
+    uint64_t needed = 0;
+    const gpublur_status status = gpublur_memory_needed(run->context, filter, from, to, &needed);
+    *most = gb_max_size(*most, needed);
+    return status == GPUBLUR_OK || gb_fail(&run->filter_error, status, "%s", gpublur_error(run->context));
+}
+
+bool gb_weigh_everywhere(gb_running_job *run, gpublur_filter filter, const gpublur_image *from,
+                         const gpublur_image *to, uint64_t *most) {
+    const gpublur_selection everything = {.struct_size = sizeof everything, .flags = GPUBLUR_INVERT};
+    filter.selection = &everything;
+    return gb_weigh_filter(run, &filter, from, to, most);
+}
+
+/* A mask is not placed for this, since that would take the memory that is yet to be granted. */
+bool gb_weigh_selection(gb_running_job *run, gpublur_filter filter, gb_placing placing,
+                        const gpublur_image *from, const gpublur_image *to, uint64_t *most) {
+    const size_t mask_bytes = gb_placing_memory_needed(&run->job->regions, placing);
+    gb_placed placed = {0};
+    uint64_t needed = 0;
+    filter.selection = &placed.selection;
+    const bool weighed = mask_bytes > 0
+                             ? gb_weigh_everywhere(run, filter, from, to, &needed)
+                             : gb_place_regions(&placed, &run->job->regions, placing, &run->input_error) &&
+                                   gb_weigh_filter(run, &filter, from, to, &needed);
+    gb_placed_free(&placed);
+    *most = gb_max_size(*most, needed + mask_bytes);
+    return weighed;
+}

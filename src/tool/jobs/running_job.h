@@ -1,0 +1,86 @@
+/* What the parts of a file job share. */
+#ifndef GB_TOOL_JOBS_RUNNING_JOB_H
+#define GB_TOOL_JOBS_RUNNING_JOB_H
+
+#include "tool/jobs/file_job.h"
+
+/* How a frame gets from the reader to the writer. */
+typedef enum gb_route {
+    GB_IN_BANDS,
+    GB_AS_JPEG_BLOCKS, /* regions, from JPEG to JPEG */
+    GB_SELECTED,       /* any other regions: it is held whole, and edited as it is stored */
+    GB_AROUND_NODATA   /* the same, a channel at a time */
+} gb_route;
+
+/* Different threads read, filter and write, so each has its own error. */
+typedef struct gb_running_job {
+    const gb_file_job *job;
+    gpublur_context *context;
+    gb_file_result *result;
+    gb_source source;
+    gb_output output;
+    gb_conversion conversion;
+    gb_writer writer;
+    gb_route route;
+    bool avoids_nodata; /* on the way to the writer */
+    uint64_t claimed;   /* of the job's budget */
+    gb_error input_error, filter_error, output_error;
+} gb_running_job;
+
+bool gb_job_opens_output(gb_running_job *run);
+
+void gb_job_warns(gb_running_job *run, const char *warning);
+void gb_warn_of_ignored_alpha(gb_running_job *run, bool has_alpha);
+
+/* ---- Memory ---- */
+
+bool gb_job_has_room(const gb_running_job *run, uint64_t needed);
+
+/* Fails if this is over the limit, for an image of the result's size. Else waits until other jobs leave that
+ * much, unless the job has claimed as much already. */
+bool gb_job_claims_memory(gb_running_job *run, uint64_t needed);
+void gb_job_releases_memory(gb_running_job *run);
+
+/* Raises `most` to what gpublur_apply needs for such a job. */
+bool gb_weigh_filter(gb_running_job *run, const gpublur_filter *filter, const gpublur_image *from,
+                     const gpublur_image *to, uint64_t *most);
+
+/* The same with the job's regions or mask, and with the masks that placing them makes. */
+bool gb_weigh_selection(gb_running_job *run, gpublur_filter filter, gb_placing placing,
+                        const gpublur_image *from, const gpublur_image *to, uint64_t *most);
+
+/* The same for any selection that may cover all of the image. */
+bool gb_weigh_everywhere(gb_running_job *run, gpublur_filter filter, const gpublur_image *from,
+                         const gpublur_image *to, uint64_t *most);
+
+/* ---- A frame of an image file, into the open output. Each route can be weighed before it is taken. ---- */
+
+/* Prepares the source and the writer. */
+bool gb_open_frame(gb_running_job *run);
+
+gpublur_filter gb_filter_for(const gb_file_job *job, const gb_picture *picture);
+
+bool gb_weigh_bands(gb_running_job *run, uint64_t *needed);
+bool gb_run_frame_in_bands(gb_running_job *run);
+
+/* Whether nvJPEG has done the frame. If not, and there is no error, the frame is open again at its start. */
+bool gb_suits_gpu_codec(const gb_running_job *run);
+bool gb_run_frame_on_gpu(gb_running_job *run);
+
+gb_placing gb_placing_on_frame(const gb_running_job *run);
+bool gb_place_on_frame(gb_placed *placed, gb_running_job *run);
+
+bool gb_can_edit_jpeg(const gb_running_job *run);
+bool gb_weigh_jpeg_edit(gb_running_job *run, uint64_t *needed);
+bool gb_edit_jpeg(gb_running_job *run);
+
+/* For the two routes that hold the frame. The source is left with the result, for gb_run_frame_in_bands to
+ * write. */
+bool gb_weigh_edit(gb_running_job *run, uint64_t *needed);
+bool gb_edit_frame(gb_running_job *run);
+
+/* ---- Video, from the open input ---- */
+
+bool gb_run_video(gb_running_job *run);
+
+#endif

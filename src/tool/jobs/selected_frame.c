@@ -1,0 +1,79 @@
+/* A frame of which only some samples are filtered: it is read whole and edited as it is stored, and only then
+ * goes to the writer. */
+#include "os/clock.h"
+#include "os/process.h"
+#include "tool/jobs/nodata.h"
+
+gb_placing gb_placing_on_frame(const gb_running_job *run) {
+    return (gb_placing){&run->source.reader.picture, .redacts = run->job->filter.kind == GPUBLUR_REDACT,
+                        .keeps_units = run->route == GB_AS_JPEG_BLOCKS};
+}
+
+bool gb_place_on_frame(gb_placed *placed, gb_running_job *run) {
+    const gb_region_settings *regions = &run->job->regions;
+    if (regions->inverted && regions->count == 0 && !regions->mask)
+        gb_job_warns(run, "it has no regions, so it is unchanged even with --invert");
+    return gb_place_regions(placed, regions, gb_placing_on_frame(run), &run->input_error);
+}
+
+static gb_picture edited_picture(const gb_running_job *run) {
+    gb_picture result = run->source.as_stored;
+    result.type = run->writer.picture.type;
+    result.max_value = 0;
+    result.nodata = run->writer.picture.nodata;
+    return result;
+}
+
+/* The frame as it was read is gone by the time that the result is written. */
+bool gb_weigh_edit(gb_running_job *run, uint64_t *needed) {
+    const gb_picture *stored = &run->source.as_stored, result = edited_picture(run);
+    const gpublur_image from = gb_describe(stored), to = gb_describe(&result);
+    uint64_t for_filter = 0, for_writing = 0;
+    const bool weighed = (run->route == GB_AROUND_NODATA
+                              ? gb_weigh_nodata(run, &for_filter)
+                              : gb_weigh_selection(run, gb_filter_for(run->job, stored),
+                                                   gb_placing_on_frame(run), &from, &to, &for_filter)) &&
+                         gb_weigh_bands(run, &for_writing);
+    *needed = gb_picture_bytes(&result) +
+              gb_max_size(gb_source_memory_needed(&run->source) + gb_picture_bytes(stored) + for_filter,
+                          for_writing);
+    return weighed;
+}
+
+static bool filter_selection(gb_running_job *run, const gb_placed *placed, const gb_picture *result,
+                             unsigned char *pixels) {
+    gpublur_filter filter = gb_filter_for(run->job, &run->source.as_stored);
+    filter.selection = &placed->selection;
+    gpublur_image from = gb_describe(&run->source.as_stored), to = gb_describe(result);
+    from.pixels = run->source.stored.data;
+    to.pixels = pixels;
+    return gb_apply_and_record(run->context, &filter, &from, &to, &run->result->statistics,
+                               &run->filter_error);
+}
+
+static bool edit_stored(gb_running_job *run, const gb_placed *placed, gb_buffer *edited) {
+    double start = gb_now_ms();
+    if (!gb_source_hold(&run->source))
+        return false;
+    const gb_picture result = edited_picture(run);
+    if (!gb_buffer_reserve(edited, gb_picture_bytes(&result), &run->filter_error))
+        return false;
+    gb_prefer_large_pages(edited->data, edited->size);
+    gb_statistics_time_step(&run->result->statistics, GB_READ, &start);
+    if (!(run->route == GB_AROUND_NODATA
+              ? gb_filter_around_nodata(run, run->job->regions.active ? placed : NULL, &result, edited->data)
+              : filter_selection(run, placed, &result, edited->data)))
+        return false;
+    gb_statistics_time_step(&run->result->statistics, GB_FILTER, &start);
+    gb_source_replace(&run->source, edited, result.type);
+    return true;
+}
+
+bool gb_edit_frame(gb_running_job *run) {
+    gb_placed placed = {0};
+    gb_buffer edited = {0};
+    const bool done = gb_place_on_frame(&placed, run) && edit_stored(run, &placed, &edited);
+    gb_buffer_free(&edited);
+    gb_placed_free(&placed);
+    return done;
+}

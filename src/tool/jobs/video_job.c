@@ -1,0 +1,168 @@
+/* A video stream. Its frames take the place of an image's bands: one is read while another is filtered and a
+ * third is written. */
+#include <limits.h>
+
+#include "os/file.h"
+#include "tool/jobs/plane.h"
+#include "tool/jobs/running_job.h"
+
+enum {
+    SLOTS = 2,
+    FRAMES_HELD = 2 * SLOTS
+};
+
+typedef struct frame {
+    gb_video_line line;
+    gb_buffer samples;
+} frame;
+
+typedef struct flow {
+    gb_running_job *run;
+    gb_video video;
+    gb_plane_filter planes;
+    gb_reader salvager; /* it reads nothing, but decides on damage as for an image */
+    frame inputs[SLOTS], outputs[SLOTS];
+} flow;
+
+/* Whether the frame is still to be used: one that is cut short has been read over grey. */
+static bool note_damage(flow *f, int index) {
+    gb_input *input = &f->run->source.input;
+    const bool cut_short = input->cut_short;
+    if (cut_short) {
+        gb_error_clear(input->error);
+        gb_error_set(input->error, GPUBLUR_ERROR_INVALID, "frame %d is cut short%s", index + 1,
+                     f->video.header.size ? "" : "; check the size and format given to --raw");
+    }
+    return gb_reader_tolerates(&f->salvager) && cut_short;
+}
+
+/* A failure only ends the input, so that the whole frames before it still come out. */
+static bool read_frame(void *job, gb_turn *turn) {
+    flow *f = job;
+    frame *slot = &f->inputs[turn->band % SLOTS];
+    gb_input *input = &f->run->source.input;
+    turn->found_end = (turn->band > 0 && f->run->job->read.first_frame_only) ||
+                      !gb_buffer_reserve(&slot->samples, gb_video_frame_bytes(&f->video), input->error);
+    if (turn->found_end)
+        return true;
+    if (f->run->job->read.salvage)
+        gb_video_fill_grey(&f->video, slot->samples.data);
+    if (!gb_video_read_frame(&f->video, input, &slot->line, slot->samples.data))
+        turn->found_end = !(note_damage(f, turn->band) &&
+                            (slot->line.size == 0 ? f->video.header.size == 0
+                                                  : slot->line.text[slot->line.size - 1] == '\n'));
+    return true;
+}
+
+static void begin_progress(const flow *f, int index) {
+    const gb_input *input = &f->run->source.input;
+    const size_t each = gb_video_frame_bytes(&f->video) + (f->video.header.size ? sizeof "FRAME" : 0);
+    const uint64_t frames = f->run->job->read.first_frame_only ? 1
+                            : gb_input_is_pipe(input)          ? 0
+                                                               : (uint64_t)input->size / each;
+    gb_meter_begin_frame(f->run->job->read.meter, index, frames);
+}
+
+static bool filter_frame(void *job, gb_turn *turn) {
+    flow *f = job;
+    if (turn->input < 0)
+        return true;
+    const frame *from = &f->inputs[turn->input % SLOTS];
+    frame *to = &f->outputs[turn->band % SLOTS];
+    to->line = from->line;
+    bool filtered = gb_buffer_reserve(&to->samples, from->samples.size, &f->run->filter_error);
+    begin_progress(f, turn->band);
+    for (int i = 0; filtered && i < f->video.layout.planes; i++) {
+        const gb_plane plane = gb_video_plane(&f->video, i);
+        gb_meter_divide_filtering(f->run->job->read.meter, (double)plane.offset / (double)from->samples.size,
+                                  (double)(plane.image.stride * plane.image.height) /
+                                      (double)from->samples.size);
+        filtered = gb_filter_plane(&f->planes, &plane, from->samples.data, to->samples.data);
+    }
+    turn->emptied_input = turn->filled_output = true;
+    return filtered;
+}
+
+static bool encode_nothing(void *job, gb_turn *turn) {
+    (void)job, (void)turn;
+    return true;
+}
+
+static bool write_frame(void *job, gb_turn *turn) {
+    flow *f = job;
+    const frame *slot = &f->outputs[turn->band % SLOTS];
+    return gb_output_write(&f->run->output, slot->line.text, slot->line.size) &&
+           gb_output_write(&f->run->output, slot->samples.data, slot->samples.size);
+}
+
+static bool check_request(gb_running_job *run, const gb_video *video) {
+    const gb_file_job *job = run->job;
+    if (job->format && !(job->format->video && video->header.size > 0))
+        return gb_fail_file(&run->input_error,
+                            "video comes out as it went in, not as %s; convert it with FFmpeg",
+                            job->format->name);
+    if (job->expand || (job->conversion.depth && job->conversion.depth != video->layout.bits))
+        return gb_fail_file(&run->input_error,
+                            "video keeps its size and depth, so it takes neither --expand nor --depth");
+    if (video->layout.yuv && job->filter.flags & GPUBLUR_LINEAR)
+        return gb_fail_file(&run->input_error,
+                            "--linear is for sRGB and not for YUV; leave it out, or pipe --raw rgb24");
+    if (video->layout.yuv && job->regions.active && job->filter.edge == GPUBLUR_EDGE_ZERO)
+        return gb_fail_file(
+            &run->input_error,
+            "in YUV, --edge zero cannot go with regions or a mask; leave it out, or pipe --raw rgb24");
+    return gb_allows_pixels(&job->read, video->width, video->height, &run->input_error);
+}
+
+static bool claim_memory(flow *f) {
+    uint64_t for_planes;
+    return gb_weigh_planes(&f->planes, &for_planes) &&
+           gb_job_claims_memory(f->run, FRAMES_HELD * gb_video_frame_bytes(&f->video) + for_planes);
+}
+
+static bool run_frames(flow *f) {
+    gb_running_job *run = f->run;
+    gb_widen_pipe(run->source.input.descriptor);
+    gb_widen_pipe(run->output.descriptor);
+    /* Two of the threads mostly wait on pipes, so they are not counted against -j. */
+    gb_schedule schedule = {.input_bands = INT_MAX,
+                            .input_slots = SLOTS,
+                            .output_bands = INT_MAX,
+                            .output_slots = SLOTS,
+                            .threads = 3,
+                            .steps = {[GB_READ] = read_frame,
+                                      [GB_FILTER] = filter_frame,
+                                      [GB_ENCODE] = encode_nothing,
+                                      [GB_WRITE] = write_frame},
+                            .job = f,
+                            .busy_ms = run->result->statistics.busy_ms};
+    if (!gb_output_write(&run->output, f->video.header.text, f->video.header.size) ||
+        !gb_schedule_run(&schedule))
+        return false;
+    if (schedule.output_bands == 0 && f->video.header.size == 0)
+        gb_error_set(&run->input_error, GPUBLUR_ERROR_INVALID, "the file is empty");
+    gb_job_warns(run, f->salvager.warnings);
+    gb_job_warns(run, run->job->write.quality ? "-q is ignored, since video is not compressed" : NULL);
+    gb_warn_of_ignored_alpha(run, f->video.layout.has_alpha);
+    return !run->input_error.status;
+}
+
+bool gb_run_video(gb_running_job *run) {
+    flow f = {.run = run,
+              .video = run->job->raw,
+              .planes = {run, .video = &f.video},
+              .salvager = {.input = &run->source.input, .settings = run->job->read}};
+    gb_meter_weigh(run->job->read.meter, GB_FILTERING, INT16_MAX); /* the other steps go on beside it */
+    if (!f.video.width && !gb_y4m_read_header(&f.video, &run->source.input))
+        return false;
+    run->result->width = f.video.width;
+    run->result->height = f.video.height;
+    const bool done = check_request(run, &f.video) && claim_memory(&f) &&
+                      gb_plane_filter_prepare(&f.planes) && gb_job_opens_output(run) && run_frames(&f);
+    for (int i = 0; i < SLOTS; i++) {
+        gb_buffer_free(&f.inputs[i].samples);
+        gb_buffer_free(&f.outputs[i].samples);
+    }
+    gb_plane_filter_free(&f.planes);
+    return done;
+}

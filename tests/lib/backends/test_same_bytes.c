@@ -1,0 +1,204 @@
+/* The differential harness: every way of running a job must give the bytes that plain C gives.
+ *
+ * usage: test_same_bytes cpu|cuda CASES LONGEST_SIDE */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/backends/cuda/device.h"
+#include "support/cases.h"
+
+typedef enum route {
+    WHOLE,
+    STREAM,
+    DEVICE_MEMORY
+} route;
+
+typedef struct way {
+    const char *name;
+    route route;
+    int threads;
+    uint64_t disable;
+    int band_rows;
+} way;
+
+static const way CPU_WAYS[] = {
+    {"AVX2", WHOLE, 1, GPUBLUR_DISABLE_AVX512, 0},
+    {"the widest vectors on 7 threads", WHOLE, 7, 0, 0},
+    {"a stream", STREAM, 5, 0, 0},
+    {"bands of 1", STREAM, 1, GPUBLUR_DISABLE_AVX512, 1},
+    {"bands of 13", STREAM, 3, 0, 13},
+};
+
+static const way CUDA_WAYS[] = {
+    {"device memory", DEVICE_MEMORY, 1, 0, 0},
+    {"no tensor cores", WHOLE, 1, GPUBLUR_DISABLE_TENSOR, 0},
+    {"the general kernels", DEVICE_MEMORY, 1, GPUBLUR_DISABLE_TUNED_GPU, 0},
+    {"bands of 37", STREAM, 1, 0, 37},
+    {"a stream", STREAM, 1, 0, 0},
+};
+
+enum {
+    WAYS = COUNT(CPU_WAYS)
+};
+
+static struct {
+    int backend, cases, longest_side;
+    const way *ways;
+    gpublur_context *plain, *contexts[WAYS];
+    gb_device device;
+    gb_error error;
+} run;
+
+static void copy_bytes(const void *to, const void *from, size_t size) {
+    assert_int_equal(run.device.cu.cuMemcpyAsync((uintptr_t)to, (uintptr_t)from, size, NULL), GB_CU_SUCCESS);
+    assert_int_equal(run.device.cu.cuStreamSynchronize(NULL), GB_CU_SUCCESS);
+}
+
+/* With the strides as they are, and `offset` samples into the allocation. */
+static gpublur_image on_device(const gpublur_image *image, gb_device_buffer *buffer, size_t offset) {
+    offset <<= image->type;
+    assert_true(gb_device_reserve(&run.device, buffer, (offset + image_bytes(image) + 3) / 4 * 4));
+    gpublur_image copy = *image;
+    copy.pixels = buffer->data + offset;
+    copy.memory = GPUBLUR_MEMORY_CUDA;
+    copy_bytes(copy.pixels, image->pixels, image_bytes(image));
+    return copy;
+}
+
+static void apply_in_device_memory(gpublur_context *context, const test_case *t,
+                                   const gpublur_image *output) {
+    gb_device_buffer buffers[2] = {{0}};
+    assert_true(gb_device_enter(&run.device, &run.error));
+    const gpublur_image from = on_device(&t->input, &buffers[0], t->input.height % 4 == 1);
+    const gpublur_image to = on_device(output, &buffers[1], t->input.height % 4 == 2);
+    apply(context, &t->filter, &from, &to);
+    copy_bytes(output->pixels, to.pixels, image_bytes(output));
+    gb_device_free(&run.device, &buffers[0]);
+    gb_device_free(&run.device, &buffers[1]);
+    gb_device_leave(&run.device);
+}
+
+/* Floats are promised the same accuracy, not the same bits. Padding must be untouched either way. */
+static ptrdiff_t first_difference(const gpublur_image *a, const gpublur_image *b) {
+    const size_t step = (size_t)1 << a->type;
+    for (size_t at = 0; at < image_bytes(a); at += step) {
+        const void *x = (const char *)a->pixels + at, *y = (const char *)b->pixels + at;
+        if (memcmp(x, y, step) == 0)
+            continue;
+        if (a->type != GPUBLUR_F32)
+            return (ptrdiff_t)at;
+        const float p = *(const float *)x, q = *(const float *)y;
+        if (isfinite(p) != isfinite(q) || (isfinite(p) && fabsf(p - q) > 1e-6F))
+            return (ptrdiff_t)at;
+    }
+    return -1;
+}
+
+static void check_every_way(const test_case *t) {
+    apply(run.plain, &t->filter, &t->input, &t->output);
+    for (int i = 0; i < WAYS; i++) {
+        gpublur_image output = new_image_like(&t->output);
+        if (run.ways[i].route == WHOLE || t->filter.selection)
+            apply(run.contexts[i], &t->filter, &t->input, &output);
+        else if (run.ways[i].route == DEVICE_MEMORY)
+            apply_in_device_memory(run.contexts[i], t, &output);
+        else if (apply_as_stream(run.contexts[i], &t->filter, &t->input, &output,
+                                 1 + (int)t->input.width % 90))
+            fail_msg("%s, with %s: %s", t->description, run.ways[i].name, gpublur_error(run.contexts[i]));
+        const ptrdiff_t at = first_difference(&t->output, &output), stride = (ptrdiff_t)output.stride;
+        if (at >= 0)
+            fail_msg("%s, with %s: differs in row %td, sample %td", t->description, run.ways[i].name,
+                     at / stride, at % stride >> output.type);
+        free_image(&output);
+    }
+}
+
+static void spoil_a_sample(const gpublur_image *image, int number) {
+    dice d = dice_for(number);
+    const int x = roll(&d, (int)image->width), y = roll(&d, (int)image->height);
+    set_sample(image, x, y, roll(&d, (int)image->channels), number % 2 ? NAN : INFINITY);
+}
+
+static void check_cases(case_maker *make, int count, int longest) {
+    for (int number = 0; number < case_count(count); number++) {
+        /* Mostly small, and now and then large enough for several tiles, strips and bands. */
+        test_case t = make(number, number % 8 == 0 ? longest : longest / 5);
+        if (t.input.type == GPUBLUR_F32 && number % 3 == 0)
+            spoil_a_sample(&t.input, number);
+        check_every_way(&t);
+        free_case(&t);
+    }
+}
+
+static void blurs_give_the_same_bytes(void **state) {
+    check_cases(random_case, run.cases, run.longest_side);
+}
+
+/* On few threads the CPU joins the tiles of so large an image, and on many, or in thin bands, it does not. */
+static void large_images_give_the_same_bytes(void **state) {
+    if (run.backend != GPUBLUR_BACKEND_CPU)
+        skip();
+    const gpublur_filter filters[] = {make_filter(GPUBLUR_GAUSSIAN, 1, GPUBLUR_EDGE_CLAMP),
+                                      make_filter(GPUBLUR_GAUSSIAN, 7, GPUBLUR_EDGE_MIRROR),
+                                      make_filter(GPUBLUR_BOX, 2, GPUBLUR_EDGE_WRAP),
+                                      make_filter(GPUBLUR_BOX, 11, GPUBLUR_EDGE_ZERO)};
+    for (int number = 0; number < 2 * (int)COUNT(filters); number++) {
+        dice d = dice_for(number);
+        const int channels = 1 + number % 4, type = number % 2 ? GPUBLUR_U8 : GPUBLUR_U16;
+        test_case t = {.filter = filters[number / 2],
+                       .input = new_image(9001 / channels, 290, channels, type, 0)};
+        t.output = new_image_like(&t.input);
+        fill_with_noise(&t.input, &d);
+        snprintf(t.description, sizeof t.description, "large case %d", number);
+        check_every_way(&t);
+        free_case(&t);
+    }
+}
+
+static void the_other_filters_give_the_same_bytes(void **state) {
+    check_cases(random_filter_case, run.cases / 2, run.longest_side / 2);
+}
+
+static void selections_give_the_same_bytes(void **state) {
+    check_cases(random_selected_case, run.cases / 4, run.longest_side / 2);
+}
+
+static int set_up(void **state) {
+    run.plain = new_context(GPUBLUR_BACKEND_CPU, 1, GPUBLUR_DISABLE_SIMD, 0);
+    for (int i = 0; i < WAYS; i++)
+        run.contexts[i] =
+            new_context(run.backend, run.ways[i].threads, run.ways[i].disable, run.ways[i].band_rows);
+    gpublur_report report = GPUBLUR_REPORT_INIT;
+    gpublur_get_report(run.contexts[1], &report);
+    print_message("on %s\n", run.backend == GPUBLUR_BACKEND_CUDA ? run.device.name : report.cpu_name);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    gpublur_destroy(run.plain);
+    for (int i = 0; i < WAYS; i++)
+        gpublur_destroy(run.contexts[i]);
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 4)
+        return EXIT_FAILURE;
+    const bool cuda = strcmp(argv[1], "cuda") == 0;
+    run.backend = cuda ? GPUBLUR_BACKEND_CUDA : GPUBLUR_BACKEND_CPU;
+    run.ways = cuda ? CUDA_WAYS : CPU_WAYS;
+    run.cases = (int)strtol(argv[2], NULL, 10);
+    run.longest_side = (int)strtol(argv[3], NULL, 10);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_give_the_same_bytes),
+                                       cmocka_unit_test(large_images_give_the_same_bytes),
+                                       cmocka_unit_test(the_other_filters_give_the_same_bytes),
+                                       cmocka_unit_test(selections_give_the_same_bytes)};
+    int status = EXIT_SKIPPED;
+    if (cuda && !gb_device_open(&run.device, 0, &run.error))
+        print_message("skipped: %s\n", run.error.text);
+    else
+        status = cmocka_run_group_tests(tests, set_up, tear_down);
+    gb_device_close(&run.device);
+    return status;
+}
