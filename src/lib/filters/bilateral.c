@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "lib/filters/support.h"
+#include "lib/plan/elementary.h"
 
 enum {
     TILE_WIDTH = 128,
@@ -114,7 +115,7 @@ static double sigmas_needed(const gb_request *request) {
     const bool coarse = request->output_type == GB_U8 && !request->linear;
     const double allowed = coarse ? 0.45 / UINT8_MAX : 0.5 / 8192;
     const double area = 2 * M_PI * fmax(request->radius_x, 0.5) * fmax(request->radius_y, 0.5);
-    return sqrt(2 * log(fmax(area * 0.61 * fmin(request->range, 0.25), 1) / allowed));
+    return sqrt(2 * gb_log(fmax(area * 0.61 * fmin(request->range, 0.25), 1) / allowed));
 }
 
 static double exponent_at(int distance, double sigma) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/filters/support.h"
+#include "lib/plan/elementary.h"
 
 static gb_row_sum lay_out(gb_arena *arena, const gb_stage *stage) {
     const size_t taps = (size_t)gb_tap_count(&stage->parameters);
@@ -82,10 +83,9 @@ bool gb_plan_motion(gb_plan *plan) {
     const gb_request *request = &plan->request;
     if (fmod(request->angle, 90) == 0)
         return plan_as_box(plan, fmod(request->angle, 180) == 0);
-    const double radius = fmax(request->radius_x, request->radius_y),
-                 turn = fmod(request->angle, 360) * M_PI / 180;
-    const double step_x = cos(turn) * request->radius_x / radius,
-                 step_y = sin(turn) * request->radius_y / radius;
+    const double radius = fmax(request->radius_x, request->radius_y);
+    const double step_x = gb_cos_degrees(request->angle) * request->radius_x / radius,
+                 step_y = gb_sin_degrees(request->angle) * request->radius_y / radius;
     const int last = (int)ceil(radius), reach_x = (int)ceil(fabs(last * step_x)),
               reach_y = (int)ceil(fabs(last * step_y));
     gb_stage *stage = gb_plan_windowed(plan, &MOTION, reach_x, reach_y, false);

@@ -4,13 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/plan/elementary.h"
 #include "lib/plan/pixel.h"
 
 float *gb_srgb_decode_table(int max) {
     float *table = malloc(((size_t)max + 1) * sizeof *table);
     for (int sample = 0; table && sample <= max; sample++) {
         const double value = (double)sample / max;
-        table[sample] = (float)(max * (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)));
+        table[sample] =
+            (float)(max * (value <= 0.04045 ? value / 12.92 : gb_pow((value + 0.055) / 1.055, 2.4)));
     }
     return table;
 }
@@ -23,7 +25,7 @@ static double segment_start(int segment) {
 }
 
 static double power_curve(double light) {
-    return 1.055 * pow(light, 1 / 2.4) - 0.055;
+    return 1.055 * gb_pow(light, 1 / 2.4) - 0.055;
 }
 
 float *gb_srgb_encode_table(int max) {

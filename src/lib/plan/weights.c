@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lib/plan/elementary.h"
 #include "lib/plan/fixed_point.h"
 
 bool gb_axis_allocate(gb_axis *axis) {
@@ -18,7 +19,7 @@ static bool allocate_convolution(gb_axis *axis, int size, int edge, int reach) {
 }
 
 static double bell(int distance, double sigma) {
-    return distance == 0 ? 1 : exp(-0.5 * (distance / sigma) * (distance / sigma));
+    return distance == 0 ? 1 : gb_exp(-0.5 * (distance / sigma) * (distance / sigma));
 }
 
 static double bell_total(int reach, double sigma) {

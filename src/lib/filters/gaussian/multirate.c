@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lib/plan/elementary.h"
 #include "lib/plan/weights.h"
 
 /* Reflecting or wrapping moves the overhanging cells by up to this many places. */
@@ -42,7 +43,7 @@ static double coarse_kernel(const grid *g, double distance) {
     if (fabs(distance) > g->reach + 0.5)
         return 0;
     const double variance = g->sigma * g->sigma, z2 = distance * distance / variance;
-    return exp(-z2 / 2) * (1 + (z2 * z2 - 6 * z2 + 3) / (360 * variance * variance));
+    return gb_exp(-z2 / 2) * (1 + (z2 * z2 - 6 * z2 + 3) / (360 * variance * variance));
 }
 
 /* The kernel summed over a source that repeats every `period` cells. */
