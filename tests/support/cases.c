@@ -71,34 +71,48 @@ static void random_images(test_case *t, dice *d, int longest) {
         t->input.alpha = t->output.alpha = GPUBLUR_ALPHA_NONE;
 }
 
-/* A window's cost grows with its radius, the reference's most of all, so these get shorter on larger images.
- */
-static double window_radius(dice *d, int kind, int pixels) {
-    static const double dearness[] = {
-        [GPUBLUR_MEDIAN] = 60,  [GPUBLUR_BILATERAL] = 600, [GPUBLUR_SOBEL] = 1,
-        [GPUBLUR_MOTION] = 0.1, [GPUBLUR_LENS] = 4,        [GPUBLUR_PIXELATE] = 1};
-    const double most = fmin(sqrt(3e7 / (dearness[kind] * pixels)), kind == GPUBLUR_BILATERAL ? 32 : 127);
+/* The filters that random cases are made for. A window's cost grows with its radius, the reference's most of
+ * all, so radii get shorter on larger images. */
+typedef struct tried_filter {
+    int kind;
+    double cost; /* of the reference, for a pixel and the square of the radius; 0 if any radius will do */
+    double max_radius;
+} tried_filter;
+
+static const tried_filter FILTERS[] = {
+    {GPUBLUR_GAUSSIAN, 0, 0},   {GPUBLUR_BOX, 0, 0},          {GPUBLUR_UNSHARP, 0, 0},
+    {GPUBLUR_MEDIAN, 60, 127},  {GPUBLUR_BILATERAL, 600, 32}, {GPUBLUR_SOBEL, 1, 127},
+    {GPUBLUR_MOTION, 0.1, 127}, {GPUBLUR_LENS, 4, 127},       {GPUBLUR_PIXELATE, 1, 127},
+};
+
+/* The first two, which random_filter chooses between. */
+enum {
+    BLURS = 2
+};
+
+static double window_radius(dice *d, const tried_filter *tried, int pixels) {
+    const double most = fmin(sqrt(3e7 / (tried->cost * pixels)), tried->max_radius);
     const double radius = roll(d, 3) ? erand48(d->state) * most : 1 + roll(d, 3);
     return roll(d, 2) ? ceil(radius) : radius;
 }
 
-static void change_kind(test_case *t, dice *d, int kind) {
+static void change_kind(test_case *t, dice *d, const tried_filter *tried) {
     static const double angles[] = {0, 90, 45, 30, -60, 135, 1, 200.5}, amounts[] = {0.5, 1, 1, 3, 10},
                         ranges[] = {0.02, 0.1, 0.1, 0.5, 5};
     gpublur_filter *filter = &t->filter;
     const int pixels = (int)(t->input.width * t->input.height);
-    filter->kind = kind;
+    filter->kind = tried->kind;
     filter->passes = 1;
     filter->angle = PICK(d, angles);
     filter->amount = PICK(d, amounts);
     filter->range = PICK(d, ranges);
     filter->threshold = roll(d, 3) ? 0 : 0.05;
-    if (kind == GPUBLUR_UNSHARP)
+    if (tried->cost == 0)
         return;
-    filter->radius = window_radius(d, kind, pixels);
-    filter->radius_y = kind == GPUBLUR_MOTION || roll(d, 4) ? filter->radius
-                       : roll(d, 3)                         ? window_radius(d, kind, pixels)
-                                                            : 0;
+    filter->radius = window_radius(d, tried, pixels);
+    filter->radius_y = tried->kind == GPUBLUR_MOTION || roll(d, 4) ? filter->radius
+                       : roll(d, 3)                                ? window_radius(d, tried, pixels)
+                                                                   : 0;
 }
 
 typedef struct case_selection {
@@ -133,13 +147,13 @@ static void select_part(test_case *t, dice *d) {
     }
 }
 
-static test_case make_case(int number, int longest, int kind, bool selects) {
+static test_case make_case(int number, int longest, int row, bool selects) {
     dice d = dice_for(number);
     test_case t = {.filter = random_filter(&d)};
     const gpublur_filter *f = &t.filter;
     random_images(&t, &d, longest);
-    if (kind > GPUBLUR_BOX)
-        change_kind(&t, &d, kind);
+    if (row >= BLURS)
+        change_kind(&t, &d, &FILTERS[row]);
     if (roll(&d, 2))
         fill_with_noise(&t.input, &d);
     else
@@ -161,15 +175,15 @@ static test_case make_case(int number, int longest, int kind, bool selects) {
 }
 
 test_case random_case(int number, int longest) {
-    return make_case(number, longest, GPUBLUR_GAUSSIAN, false);
+    return make_case(number, longest, 0, false);
 }
 
 test_case random_filter_case(int number, int longest) {
-    return make_case(number, longest, GPUBLUR_UNSHARP + number % (GPUBLUR_REDACT - GPUBLUR_UNSHARP), false);
+    return make_case(number, longest, BLURS + number % ((int)COUNT(FILTERS) - BLURS), false);
 }
 
 test_case random_selected_case(int number, int longest) {
-    return make_case(number, longest, number % GPUBLUR_REDACT, true);
+    return make_case(number, longest, number % (int)COUNT(FILTERS), true);
 }
 
 void free_case(test_case *t) {

@@ -50,7 +50,6 @@ bool gb_request_filters(const gb_request *request);
 /* The planner for any request. */
 gb_planner gb_plan_request;
 
-gb_planner gb_plan_dither, gb_plan_unsharp, gb_plan_median, gb_plan_bilateral, gb_plan_sobel, gb_plan_motion,
-    gb_plan_lens, gb_plan_pixelate, gb_plan_user_kernel;
+gb_planner gb_plan_dither;
 
 #endif

@@ -3,6 +3,9 @@
 #include "lib/filters/filters.h"
 #include "lib/plan/planners.h"
 
+extern gb_planner gb_plan_unsharp, gb_plan_median, gb_plan_bilateral, gb_plan_sobel, gb_plan_motion,
+    gb_plan_lens, gb_plan_pixelate, gb_plan_user_kernel;
+
 enum {
     SIZED = GB_TAKES_RADIUS | GB_TAKES_RADIUS_Y,
     WINDOWED = SIZED | GB_TAKES_EDGE,

@@ -1,5 +1,5 @@
 /* A plan says, as plain data, which sums make each output sample. A backend may evaluate a stage in
- * any way that gives the same sums. docs/architecture.md explains the methods. */
+ * any way that gives the same sums. docs/methods.md explains the methods. */
 #ifndef GB_LIB_PLAN_PLAN_H
 #define GB_LIB_PLAN_PLAN_H
 
