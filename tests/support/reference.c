@@ -85,7 +85,8 @@ static void filter_all(const true_image *image, const gpublur_filter *filter) {
 }
 
 static bool is_mean(int kind) {
-    return kind <= GPUBLUR_BOX || kind >= GPUBLUR_MOTION;
+    return kind == GPUBLUR_GAUSSIAN || kind == GPUBLUR_BOX || kind == GPUBLUR_MOTION ||
+           kind == GPUBLUR_LENS || kind == GPUBLUR_PIXELATE;
 }
 
 static true_image coverage_of(const gpublur_selection *selection, int width, int height) {
