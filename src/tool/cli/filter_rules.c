@@ -24,8 +24,7 @@ static bool check_settings(const gb_command *command, const gb_filter_kind *kind
 
 static bool check_radius(double radius, const gb_filter_kind *kind) {
     if (radius > kind->max_radius)
-        return gb_usage_error("the radius of %s can be %d at most, since its cost grows with it", kind->name,
-                              kind->max_radius);
+        return gb_usage_error("the radius of %s can be %d at most", kind->name, kind->max_radius);
     return !kind->whole_radius || radius == floor(radius) ||
            gb_usage_error("the radius of %s must be a whole number", kind->name);
 }

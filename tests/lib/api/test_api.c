@@ -167,6 +167,8 @@ static void a_forked_child_can_use_and_destroy_a_context(void **state) {
 #ifdef __SANITIZE_THREAD__
     skip(); /* it allows no threads after a fork */
 #endif
+    if (getenv("QEMU_SET_ENV"))
+        skip(); /* nor does QEMU's user-mode emulation, which scripts/test-aarch64 runs this in */
     const job *j = *state;
     gpublur_image input = new_image(900, 700, 3, GPUBLUR_U8, 0), before = new_image_like(&input),
                   after = new_image_like(&input);
