@@ -93,7 +93,14 @@ def at_equal_size(job: Job, commands: dict[str, Command]) -> Iterator[tuple[str,
     for peer in [name for name in commands if name != "gpublur"]:
         name, wanted = f"gpublur at {peer}'s size", size_of(peer, commands[peer])
         for effort in range(1, 10):
-            ours = [commands["gpublur"][0], source, source.with_stem(name), "-r", sigma, f"--compression={effort}"]
+            ours = [
+                commands["gpublur"][0],
+                source,
+                source.with_stem(name),
+                "-r",
+                sigma,
+                f"--compression={effort}",
+            ]
             if size_of(name, ours) <= wanted:
                 break
         yield name, ours
