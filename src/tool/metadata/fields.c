@@ -13,22 +13,22 @@ static const gb_namespace DC = {"dc", "http://purl.org/dc/elements/1.1/"},
                           GPANO = {"GPano", "http://ns.google.com/photos/1.0/panorama/"};
 
 #define RIGHT(space, name)                                                                                   \
-    { &(space), name, GB_RIGHTS, NULL, 0 }
+    { &(space), name, NULL, GB_RIGHTS, 0 }
 #define PANORAMA(name)                                                                                       \
-    { &GPANO, name, GB_PANORAMA, NULL, 0 }
+    { &GPANO, name, NULL, GB_PANORAMA, 0 }
 
 /* Those that IPTC has are in the order of its datasets. */
-const gb_field gb_field_table[] = {{&DC, "title", GB_CAPTIONS, "Alt", 5},
-                                   {&DC, "subject", GB_CAPTIONS, "Bag", 25},
-                                   {&DC, "creator", GB_RIGHTS, "Seq", 80},
-                                   {&PHOTOSHOP, "AuthorsPosition", GB_RIGHTS, NULL, 85},
-                                   {&PHOTOSHOP, "Headline", GB_CAPTIONS, NULL, 105},
-                                   {&PHOTOSHOP, "Credit", GB_RIGHTS, NULL, 110},
-                                   {&PHOTOSHOP, "Source", GB_RIGHTS, NULL, 115},
-                                   {&DC, "rights", GB_RIGHTS, "Alt", 116},
-                                   {&DC, "description", GB_CAPTIONS, "Alt", 120},
-                                   {&RIGHTS, "UsageTerms", GB_RIGHTS, "Alt", 0},
-                                   {&RIGHTS, "Owner", GB_RIGHTS, "Bag", 0},
+const gb_field gb_field_table[] = {{&DC, "title", "Alt", GB_CAPTIONS, 5},
+                                   {&DC, "subject", "Bag", GB_CAPTIONS, 25},
+                                   {&DC, "creator", "Seq", GB_RIGHTS, 80},
+                                   {&PHOTOSHOP, "AuthorsPosition", NULL, GB_RIGHTS, 85},
+                                   {&PHOTOSHOP, "Headline", NULL, GB_CAPTIONS, 105},
+                                   {&PHOTOSHOP, "Credit", NULL, GB_RIGHTS, 110},
+                                   {&PHOTOSHOP, "Source", NULL, GB_RIGHTS, 115},
+                                   {&DC, "rights", "Alt", GB_RIGHTS, 116},
+                                   {&DC, "description", "Alt", GB_CAPTIONS, 120},
+                                   {&RIGHTS, "UsageTerms", "Alt", GB_RIGHTS, 0},
+                                   {&RIGHTS, "Owner", "Bag", GB_RIGHTS, 0},
                                    RIGHT(RIGHTS, "Marked"),
                                    RIGHT(RIGHTS, "WebStatement"),
                                    RIGHT(COMMONS, "license"),

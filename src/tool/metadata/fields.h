@@ -25,9 +25,9 @@ typedef struct gb_namespace {
 typedef struct gb_field {
     const gb_namespace *space;
     const char *name;
-    gb_field_class class;
     const char *container; /* RDF's name for how it holds several values; NULL for one */
-    int dataset;           /* of IPTC's second record; 0 if that has no such field */
+    gb_field_class class;
+    int dataset; /* of IPTC's second record; 0 if that has no such field */
 } gb_field;
 
 /* Ends with an entry that has no name. */

@@ -41,7 +41,7 @@ static void read_layout(gb_reader *reader, gb_tiff_file *file) {
     gb_picture *picture = &reader->picture;
     gb_bytes text = load_tag(file, TIFFTAG_IMAGEDESCRIPTION, &reader->layout);
     const gb_layout_kind kind = gb_layout_kind_of(text);
-    if (kind == GB_NO_LAYOUT)
+    if (!text.data || kind == GB_NO_LAYOUT)
         return;
     if (kind == GB_OME && (file->has_previews || page->palette[0])) {
         gb_reader_warn(reader, "its OME description would not be true of the output, and is dropped");
