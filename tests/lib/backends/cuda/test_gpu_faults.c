@@ -140,6 +140,9 @@ static void a_forked_child_leaves_its_parents_gpu_alone(void **state) {
 
 /* The fake GPU is far slower than any CPU. */
 static void a_slow_gpu_gets_only_a_trial_of_a_slow_filter(void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* its checks slow the CPU path so much that the fake GPU can win */
+#endif
     gpublur_image input = new_image(60, 3000, 1, GPUBLUR_U8, 0), output = new_image_like(&input),
                   expected = new_image_like(&input);
     const gpublur_filter filter = make_filter(GPUBLUR_BILATERAL, 12, GPUBLUR_EDGE_CLAMP);
