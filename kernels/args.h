@@ -70,8 +70,33 @@ typedef struct gb_banded_args {
     /* The same matrices with GB_GROUP outputs as one: each tap has a weight for every output of the
      * group, 0 where it lies outside that output's band. Taps come in multiples of GB_GROUP_BATCH. */
     gb_axis groups_x, groups_y;
-    int round_to_odd; /* resample.cu: this is the first pass of lib/plan/fixed_point.h */
 } gb_banded_args;
+
+/* ---- reduce.cu, expand.cu ---- */
+
+/* A warp of reduce.cu reads three quads more than it makes cells, and starts on a whole sector. */
+enum {
+    GB_PYRAMID_THREADS = 128,
+    GB_REDUCE_LANES = 28
+};
+
+/* With few channels a thread takes several quads, to move 16 bytes at a time. */
+#define GB_PYRAMID_QUADS(channels) (4 / GB_PIXEL_SLOTS(channels))
+#define GB_EXPAND_SHARED (GB_PYRAMID_THREADS / GB_WARP * GB_STAGING_BYTES(4))
+
+/* ---- fixed.cu ---- */
+
+enum {
+    GB_FIXED_THREADS = 256,
+    GB_FIXED_ROWS = 64,
+    GB_FIXED_TAPS = 48,
+    GB_FIXED_SAMPLES = 128
+};
+
+#define GB_FIXED_WIDTH(channels) (GB_FIXED_SAMPLES / GB_PIXEL_SLOTS(channels))
+#define GB_FIXED_SHARED                                                                                      \
+    ((GB_FIXED_ROWS + GB_FIXED_TAPS) * ((GB_FIXED_SAMPLES + 2) * 2 + 4) +                                    \
+     (GB_FIXED_SAMPLES + 3 * GB_FIXED_TAPS) * 4)
 
 /* ---- filters/ ---- */
 
@@ -113,7 +138,6 @@ typedef struct gb_convolve_args {
     gb_tiling tiling;
     gb_axis x, y;
     gb_centred_weights across, down;
-    int round_to_odd; /* this is the first pass of lib/plan/fixed_point.h */
 } gb_convolve_args;
 
 /* ---- tensor.cu ---- */
@@ -140,6 +164,7 @@ enum {
     (GB_TENSOR_ROWS *                                                                                        \
      (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels, steps)))
 
+/* For fixed.cu too. */
 typedef struct gb_tensor_args {
     gb_surface source, target;
     gb_tiling tiling;
@@ -153,26 +178,48 @@ typedef struct gb_probe_args {
     int *exact; /* set to 1 if the tensor cores keep subnormal halves */
 } gb_probe_args;
 
-/* ---- box_columns.cu, box_rows.cu, byte_box.cu, row_blocks.cu ---- */
+/* ---- box_columns.cu, box_rows.cu, integer_box.cu, box_segments.cu ---- */
 
 enum {
     GB_BOX_THREADS = 128,
-    GB_BYTE_BOX_MAX_THREADS = 512,
-    GB_BYTE_BOX_COLUMNS = 2 * GB_QUAD,
-    GB_ROW_BLOCK = 32
+    GB_INTEGER_BOX_MAX_THREADS = 512,
+    GB_MAX_SEGMENT_ROWS = 256
 };
 
-#define GB_BYTE_BOX_HALO(radius) (((radius) + GB_QUAD) / GB_QUAD * GB_QUAD)
-#define GB_BYTE_BOX_SHARED(channels, threads)                                                                \
-    ((GB_BYTE_BOX_COLUMNS * ((threads) + 1) + GB_WARP) * GB_PIXEL_SLOTS(channels) * 4 +                      \
-     (threads) / GB_WARP * GB_STAGING_BYTES(channels))
+/* What an integer box sums: plain samples, or the working values of bytes, weighted by alpha or as light. */
+enum {
+    GB_BOX_OF_BYTES,
+    GB_BOX_OF_SHORTS,
+    GB_BOX_OF_LIGHT,
+    GB_BOX_OF_WEIGHTED
+};
+
+/* For each thread. */
+#define GB_INTEGER_BOX_COLUMNS(channels) ((channels) <= 2 ? 16 : 8)
+#define GB_SEGMENT_WORDS(channels, kind)                                                                     \
+    (GB_INTEGER_BOX_COLUMNS(channels) * (channels) / ((kind) == GB_BOX_OF_BYTES ? 2 : 1))
+
+#define GB_INTEGER_BOX_HALO(channels, radius) gb_round_up((radius) + 1, GB_INTEGER_BOX_COLUMNS(channels))
+
+/* Where a column's prefix sum is kept. The gaps keep both writers and readers in different banks. */
+#define GB_PREFIX_SLOT(channels, column) ((column) + (column) / (GB_WARP / GB_PIXEL_SLOTS(channels)))
+
+/* The last warp that stores may read a whole run of quads beyond the block's columns. */
+#define GB_PREFIX_BYTES(channels, threads)                                                                   \
+    (GB_PREFIX_SLOT(channels, GB_INTEGER_BOX_COLUMNS(channels) * (threads) + GB_WARP * GB_QUAD) *            \
+     GB_PIXEL_SLOTS(channels) * 4)
+#define GB_COLUMN_TABLE_BYTES(channels, threads) (GB_INTEGER_BOX_COLUMNS(channels) * (threads)*4)
+#define GB_INTEGER_BOX_SHARED(channels, pixel_bytes, threads)                                                \
+    (GB_COLUMN_TABLE_BYTES(channels, threads) + GB_PREFIX_BYTES(channels, threads) +                         \
+     GB_INTEGER_BOX_MAX_THREADS / GB_WARP * 16 + (threads) / GB_WARP * GB_STAGING_BYTES(pixel_bytes))
 
 typedef struct gb_box_args {
     gb_surface source, target;
     gb_tiling tiling;
     gb_box x, y;
-    /* Row b holds the 16-bit sums of source rows b * GB_ROW_BLOCK onwards. May have no rows. */
-    gb_window row_blocks;
+    /* Row s holds the sums of as many extended rows as a tile has, from the top of the first window of the
+     * tiles in row s. It has GB_SEGMENT_WORDS for each thread's columns, halo included. May have no rows. */
+    gb_window segments;
     int *translucent;
 } gb_box_args;
 

@@ -88,23 +88,6 @@ GB_INLINE void slide(Pixel (&results)[GB_QUAD], BoxSum &window, const byte *row,
     }
 }
 
-/* The warp's quads begin at column x. */
-template <class F>
-GB_INLINE void store_results(const gb_surface &target, int x, int end, int y, Pixel (&results)[GB_QUAD]) {
-    const gb_encoding encoding = F::known(target.encoding);
-    if (!encoding.overlay) {
-        QuadWriter<F::TYPE> writer(target, x, end, y, shared_memory());
-        writer.put(writer.encode(results, encoding), 0);
-        return;
-    }
-    UNROLL
-    for (int i = 0; i < GB_QUAD; i++) {
-        const int column = x + GB_QUAD * lane_index() + i;
-        if (column < end)
-            store_pixel<F>(target, pixel_address<F>(target, column, y), results[i]);
-    }
-}
-
 KERNEL(gb_box_args, GB_BOX_THREADS, HANDLES_NON_FINITE ? 3 : 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int y = tile.rows.first + warp_index();
@@ -117,7 +100,7 @@ KERNEL(gb_box_args, GB_BOX_THREADS, HANDLES_NON_FINITE ? 3 : 4) {
         Pixel results[GB_QUAD];
         slide(results, window, row, args.x, x + GB_QUAD * lane_index());
         with_format<true>(args.target.encoding, [&](auto format) {
-            store_results<decltype(format)>(args.target, x, tile.columns.end, y, results);
+            store_quads<decltype(format)>(args.target, {x, tile.columns.end}, y, results, shared_memory());
         });
     }
 }

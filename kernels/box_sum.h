@@ -43,7 +43,7 @@ GB_INLINE Pixel box_result(const gb_box &box, BoxSum window, const Pixel &before
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
         result[c] = HANDLES_NON_FINITE && window.spoiled[c] > 0 ? bit_cast<float>(0x7fc00000)
-                                                                : float(window.sum[c] * box.gain);
+                                                                : float(window.sum[c] * box.gain) * box.scale;
     return result;
 }
 

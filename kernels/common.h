@@ -49,17 +49,18 @@ GB_INLINE unsigned odd_bits(float value, float scale) {
         fma_round_up(value, scale / 2, fma_round_down(value, scale / 2, INTEGER_FLOATS)));
 }
 
-/* The same as a value, which is a whole sample once it is scaled. */
-GB_INLINE float round_to_odd(float value, float scale) {
-    return (bit_cast<float>(odd_bits(value, scale)) - INTEGER_FLOATS) * (1 / scale);
-}
-
 GB_INLINE unsigned pack_low_shorts(unsigned a, unsigned b) {
     return pick_bytes(a, b, 0x5410);
 }
 
 GB_INLINE unsigned pack_low_bytes(unsigned a, unsigned b, unsigned c, unsigned d) {
     return pack_low_shorts(pick_bytes(a, b, 0x40), pick_bytes(c, d, 0x40));
+}
+
+/* For the AND of words that hold whole 8-bit pixels with alpha. */
+GB_INLINE bool are_opaque_bytes(unsigned common) {
+    constexpr unsigned ALPHA = CHANNELS == 4 ? 0xff000000 : 0xff00ff00;
+    return (common & ALPHA) == ALPHA;
 }
 
 GB_INLINE int lane_index() {

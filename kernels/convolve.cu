@@ -121,7 +121,7 @@ GB_INLINE void filter_columns(Shared &shared, const gb_convolve_args &args, cons
 GB_INLINE void filter_rows(Shared &shared, const gb_convolve_args &args, int width) {
     constexpr int ROUND = THREADS / CHANNELS;
     const int c = thread_index() % CHANNELS, row = thread_index() / CHANNELS % RUN;
-    const float scale = args.target.encoding.scale;
+
     NO_UNROLL
     for (int first = 0; first < width; first += ROUND) {
         float *run = &shared.tile[row][(first + thread_index() / (CHANNELS * RUN) * RUN) * CHANNELS + c];
@@ -131,11 +131,6 @@ GB_INLINE void filter_rows(Shared &shared, const gb_convolve_args &args, int wid
             values[i] = run[i * CHANNELS];
         sync_block();
         convolve(values, args.across, args.x, [&](int i, float sum) { run[i * CHANNELS] = sum; });
-        if (!args.round_to_odd)
-            continue;
-        NO_UNROLL
-        for (int i = 0; i < RUN; i++)
-            run[i * CHANNELS] = round_to_odd(run[i * CHANNELS], scale);
     }
 }
 

@@ -82,42 +82,9 @@ struct Cells {
 
 typedef QuadWriter<SAMPLE_TYPE> Writer;
 
-/* Means of bytes need no scaling and no clamping. From 2^15 on a float steps by 2^-8, so one addition
- * leaves the rounded level in its second byte. */
-GB_INLINE Writer::Words round_to_bytes(const Pixel (&quad)[GB_QUAD]) {
-    Writer::Words words = {};
-    UNROLL
-    for (int i = 0; i < CHANNELS; i++) {
-        unsigned bits[4];
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            bits[k] = bit_cast<unsigned>(
-                fma_round_down(quad[(4 * i + k) / CHANNELS][(4 * i + k) % CHANNELS], 1, 32768.5F));
-        words[i] = pack_low_shorts(pick_bytes(bits[0], bits[1], 0x51), pick_bytes(bits[2], bits[3], 0x51));
-    }
-    return words;
-}
-
-template <class F>
-GB_INLINE Writer::Words encode(Pixel (&quad)[GB_QUAD], const gb_encoding &given, bool means_of_bytes) {
-    const gb_encoding encoding = F::known(given);
-    if (F::TYPE == GB_U8 && !F::CURVED && means_of_bytes) {
-        float least_alpha = quad[0][CHANNELS - 1], most_alpha = least_alpha;
-        UNROLL
-        for (int i = 1; i < GB_QUAD; i++) {
-            least_alpha = __builtin_fminf(least_alpha, quad[i][CHANNELS - 1]);
-            most_alpha = __builtin_fmaxf(most_alpha, quad[i][CHANNELS - 1]);
-        }
-        if (!F::WEIGHTED || (gb_is_opaque(&encoding, least_alpha) && gb_is_opaque(&encoding, most_alpha)))
-            return round_to_bytes(quad);
-    }
-    return Writer::encode(quad, encoding);
-}
-
 template <class F>
 GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer writer) {
-    const gb_encoding &encoding = args.target.encoding;
-    const bool means_of_bytes = encoding.full == 255 && encoding.max == 255;
+    const gb_encoding encoding = F::known(args.target.encoding);
     const gb_int64 stride = args.target.window.stride;
     int coarse_y = gb_axis_first(&args.y, rows.first), y = rows.first;
     Cells ahead;
@@ -133,7 +100,7 @@ GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer
         if (missing > 0)
             continue;
         if (args.y.taps == 1) {
-            writer.put(encode<F>(around[CELLS - 1], encoding, means_of_bytes), stride);
+            writer.put(Writer::encode(around[CELLS - 1], encoding), stride);
             y++;
             continue;
         }
@@ -145,7 +112,7 @@ GB_INLINE void walk_down(const gb_banded_args &args, gb_span rows, int x, Writer
             UNROLL
             for (int i = 0; i < GB_QUAD; i++)
                 quad[i] = blend(own, around[0][i], around[1][i], around[2][i], around[3][i], args.y.snap);
-            writer.put(encode<F>(quad, encoding, means_of_bytes), stride);
+            writer.put(Writer::encode(quad, encoding), stride);
         }
     }
 }

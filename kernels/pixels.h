@@ -58,6 +58,12 @@ GB_INLINE float unpack_sample(const unsigned *words, int index) {
     return bit_cast<float>(bits) - INTEGER_FLOATS;
 }
 
+template <int TYPE>
+GB_INLINE unsigned unpack_integer(const unsigned *words, int index) {
+    return TYPE == GB_U8 ? pick_bytes(words[index / 4], 0, 0x4440 + index % 4)
+                         : pick_bytes(words[index / 2], 0, index % 2 ? 0x4432 : 0x4410);
+}
+
 /* Word `index` of some samples, which come from gb_encode_pixel. */
 template <int TYPE>
 GB_INLINE unsigned pack_word(const float *samples, int index) {

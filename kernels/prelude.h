@@ -79,6 +79,15 @@ GB_INLINE unsigned shuffle(unsigned value, int lane) {
     return value;
 }
 
+/* The whole warp takes part. */
+GB_INLINE bool any_lane(bool condition) {
+    unsigned lanes;
+    asm volatile("{.reg .pred own; setp.ne.u32 own, %1, 0; vote.sync.ballot.b32 %0, own, 0xffffffff;}"
+                 : "=r"(lanes)
+                 : "r"(unsigned(condition)));
+    return lanes != 0;
+}
+
 /* Adds the value of the lane `distance` before, if there is one. The whole warp takes part. */
 GB_INLINE unsigned add_earlier_lane(unsigned value, int distance) {
     asm volatile("{.reg .pred there; .reg .u32 other; shfl.sync.up.b32 other|there, %0, %1, 0, 0xffffffff;\n"

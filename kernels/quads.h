@@ -92,12 +92,13 @@ struct Flush {
     }
 };
 
-/* Stores a warp's quads, each lane's after the lane before, in one row after another. */
-template <int TYPE>
+/* Stores a warp's quads, each lane's QUADS after those of the lane before, in one row after another. */
+template <int TYPE, int QUADS = 1>
 struct QuadWriter {
-    static constexpr int PIXEL_BYTES = CHANNELS << TYPE, WARP_PIXELS = GB_WARP * GB_QUAD;
-    typedef Vector<unsigned, PIXEL_BYTES> Words;
-    static constexpr bool IS_ONE_STORE = CHANNELS != 3 && PIXEL_BYTES <= 4;
+    static constexpr int PIXEL_BYTES = CHANNELS << TYPE, LANE_PIXELS = QUADS * GB_QUAD,
+                         WARP_PIXELS = GB_WARP * LANE_PIXELS;
+    typedef Vector<unsigned, QUADS * PIXEL_BYTES> Words;
+    static constexpr bool IS_ONE_STORE = CHANNELS != 3 && sizeof(Words) <= 16;
     byte *row, *staging;
     int pixels; /* the warp has nothing to store if this is not positive */
     bool direct;
@@ -105,9 +106,9 @@ struct QuadWriter {
     /* `staging` is GB_STAGING_BYTES of shared memory for each warp of the block. */
     GB_MEMBER QuadWriter(const gb_surface &target, int x, int end, int y, byte *block_staging)
         : row(gb_window_row(&target.window, y) + gb_int64(x) * PIXEL_BYTES),
-          staging(block_staging + warp_index() * GB_STAGING_BYTES(PIXEL_BYTES)),
+          staging(block_staging + warp_index() * GB_STAGING_BYTES(QUADS * PIXEL_BYTES)),
           pixels(gb_min(end - x, WARP_PIXELS)),
-          direct(IS_ONE_STORE && target.alignment >= int(sizeof(Words)) && pixels % GB_QUAD == 0) {
+          direct(IS_ONE_STORE && target.alignment >= int(sizeof(Words)) && pixels % LANE_PIXELS == 0) {
     }
 
     /* The whole warp takes part. */
@@ -117,7 +118,7 @@ struct QuadWriter {
             sync_warp();
             Flush<GB_WARP, WARP_PIXELS * PIXEL_BYTES>(row, pixels * PIXEL_BYTES).run(row, staging);
             sync_warp();
-        } else if (lane_index() * GB_QUAD < pixels) {
+        } else if (lane_index() * LANE_PIXELS < pixels) {
             reinterpret_cast<Words *>(row)[lane_index()] = words;
         }
         row += stride;
@@ -144,5 +145,27 @@ struct QuadWriter {
         return pack(samples);
     }
 };
+
+/* Encodes and stores a warp's quads, which begin with `columns` and may end after them. */
+template <class F>
+GB_INLINE void store_quads(const gb_surface &target, gb_span columns, int y, Pixel (&quad)[GB_QUAD],
+                           byte *staging) {
+    const gb_encoding encoding = F::known(target.encoding);
+    bool keeps_some = false;
+    UNROLL
+    for (int i = 0; i < GB_QUAD; i++)
+        keeps_some |= gb_is_opaque(&encoding, quad[i][CHANNELS - 1]);
+    if (!encoding.overlay || !any_lane(keeps_some)) {
+        QuadWriter<F::TYPE> writer(target, columns.first, columns.end, y, staging);
+        writer.put(writer.encode(quad, encoding), 0);
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < GB_QUAD; i++) {
+        const int x = columns.first + GB_QUAD * lane_index() + i;
+        if (x < columns.end)
+            store_pixel<F>(target, pixel_address<F>(target, x, y), quad[i]);
+    }
+}
 
 #endif

@@ -167,12 +167,7 @@ GB_INLINE void filter_tile(Shared &shared, const gb_banded_args &args, gb_span c
                 break;
         }
     }
-    if (!HANDLES_NON_FINITE && args.round_to_odd) {
-        UNROLL
-        for (int i = 0; i < GB_GROUP * CHANNELS; i++)
-            sums[i / CHANNELS][i % CHANNELS] =
-                round_to_odd(sums[i / CHANNELS][i % CHANNELS], args.target.encoding.scale);
-    }
+
     UNROLL
     for (int i = 0; i < GB_GROUP; i++)
         own_row[thread / GB_GROUP * GB_GROUP + i] = sums[i];

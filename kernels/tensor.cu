@@ -1,4 +1,4 @@
-/* GB_METHOD_FIXED, or with BOX a narrow GB_METHOD_BYTE_BOX, as two banded matrix products on the tensor
+/* GB_METHOD_FIXED, or with BOX a narrow GB_METHOD_INTEGER_BOX, as two banded matrix products on the tensor
  * cores. All operands are integers that half precision holds, and all sums are below 2^24, so the result
  * is exact. Built for each CHANNELS and STEPS, where a window of 16 outputs reads 16 * STEPS samples.
  *

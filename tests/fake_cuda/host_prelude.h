@@ -49,6 +49,14 @@ GB_INLINE unsigned shuffle(unsigned value, int lane) {
     return fake::exchange(&value, 1)[lane & (fake::WARP - 1)][0];
 }
 
+GB_INLINE bool any_lane(bool condition) {
+    const unsigned own = condition;
+    const fake::LaneWords *lanes = fake::exchange(&own, 1);
+    for (int lane = 0; lane < fake::WARP; lane++)
+        condition |= lanes[lane][0] != 0;
+    return condition;
+}
+
 GB_INLINE unsigned add_earlier_lane(unsigned value, int distance) {
     const int lane = thread_index() % fake::WARP;
     const unsigned other = shuffle(value, lane - distance);

@@ -29,9 +29,9 @@ static void make_opaque(const gpublur_image *image, dice *d) {
 
 static double random_radius(dice *d) {
     /* Both sides of every radius at which a method or a kernel changes. */
-    static const double switches[] = {0.3, 1,  2,     2.4, 2.5,   4,   4.7,  5.49, 5.5,  5.99, 6,
-                                      8,   9,  10.99, 11,  11.99, 12,  16,   17,   22,   24,   39,
-                                      40,  44, 128,   191, 192,   512, 1025, 1450, 1451, 10000};
+    static const double switches[] = {0.3, 1,   2,     2.4, 2.5,  3.69, 3.7,  4.7,  5.99, 6,  7.6,
+                                      8,   9,   11.99, 12,  16,   17,   22,   24,   40,   44, 96,
+                                      128, 192, 256,   512, 1023, 1025, 1450, 1451, 10000};
     const int how = roll(d, 4);
     return how < 2 ? PICK(d, switches) : how == 2 ? 1 + roll(d, 20) : roll(d, 3000) / 100.0;
 }

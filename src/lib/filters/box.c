@@ -23,7 +23,8 @@ static gb_box running_mean(const gb_request *request, int size, double radius) {
                     .size = size,
                     .radius = (int)radius,
                     .edge = request->edge,
-                    .settle = settle_for(request)};
+                    .settle = settle_for(request),
+                    .scale = 1};
 }
 
 static gb_method precise_method(const gb_request *request) {
@@ -39,23 +40,59 @@ static bool add_axes(gb_stage *stage, const gb_request *request) {
                gb_axis_box(&stage->y, request->height, request->edge, request->radius_y);
     stage->box_x = running_mean(request, request->width, request->radius_x);
     stage->box_y = running_mean(request, request->height, request->radius_y);
-    if (stage->method == GB_METHOD_BYTE_BOX)
-        stage->box_x.gain = stage->box_y.gain = 1;
     return true;
 }
 
-/* A column's sum passes through a float, and the window's through a 32-bit integer. */
-static bool fits_byte_box(const gb_request *request) {
-    const double area = (2 * request->radius_x + 1) * (2 * request->radius_y + 1);
-    return gb_is_byte_job(request) && request->passes == 1 && area * UINT8_MAX <= INT32_MAX &&
-           request->radius_x == floor(request->radius_x) && request->radius_y == floor(request->radius_y);
+/* ---- In 32-bit integers ---- */
+
+/* The grids keep 19 bits of a sample or more up to here, which is what 16-bit and linear samples need. */
+static const double GRID_RADIUS_LIMIT = 1023;
+
+/* For the finest grid on which `count` values of up to `largest` sum to less than 2^31 steps. */
+static float settle_within_31_bits(double largest, int count) {
+    float settle = 1;
+    while (settle <= largest || (largest / settle * 0x1p23 + 1) * count > INT32_MAX)
+        settle *= 2;
+    return settle;
+}
+
+/* Without `grids` it is a box of plain bytes. */
+static bool add_integer_axes(gb_stage *stage, const gb_request *request, bool grids) {
+    if (!add_axes(stage, request))
+        return false;
+    gb_box *x = &stage->box_x, *y = &stage->box_y;
+    const int rows = 2 * y->radius + 1;
+    const double largest = request->input_type == GB_U8 ? UINT8_MAX : UINT16_MAX;
+    x->gain = y->gain = 1;
+    x->scale = grids ? 1.0F / (float)gb_box_area(stage) : 1;
+    x->settle = grids ? settle_within_31_bits(largest * rows, 2 * x->radius + 1) : 0;
+    y->settle = !grids ? 0 : request->input_type == GB_U8 ? settle_within_31_bits(largest, rows) : 0x1p23F;
+    return true;
+}
+
+static bool plan_bytes(gb_plan *plan, bool grids_suffice) {
+    const gb_request *request = &plan->request;
+    if (!add_integer_axes(gb_plan_add_stage(plan, GB_METHOD_INTEGER_BOX), request, false))
+        return false;
+    if (!request->weighted)
+        return true;
+    return grids_suffice ? add_integer_axes(gb_plan_add_overlay(plan, GB_METHOD_INTEGER_BOX), request, true)
+                         : add_axes(gb_plan_add_overlay(plan, GB_METHOD_BOX), request);
 }
 
 bool gb_plan_box(gb_plan *plan) {
     const gb_request *request = &plan->request;
-    if (fits_byte_box(request))
-        return add_axes(gb_plan_add_stage(plan, GB_METHOD_BYTE_BOX), request) &&
-               (!request->weighted || add_axes(gb_plan_add_overlay(plan, precise_method(request)), request));
+    const double area = (2 * request->radius_x + 1) * (2 * request->radius_y + 1);
+    const bool whole = request->passes == 1 && request->radius_x == floor(request->radius_x) &&
+                       request->radius_y == floor(request->radius_y) && request->input_type != GB_F32 &&
+                       request->input_type == request->output_type &&
+                       request->input_max == request->output_max;
+    const bool grids_suffice = fmax(request->radius_x, request->radius_y) <= GRID_RADIUS_LIMIT;
+    if (whole && gb_is_byte_job(request) && area * UINT8_MAX <= INT32_MAX)
+        return plan_bytes(plan, grids_suffice);
+    /* Faint alpha, or 16 bits of dark linear light, would need finer grids to keep a flat colour as it is. */
+    if (whole && grids_suffice && !request->weighted && !(request->linear && request->input_type == GB_U16))
+        return add_integer_axes(gb_plan_add_stage(plan, GB_METHOD_INTEGER_BOX), request, true);
     for (int pass = 0; pass < request->passes; pass++)
         if (!add_axes(gb_plan_add_stage(plan, precise_method(request)), request))
             return false;

@@ -5,45 +5,9 @@
 #define GB_LIB_FILTERS_SUPPORT_H
 
 #include "args.h"
-#include "lib/backends/cpu/tile.h"
+#include "lib/backends/cpu/vectorised.h"
 #include "lib/filters/filters.h"
 #include "lib/plan/planners.h"
-
-/* Defines `name` as a method's `run`, with the inlined `body` compiled and vectorised for each instruction
- * set. */
-#ifdef __x86_64__
-#define GB_VECTORISED(name, body)                                                                            \
-    __attribute__((target("avx2,fma,popcnt"))) static void name##_avx2(const gb_tile *tile) {                \
-        body(tile);                                                                                          \
-    }                                                                                                        \
-    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma,popcnt"))) static void name##_avx512(      \
-        const gb_tile *tile) {                                                                               \
-        body(tile);                                                                                          \
-    }                                                                                                        \
-    static uint32_t name(const gb_tile *tile) {                                                              \
-        if (tile->ops->vector_bytes == 64)                                                                   \
-            name##_avx512(tile);                                                                             \
-        else if (tile->ops->vector_bytes == 32)                                                              \
-            name##_avx2(tile);                                                                               \
-        else                                                                                                 \
-            body(tile);                                                                                      \
-        return 0;                                                                                            \
-    }
-#else
-#define GB_VECTORISED(name, body)                                                                            \
-    static uint32_t name(const gb_tile *tile) {                                                              \
-        body(tile);                                                                                          \
-        return 0;                                                                                            \
-    }
-#endif
-
-/* Before a loop whose turns do not depend on each other, and that has arrays of its own, which `omp simd`
- * would give a copy for each lane. */
-#ifdef __clang__
-#define GB_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define GB_INDEPENDENT _Pragma("GCC ivdep")
-#endif
 
 /* By one core, for gb_plan.least_cpu_ms. */
 #define GB_MOST_ADDITIONS_PER_MS 2e7

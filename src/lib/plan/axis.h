@@ -68,7 +68,22 @@ typedef struct gb_box {
     int size, radius, edge;
     /* Adding and then subtracting this rounds a value to a grid on which sums of doubles are exact. */
     float settle;
+    float scale; /* multiplies the output once that is a float */
 } gb_box;
+
+/* The step of the grid, which a value below `settle` is a whole number of. */
+GB_INLINE float gb_box_step(const gb_box *box) {
+    return box->settle * (1.0f / 8388608);
+}
+
+/* gb_box_term of a value below `settle`, counted in steps. */
+GB_INLINE int gb_box_steps(float value, float settle) {
+    const float sum = value + settle;
+    int bits, zero;
+    __builtin_memcpy(&bits, &sum, sizeof bits);
+    __builtin_memcpy(&zero, &settle, sizeof zero);
+    return bits - zero;
+}
 
 GB_INLINE gb_span gb_box_window(const gb_box *box, int output) {
     const gb_span window = {output - box->radius, output + box->radius + 1};

@@ -92,9 +92,10 @@ static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, boo
         stage->x.snap = snap_for(&stage->x);
         stage->y.snap = snap_for(&stage->y);
     }
-    stage->source = first ? gb_plan_input_encoding(plan) : gb_working_encoding(request->channels);
-    stage->target = last ? gb_plan_output_encoding(plan) : gb_working_encoding(request->channels);
-    if (stage->method == GB_METHOD_BYTE_BOX)
+    stage->source = first ? gb_plan_input_encoding(plan) : stage[-1].target;
+    if (last || stage->target.channels == 0)
+        stage->target = last ? gb_plan_output_encoding(plan) : gb_working_encoding(request->channels);
+    if (gb_box_is_of_bytes(stage))
         stage->target.scale = (float)(1.0 / gb_box_area(stage));
     if (stage->overlay)
         stage->source.weighted = stage->target.weighted = false;
@@ -133,7 +134,7 @@ bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int
     if (!stage || !extend_axis(&stage->x, before ? before->width : request->width, border_x, request->edge) ||
         !extend_axis(&stage->y, before ? before->height : request->height, border_y, request->edge))
         return false;
-    complete_stage(plan, stage, false, false);
+    complete_stage(plan, stage, true, false);
     stage->source = from;
     stage->target = to;
     stage->keeps_samples = from.type == to.type && from.max == to.max && to.scale == 1 && !from.curve &&

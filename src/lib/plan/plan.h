@@ -36,10 +36,13 @@ typedef enum gb_method {
     GB_METHOD_FLOAT_ROWS_FIRST,
     /* 8-bit samples and the integer weights of fixed_point.h: along the rows, then down the columns. */
     GB_METHOD_FIXED,
+    /* The two ends of pyramid.h. Their axes hold the same weights as floats. */
+    GB_METHOD_REDUCE,
+    GB_METHOD_EXPAND,
     /* Running sums in double: down the columns, rounded to float, then along the rows. */
     GB_METHOD_BOX,
-    /* GB_METHOD_BOX on 8-bit samples with gains of 1, so that a window's sum is an integer below 2^31. */
-    GB_METHOD_BYTE_BOX,
+    /* GB_METHOD_BOX with whole radii, gains of 1, and grids so coarse that every sum is below 2^31 steps. */
+    GB_METHOD_INTEGER_BOX,
     /* Code that a filter brings along. */
     GB_METHOD_OPERATION
 } gb_method;
@@ -104,7 +107,12 @@ gb_plan *gb_plan_retain(gb_plan *plan);
 void gb_plan_release(gb_plan *plan);
 
 static inline bool gb_stage_is_box(const gb_stage *stage) {
-    return stage->method == GB_METHOD_BOX || stage->method == GB_METHOD_BYTE_BOX;
+    return stage->method == GB_METHOD_BOX || stage->method == GB_METHOD_INTEGER_BOX;
+}
+
+/* An integer box of plain bytes needs no grid at all. Its scale is its target's. */
+static inline bool gb_box_is_of_bytes(const gb_stage *stage) {
+    return stage->method == GB_METHOD_INTEGER_BOX && stage->box_x.settle == 0;
 }
 
 static inline int gb_box_area(const gb_stage *stage) {

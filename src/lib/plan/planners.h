@@ -1,6 +1,7 @@
 /* What planners build on. A planner sets the methods and weights of its stages, and gb_plan_complete then
- * fills in sizes and encodings. Stages that are operations or conversions have theirs from the start. False
- * and NULL mean that there is no memory, or no room for another stage. */
+ * fills in sizes and encodings; between stages those are working values, unless it has set a target. Stages
+ * that are operations or conversions have theirs from the start. False and NULL mean that there is no memory,
+ * or no room for another stage. */
 #ifndef GB_LIB_PLAN_PLANNERS_H
 #define GB_LIB_PLAN_PLANNERS_H
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/filters/filters.h"
+#include "lib/plan/pyramid.h"
 #include "support/reference.h"
 
 /* Replaces the weights on an axis's outputs by the weights that they put on its sources. */
@@ -50,7 +51,7 @@ static double worst_error(double sigma, int size, int edge, int max) {
                                 .passes = 1,
                                 .edge = edge,
                                 .width = size,
-                                .height = 1,
+                                .height = GB_PYRAMID_TAPS,
                                 .channels = 1,
                                 .input_type = type,
                                 .input_max = max,
@@ -64,18 +65,23 @@ static double worst_error(double sigma, int size, int edge, int max) {
         for (int k = 0; k < COUNT(outputs); k++)
             worst = fmax(worst, worst_error_at(plan, gb_clamp(outputs[k], 0, size - 1)));
     }
-    const double between_passes = plan->stages[0].method == GB_METHOD_FIXED ? 1.0 / (1 << GB_EXTRA_BITS) : 0;
+    /* Both integer methods can lose an eighth of a level between their passes, and cells are rounded too. */
+    const gb_method method = plan->stages[0].method;
+    const double between_passes = method == GB_METHOD_FIXED    ? 1.0 / 8
+                                  : method == GB_METHOD_REDUCE ? 1.0 / 8 + 2.0 / 256
+                                                               : 0;
     gb_plan_release(plan);
     return 2 * worst * max + between_passes;
 }
 
 static void sweep(int max, double allowed) {
-    static const double switches[] = {5.49, 5.5, 5.99, 6,   10.99, 11,   11.99, 12,
-                                      22,   24,  44,   191, 192,   1024, 1025,  10000};
+    static const double switches[] = {3.69, 3.7, 5.99, 6,   7.59, 7.6, 11.99, 12,   22,   23.99,
+                                      24,   44,  96,   191, 192,  256, 1024,  1025, 10000};
     double largest = 0;
     for (int i = 0; i < 130 + COUNT(switches); i++) {
         const double sigma = i < COUNT(switches) ? switches[i] : 0.1 * pow(1.06, i - COUNT(switches));
-        const int sizes[] = {1, 2, 7, (int)sigma + 3, 3 * (int)sigma + 10, (int)fmin(14 * sigma, 30000) + 41};
+        const int sizes[] = {
+            1, 2, 7, 17, (int)sigma + 3, 3 * (int)sigma + 10, (int)fmin(14 * sigma, 30000) + 41};
         for (int k = 0; k < 5 * COUNT(sizes); k++) {
             const double error = worst_error(sigma, sizes[k / 5], k % 5, max);
             if (!(error < allowed))

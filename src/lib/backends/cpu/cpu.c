@@ -22,8 +22,10 @@ static const gb_cpu_method *const METHODS[] = {
     [GB_METHOD_FLOAT] = &gb_cpu_float,
     [GB_METHOD_FLOAT_ROWS_FIRST] = &gb_cpu_float,
     [GB_METHOD_FIXED] = &gb_cpu_fixed,
+    [GB_METHOD_REDUCE] = &gb_cpu_reduce,
+    [GB_METHOD_EXPAND] = &gb_cpu_expand,
     [GB_METHOD_BOX] = &gb_cpu_box,
-    [GB_METHOD_BYTE_BOX] = &gb_cpu_byte_box,
+    [GB_METHOD_INTEGER_BOX] = &gb_cpu_integer_box,
 };
 
 static const gb_cpu_method *method_of(const gb_stage *stage) {
@@ -175,6 +177,7 @@ static void run_tile(void *job, int task, int worker) {
     const uint32_t common_bits = method_of(tile.stage)->run(&tile);
     if (tile.stage->overlay && !is_opaque(common_bits, tile.stage->source.channels)) {
         tile.stage = tile.stage->overlay;
+        tile.row_blocks = (gb_row_blocks){0}; /* they are of the plain samples */
         method_of(tile.stage)->run(&tile);
     }
     const int finished = ++t->finished;

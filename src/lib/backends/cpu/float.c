@@ -120,12 +120,6 @@ static void aim_down(walk *w, int y) {
     w->down.middle = ring_row(w, first + axis->taps / 2);
 }
 
-static bool blends_to_bytes(const gb_stage *stage) {
-    const gb_encoding *target = &stage->target;
-    return stage->y.phase_bits > 0 && target->full == UINT8_MAX && target->type == GB_U8 &&
-           target->max == UINT8_MAX && !target->curve && !target->weighted;
-}
-
 /* `sums` are those down the columns. */
 static void store_row(walk *w, const float *sums, int y) {
     const gb_tile *tile = w->tile;
@@ -150,10 +144,6 @@ static int make_rows(walk *w, int y) {
     const gb_axis *axis = &tile->stage->y;
     load_rows(w, gb_axis_first(axis, y) + axis->taps);
     aim_down(w, y);
-    if (blends_to_bytes(tile->stage)) {
-        tile->ops->blend_to_bytes(gb_tile_target(tile, y), &w->down, w->ring_samples);
-        return 1;
-    }
     const int count = 1 + pairs_with_next(w, y);
     if (!w->rows_first) {
         const int next = w->loaded + count - 1;

@@ -79,8 +79,6 @@ typedef struct gb_cpu_ops {
     void (*sum_rows)(float *out, const gb_row_sum *sum, int count);
     /* The same for two outputs, the second with every tap one row further on, so `rows` has one row more. */
     void (*sum_rows_twice)(float *const out[2], const gb_row_sum *sum, int count);
-    /* Four rows and their encoding as plain bytes in one step: the whole of an 8-bit interpolation. */
-    void (*blend_to_bytes)(uint8_t *out, const gb_row_sum *sum, int count);
     void (*sum_pixels)(float *out, const float *in, const gb_axis *axis, gb_span outputs, int channels);
 
     /* GB_METHOD_FIXED. The 16-bit arrays are padded; `in` and `rows` point at the middle tap. */
@@ -89,13 +87,21 @@ typedef struct gb_cpu_ops {
                       int count);
     void (*fixed_column)(uint8_t *out, const int16_t *const *rows, const gb_fixed_kernel *kernel, int count);
 
-    /* GB_METHOD_BYTE_BOX. The 32-bit arrays are padded. */
+    /* GB_METHOD_INTEGER_BOX. The 32-bit arrays are padded. */
     uint32_t (*add_byte_rows)(int32_t *sums, const uint8_t *const *rows, int row_count, int times, int count);
     uint32_t (*slide_byte_columns)(int32_t *sums, const uint8_t *entering, const uint8_t *leaving, int count);
     void (*add_byte_pixels)(int32_t *sum, const gb_slide *slide, int times);
     void (*slide_byte_pixels)(int32_t *out, int32_t *sum, const gb_slide *slide);
     void (*scale_to_bytes)(uint8_t *out, const int32_t *sums, float scale, int count);
 
+    /* The same with grids. Plain 16-bit samples are their own terms, and other rows come as working values.
+     */
+    void (*add_short_rows)(int32_t *sums, const uint8_t *const *rows, int row_count, int times, int count);
+    void (*slide_short_terms)(int32_t *sums, const uint16_t *entering, const uint16_t *leaving, int count);
+    void (*add_terms)(int32_t *sums, const float *values, int times, const gb_box *y, int count);
+    void (*settle_columns)(int32_t *out, const int32_t *sums, const gb_box *y, const gb_box *x, int count);
+    void (*scale_to_values)(float *out, const int32_t *sums, const gb_box *x, int count);
+    void (*scale_to_shorts)(uint16_t *out, const int32_t *sums, const gb_box *x, int count);
     /* The same where a window's sum fits in 16 bits. `sums` is padded, and begins with the first window. */
     uint32_t (*slide_short_columns)(uint16_t *sums, const uint8_t *entering, const uint8_t *leaving,
                                     int count);

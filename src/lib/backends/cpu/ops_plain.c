@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "lib/backends/cpu/ops.h"
+#include "lib/backends/cpu/ops_grids.h"
 #include "lib/backends/cpu/ops_running_sums.h"
 
 static float load_sample(const void *samples, size_t index, int type) {
@@ -59,11 +60,6 @@ static void sum_rows_twice(float *const out[2], const gb_row_sum *sum, int count
         one.middle = one.rows[one.taps / 2];
         sum_rows(out[i], &one, count);
     }
-}
-
-static void blend_to_bytes(uint8_t *out, const gb_row_sum *sum, int count) {
-    for (int i = 0; i < count; i++)
-        out[i] = (uint8_t)gb_saturate(weighted_sum(sum, i) + GB_HALF, UINT8_MAX);
 }
 
 static void sum_pixels(float *out, const float *in, const gb_axis *axis, gb_span outputs, int channels) {
@@ -165,7 +161,6 @@ const gb_cpu_ops gb_cpu_ops_plain = {
     .encode = encode,
     .sum_rows = sum_rows,
     .sum_rows_twice = sum_rows_twice,
-    .blend_to_bytes = blend_to_bytes,
     .sum_pixels = sum_pixels,
     .widen = widen,
     .fixed_row = fixed_row,
@@ -175,6 +170,12 @@ const gb_cpu_ops gb_cpu_ops_plain = {
     .add_byte_pixels = add_byte_pixels,
     .slide_byte_pixels = slide_byte_pixels,
     .scale_to_bytes = scale_to_bytes,
+    .add_short_rows = add_short_rows,
+    .slide_short_terms = slide_short_terms,
+    .add_terms = add_terms,
+    .settle_columns = settle_columns,
+    .scale_to_values = scale_to_values,
+    .scale_to_shorts = scale_to_shorts,
     .slide_short_columns = slide_short_columns,
     .sum_short_columns = sum_short_columns,
     .add_row = add_row,

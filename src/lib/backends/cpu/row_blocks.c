@@ -8,11 +8,13 @@ gb_row_blocks gb_row_blocks_lay_out(gb_arena *arena, const gb_stage *stage, gb_s
     const gb_span source = gb_stage_source_rows(stage, rows);
     const int window = gb_min(2 * stage->box_y.radius, stage->height);
     const int64_t rows_saved = (int64_t)tiles_down * (window - 2 * GB_BLOCK_ROWS);
-    if (stage->method != GB_METHOD_BYTE_BOX || rows_saved < 2 * (int64_t)gb_span_size(source))
+    if (stage->method != GB_METHOD_INTEGER_BOX || stage->source.curve ||
+        rows_saved < 2 * (int64_t)gb_span_size(source))
         return (gb_row_blocks){0};
     const gb_span blocks = {gb_ceil_div(source.first, GB_BLOCK_ROWS), source.end / GB_BLOCK_ROWS};
     const size_t count = (size_t)gb_span_size(blocks);
-    const size_t stride = gb_align(gb_source_row_bytes(stage) * sizeof(int32_t) + GB_CPU_PADDING);
+    const size_t stride =
+        gb_align((size_t)stage->width * (size_t)stage->source.channels * sizeof(int32_t) + GB_CPU_PADDING);
     gb_row_blocks made = {.sums = {gb_arena_take(arena, stride * count), (gb_int64)stride, blocks}};
     made.common = gb_arena_take(arena, count * sizeof *made.common);
     return made;
@@ -22,7 +24,7 @@ typedef struct filling {
     const gb_row_blocks *blocks;
     const gb_window *source;
     const gb_cpu_ops *ops;
-    int samples;
+    int samples, type;
 } filling;
 
 static void fill_block(void *job, int task, int worker) {
@@ -35,14 +37,17 @@ static void fill_block(void *job, int task, int worker) {
         const uint8_t *rows[GB_BYTE_ROWS_AT_ONCE];
         for (int i = 0; i < GB_BYTE_ROWS_AT_ONCE; i++)
             rows[i] = gb_window_row(f->source, block * GB_BLOCK_ROWS + first + i);
-        common &= f->ops->add_byte_rows(sums, rows, GB_BYTE_ROWS_AT_ONCE, 1, f->samples);
+        if (f->type == GB_U8)
+            common &= f->ops->add_byte_rows(sums, rows, GB_BYTE_ROWS_AT_ONCE, 1, f->samples);
+        else
+            f->ops->add_short_rows(sums, rows, GB_BYTE_ROWS_AT_ONCE, 1, f->samples);
     }
     f->blocks->common[task] = common;
 }
 
 void gb_row_blocks_fill(const gb_row_blocks *blocks, const gb_stage *stage, const gb_window *source,
                         const gb_cpu_ops *ops, gb_pool *pool) {
-    filling job = {blocks, source, ops, (int)gb_source_row_bytes(stage)};
+    filling job = {blocks, source, ops, stage->width * stage->source.channels, stage->source.type};
     if (gb_span_size(blocks->sums.rows) > 0)
         gb_pool_run(pool, fill_block, &job, gb_span_size(blocks->sums.rows));
 }

@@ -1,5 +1,5 @@
-/* Sums of 8-bit rows in blocks. When many tiles each start a tall window, reading those windows would take
- * longer than sliding them, so the rows are summed once and shared. */
+/* Sums of plain integer rows in blocks. When many tiles each start a tall window, reading those windows would
+ * take longer than sliding them, so the rows are summed once and shared. */
 #ifndef GB_LIB_BACKENDS_CPU_ROW_BLOCKS_H
 #define GB_LIB_BACKENDS_CPU_ROW_BLOCKS_H
 

@@ -1,5 +1,5 @@
-/* GB_METHOD_BYTE_BOX for windows whose sum fits in 16 bits. Vectors then hold twice as many sums, and adding
- * a few neighbouring columns outright is faster than sliding along them one pixel at a time. */
+/* GB_METHOD_INTEGER_BOX for windows whose sum fits in 16 bits. Vectors then hold twice as many sums, and
+ * adding a few neighbouring columns outright is faster than sliding along them one pixel at a time. */
 #include <string.h>
 
 #include "lib/backends/cpu/tile.h"
@@ -15,7 +15,7 @@ typedef struct buffers {
 } buffers;
 
 bool gb_cpu_box_is_small(const gb_stage *stage) {
-    return stage->method == GB_METHOD_BYTE_BOX && stage->box_x.radius <= MAX_RADIUS_X &&
+    return gb_box_is_of_bytes(stage) && stage->box_x.radius <= MAX_RADIUS_X &&
            gb_box_area(stage) <= GB_MAX_SHORT_AREA;
 }
 

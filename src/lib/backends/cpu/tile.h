@@ -26,10 +26,10 @@ typedef struct gb_cpu_method {
     uint32_t (*run)(const gb_tile *tile);
 } gb_cpu_method;
 
-extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_box, gb_cpu_byte_box,
-    gb_cpu_small_box;
+extern const gb_cpu_method gb_cpu_copy, gb_cpu_float, gb_cpu_fixed, gb_cpu_reduce, gb_cpu_expand, gb_cpu_box,
+    gb_cpu_integer_box, gb_cpu_small_box;
 
-/* Whether gb_cpu_small_box can run a GB_METHOD_BYTE_BOX, and is the faster way. */
+/* Whether gb_cpu_small_box can run a GB_METHOD_INTEGER_BOX, and is the faster way. */
 bool gb_cpu_box_is_small(const gb_stage *stage);
 
 static inline gb_arena gb_tile_arena(const gb_tile *tile) {

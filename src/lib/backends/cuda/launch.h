@@ -45,13 +45,15 @@ typedef struct gb_stage_job {
 bool gb_launch_float(gb_stage_job *job);
 bool gb_launch_float_rows_first(gb_stage_job *job);
 bool gb_launch_fixed(gb_stage_job *job);
+bool gb_launch_reduce(gb_stage_job *job);
+bool gb_launch_expand(gb_stage_job *job);
 bool gb_launch_box(gb_stage_job *job);
-bool gb_launch_byte_box(gb_stage_job *job);
+bool gb_launch_integer_box(gb_stage_job *job);
 bool gb_launch_operation(gb_stage_job *job);
 
 /* For a float stage. */
 bool gb_convolve_can_run(const gb_stage_job *job);
-bool gb_launch_convolve(gb_stage_job *job, bool round_to_odd);
+bool gb_launch_convolve(gb_stage_job *job);
 
 /* For both 8-bit methods, given as two axes of which a box's have only their sizes, taps and edge. */
 bool gb_tensor_can_run(const gb_stage_job *job, int reach);

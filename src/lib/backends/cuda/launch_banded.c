@@ -28,7 +28,7 @@ static int resample_variant(const gb_device_stage *tables) {
                : GB_RESAMPLE_GENERAL;
 }
 
-static bool launch_resample(gb_stage_job *job, bool round_to_odd) {
+static bool launch_resample(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     gb_launch *launch = gb_add_launch(job, "resample", resample_variant(job->tables), GB_RESAMPLE_THREADS,
                                       GB_RESAMPLE_SHARED(stage->source.channels));
@@ -36,18 +36,13 @@ static bool launch_resample(gb_stage_job *job, bool round_to_odd) {
         return false;
     gb_banded_args *args = &launch->args.banded;
     *args = banded_args(job);
-    args->round_to_odd = round_to_odd;
+
     /* Groups of rows are anchored to the image, so the first may begin above the target. */
     gb_surface whole_groups = args->target;
     whole_groups.window.rows.first -= job->target.rows.first % GB_GROUP;
     args->tiling =
         gb_set_tiles(launch, &whole_groups, groups_per_block(&args->groups_x) * GB_GROUP, GB_GROUP);
     return true;
-}
-
-static bool launch_filter(gb_stage_job *job, bool round_to_odd) {
-    return gb_convolve_can_run(job) ? gb_launch_convolve(job, round_to_odd)
-                                    : launch_resample(job, round_to_odd);
 }
 
 static bool launch_decimate(gb_stage_job *job) {
@@ -84,7 +79,7 @@ bool gb_launch_float(gb_stage_job *job) {
     const bool has_kernel = stage->source.type == GB_F32 || stage->x.snap == 0;
     if (job->may_tune && decimates && has_kernel && stage->source_width >= GB_QUAD)
         return launch_decimate(job);
-    return launch_filter(job, false);
+    return gb_convolve_can_run(job) ? gb_launch_convolve(job) : launch_resample(job);
 }
 
 bool gb_launch_float_rows_first(gb_stage_job *job) {
@@ -100,38 +95,39 @@ bool gb_launch_float_rows_first(gb_stage_job *job) {
     return true;
 }
 
-static void make_identity(gb_axis *axis, gb_axis *groups) {
-    *axis = (gb_axis){.source_size = axis->size, .size = axis->size, .taps = 1, .step = 1};
-    *groups = (gb_axis){.taps = GB_GROUP, .step = GB_GROUP};
+static bool launch_pyramid(gb_stage_job *job, const char *family, bool weighted, int shared_bytes,
+                           gb_strips strips) {
+    gb_launch *launch = gb_add_launch(job, family, weighted, GB_PYRAMID_THREADS, shared_bytes);
+    if (!launch)
+        return false;
+    gb_banded_args *args = &launch->args.banded;
+    *args = banded_args(job);
+    strips.width *= GB_PYRAMID_THREADS / GB_WARP * GB_PYRAMID_QUADS(args->source.encoding.channels);
+    args->tiling = gb_set_strips(job, launch, &args->target, strips);
+    return true;
 }
 
-/* The fixed-point sums are exact in float too. So without tensor cores each pass is one launch of a
- * float kernel, with 16-bit samples between them. */
-static bool launch_fixed_as_floats(gb_stage_job *job) {
-    gb_device_stage across = *job->tables, down = *job->tables;
-    gb_encoding between = across.stage.target;
-    between.type = GB_U16;
-    between.max = UINT16_MAX;
-    between.scale = 1 << GB_EXTRA_BITS;
-    across.stage.target = down.stage.source = between;
-    down.stage.target.scale = 1 / between.scale;
-    make_identity(&across.stage.y, &across.groups_y);
-    make_identity(&down.stage.x, &down.groups_x);
+bool gb_launch_reduce(gb_stage_job *job) {
+    return launch_pyramid(job, "reduce", job->tables->stage.source.weighted, 0,
+                          (gb_strips){GB_REDUCE_LANES, 1, 3});
+}
 
-    gb_stage_job first = *job, second = *job;
-    first.tables = &across;
-    second.tables = &down;
-    const size_t row_bytes = (size_t)across.stage.width * (size_t)gb_pixel_bytes(&between);
-    if (!gb_device_reserve_rows(job->device, job->spare, row_bytes,
-                                gb_stage_source_rows(&down.stage, job->target.rows), &first.target))
-        return false;
-    second.source = first.target;
-    return launch_filter(&first, true) && launch_filter(&second, false);
+bool gb_launch_expand(gb_stage_job *job) {
+    return launch_pyramid(job, "expand", job->tables->stage.target.weighted, GB_EXPAND_SHARED,
+                          (gb_strips){GB_WARP * GB_QUAD, 4, 4});
 }
 
 bool gb_launch_fixed(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     if (gb_tensor_can_run(job, gb_max(stage->x.taps, stage->y.taps) / 2))
         return gb_launch_tensor(job, stage->x, stage->y);
-    return launch_fixed_as_floats(job);
+    gb_launch *launch = gb_add_launch(job, "fixed", 0, GB_FIXED_THREADS, GB_FIXED_SHARED);
+    if (!launch)
+        return false;
+    gb_tensor_args *args = &launch->args.tensor;
+    *args = (gb_tensor_args){gb_source_surface(job), gb_target_surface(job), {0}, stage->x, stage->y,
+                             job->translucent};
+    args->tiling = gb_set_tiles(launch, &args->target, GB_FIXED_WIDTH(stage->source.channels), GB_FIXED_ROWS);
+    job->reports_translucency = true;
+    return true;
 }

@@ -1,11 +1,6 @@
 /* The methods that are running sums. */
 #include "lib/backends/cuda/launch.h"
 
-/* From here on, summing the rows in blocks first is cheaper than every strip reading its first window. */
-enum {
-    ROW_BLOCKS_FROM_RADIUS = 40
-};
-
 static gb_box_args *add_box_launch(gb_stage_job *job, gb_launch *launch) {
     const gb_stage *stage = &job->tables->stage;
     launch->args.box = (gb_box_args){.source = gb_source_surface(job),
@@ -54,60 +49,92 @@ bool gb_launch_box(gb_stage_job *job) {
     return launch_columns(job, &means) && launch_rows(job, &means);
 }
 
-/* The shape of byte_box.cu's blocks: a tile and the halo on both sides. */
+/* The shape of integer_box.cu's blocks: a tile and the halo on both sides. */
 typedef struct block_shape {
     int width, threads;
 } block_shape;
 
-/* Has no threads if the halo would take up most of any block. */
-static block_shape shape_byte_box(const gb_stage_job *job) {
-    const gb_stage *stage = &job->tables->stage;
-    const int halo = GB_BYTE_BOX_HALO(stage->box_x.radius);
-    /* Small blocks wait less at their barriers, and large ones waste less on the halo. */
-    int threads = stage->box_x.radius <= 128 ? 128 : GB_BYTE_BOX_MAX_THREADS;
-    while (GB_BYTE_BOX_SHARED(stage->source.channels, threads) > job->device->shared_limit)
-        threads -= GB_WARP;
-    const int widest = (threads * GB_BYTE_BOX_COLUMNS - 2 * halo) / 16 * 16;
-    if (widest < 2 * threads)
-        return (block_shape){0, 0};
-    const int width = gb_round_up(gb_ceil_div(stage->width, gb_ceil_div(stage->width, widest)), 16);
-    return (block_shape){width, gb_round_up(gb_ceil_div(width + 2 * halo, GB_BYTE_BOX_COLUMNS), GB_WARP)};
+static int kind_of(const gb_stage *stage) {
+    if (stage->source.curve || stage->source.weighted)
+        return stage->source.curve ? GB_BOX_OF_LIGHT : GB_BOX_OF_WEIGHTED;
+    return stage->source.type == GB_U16 ? GB_BOX_OF_SHORTS : GB_BOX_OF_BYTES;
 }
 
-static bool launch_row_blocks(gb_stage_job *job, gb_window *sums) {
+static int shared_bytes(const gb_stage *stage, int threads) {
+    return GB_INTEGER_BOX_SHARED(stage->source.channels, gb_pixel_bytes(&stage->target), threads);
+}
+
+/* Has no threads if the halo would take up most of any block. */
+static block_shape shape_block(const gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
-    const gb_span blocks = {gb_ceil_div(job->source.rows.first, GB_ROW_BLOCK),
-                            job->source.rows.end / GB_ROW_BLOCK};
-    if (stage->box_y.radius < ROW_BLOCKS_FROM_RADIUS || blocks.first >= blocks.end)
-        return true;
-    if (!gb_device_reserve_rows(job->device, job->spare, (size_t)stage->width * stage->source.channels * 2,
-                                blocks, sums))
+    const int columns = GB_INTEGER_BOX_COLUMNS(stage->source.channels);
+    const int halo = GB_INTEGER_BOX_HALO(stage->source.channels, stage->box_x.radius);
+    /* Small blocks wait less at their barriers, and large ones waste less on the halo. */
+    int threads = 64;
+    while (threads < GB_INTEGER_BOX_MAX_THREADS && threads * columns < 12 * halo)
+        threads *= 2;
+    while (shared_bytes(stage, threads) > job->device->shared_limit)
+        threads -= GB_WARP;
+    const int widest = (threads * columns - 2 * halo) / 16 * 16;
+    if (4 * widest < threads * columns)
+        return (block_shape){0, 0};
+    const int width = gb_round_up(gb_ceil_div(stage->width, gb_ceil_div(stage->width, widest)), 16);
+    return (block_shape){width, gb_round_up(gb_ceil_div(width + 2 * halo, columns), GB_WARP)};
+}
+
+/* If the window is a whole number of tiles high, the row that leaves one tile's window enters another's at
+ * the same time, and the cache serves one of them. */
+static int fit_to_window(int height, int window) {
+    enum {
+        MOST_SEGMENTS = 32
+    };
+    const int count = gb_min(window / height, MOST_SEGMENTS);
+    if (count == 0 || (count < MOST_SEGMENTS && 4 * (window / count) > 5 * height))
+        return height;
+    return window / count;
+}
+
+static bool launch_segments(gb_stage_job *job, gb_box_args *box) {
+    const gb_stage *stage = &job->tables->stage;
+    const int channels = stage->source.channels, columns = GB_INTEGER_BOX_COLUMNS(channels),
+              height = box->tiling.height;
+    const int count = box->tiling.down - 1 + (2 * box->y.radius + 1) / height,
+              top = job->target.rows.first - box->y.radius;
+    const int width = stage->width + 2 * GB_INTEGER_BOX_HALO(channels, box->x.radius);
+    const size_t row_bytes =
+        (size_t)gb_ceil_div(width, columns) * GB_SEGMENT_WORDS(channels, kind_of(stage)) * 4;
+    if (!gb_device_reserve_rows(job->device, job->spare, row_bytes, (gb_span){0, count}, &box->segments))
         return false;
-    gb_launch *launch = gb_add_launch(job, "row_blocks", 0, GB_BOX_THREADS, 0);
+    gb_launch *launch = gb_add_launch(job, "box_segments", kind_of(stage), GB_BOX_THREADS,
+                                      GB_COLUMN_TABLE_BYTES(channels, GB_BOX_THREADS));
     if (!launch)
         return false;
-    gb_box_args *args = add_box_launch(job, launch);
-    args->target.window = *sums;
-    args->tiling = gb_set_tiles(launch, &args->target, GB_BOX_THREADS * GB_QUAD, 1);
+    gb_box_args *args = &launch->args.box;
+    *args = *box;
+    args->target = (gb_surface){.window.rows = {top, top + count * height}, .width = width};
+    args->tiling = gb_set_tiles(launch, &args->target, GB_BOX_THREADS * columns, height);
+    /* It was added second, because it needs the other's tiles. */
+    const gb_launch segments = *launch;
+    launch[0] = launch[-1];
+    launch[-1] = segments;
     return true;
 }
 
 static bool launch_one_pass(gb_stage_job *job, block_shape shape) {
     const gb_stage *stage = &job->tables->stage;
-    gb_window row_blocks = {0};
-    if (!launch_row_blocks(job, &row_blocks))
-        return false;
-    gb_launch *launch = gb_add_launch(job, "byte_box", 0, shape.threads,
-                                      GB_BYTE_BOX_SHARED(stage->source.channels, shape.threads));
+    gb_launch *launch =
+        gb_add_launch(job, "integer_box", kind_of(stage), shape.threads, shared_bytes(stage, shape.threads));
     if (!launch)
         return false;
     gb_box_args *args = add_box_launch(job, launch);
-    args->row_blocks = row_blocks;
     args->translucent = job->translucent;
-    const gb_strips strips = {shape.width, 1, gb_min(stage->box_y.radius, ROW_BLOCKS_FROM_RADIUS) / 2 + 2};
-    args->tiling = gb_set_strips(job, launch, &args->target, strips);
     job->reports_translucency = true;
-    return true;
+    const int window = 2 * stage->box_y.radius + 1;
+    const gb_strips strips = {shape.width, 1, gb_min(window, 64) / 3 + 2};
+    const int height = gb_min(fit_to_window(gb_set_strips(job, launch, &args->target, strips).height, window),
+                              GB_MAX_SEGMENT_ROWS);
+    args->tiling = gb_set_tiles(launch, &args->target, shape.width, height);
+    return window < 2 * height || launch_segments(job, args);
 }
 
 static gb_axis as_taps(const gb_box *box) {
@@ -115,14 +142,12 @@ static gb_axis as_taps(const gb_box *box) {
         .source_size = box->size, .size = box->size, .taps = 2 * box->radius + 1, .edge = box->edge};
 }
 
-bool gb_launch_byte_box(gb_stage_job *job) {
+bool gb_launch_integer_box(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     if (gb_tensor_can_run(job, gb_max(stage->box_x.radius, stage->box_y.radius)))
         return gb_launch_tensor(job, as_taps(&stage->box_x), as_taps(&stage->box_y));
-    /* byte_box.cu needs the sources of any four columns of the extended image to lie within one quad. */
-    const bool quads_hold =
-        stage->width >= GB_QUAD && (stage->box_x.edge != GB_WRAP || stage->width % GB_QUAD == 0);
-    const block_shape shape = shape_byte_box(job);
-    return job->may_tune && quads_hold && shape.threads > 0 ? launch_one_pass(job, shape)
-                                                            : gb_launch_box(job);
+    /* Segments are of the extended image, which under a very tall window would be mostly repetition. */
+    const bool suits = job->may_tune && stage->box_y.radius <= 2 * stage->height;
+    const block_shape shape = shape_block(job);
+    return suits && shape.threads > 0 ? launch_one_pass(job, shape) : gb_launch_box(job);
 }

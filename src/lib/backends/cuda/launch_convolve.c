@@ -30,7 +30,7 @@ bool gb_convolve_can_run(const gb_stage_job *job) {
            (!stage->handles_non_finite || fills_kernel(&stage->y, &tables->centred_y, taps));
 }
 
-bool gb_launch_convolve(gb_stage_job *job, bool round_to_odd) {
+bool gb_launch_convolve(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const int channels = stage->source.channels, taps = built_taps(stage);
     gb_launch *launch = gb_add_launch(job, "convolve", taps, GB_CONVOLVE_THREADS(channels),
@@ -43,8 +43,7 @@ bool gb_launch_convolve(gb_stage_job *job, bool round_to_odd) {
                                .x = stage->x,
                                .y = stage->y,
                                .across = job->tables->centred_x,
-                               .down = job->tables->centred_y,
-                               .round_to_odd = round_to_odd};
+                               .down = job->tables->centred_y};
     args->tiling = gb_set_tiles(launch, &args->target, GB_CONVOLVE_WIDTH(channels), GB_CONVOLVE_RUN);
     return true;
 }

@@ -8,9 +8,14 @@ enum {
 };
 
 static bool (*const METHODS[])(gb_stage_job *) = {
-    [GB_METHOD_FLOAT] = gb_launch_float,       [GB_METHOD_FLOAT_ROWS_FIRST] = gb_launch_float_rows_first,
-    [GB_METHOD_FIXED] = gb_launch_fixed,       [GB_METHOD_BOX] = gb_launch_box,
-    [GB_METHOD_BYTE_BOX] = gb_launch_byte_box, [GB_METHOD_OPERATION] = gb_launch_operation,
+    [GB_METHOD_FLOAT] = gb_launch_float,
+    [GB_METHOD_FLOAT_ROWS_FIRST] = gb_launch_float_rows_first,
+    [GB_METHOD_FIXED] = gb_launch_fixed,
+    [GB_METHOD_REDUCE] = gb_launch_reduce,
+    [GB_METHOD_EXPAND] = gb_launch_expand,
+    [GB_METHOD_BOX] = gb_launch_box,
+    [GB_METHOD_INTEGER_BOX] = gb_launch_integer_box,
+    [GB_METHOD_OPERATION] = gb_launch_operation,
 };
 
 static bool is_copy(const gb_work *work) {
@@ -35,6 +40,8 @@ static bool add_overlay(gb_program *program, gb_workspace *workspace, gb_stage_j
     job.list = &program->overlay;
     job.tables = &workspace->tables.overlay;
     job.spare = &workspace->spare[1];
+    job.translucent = NULL;
+    job.may_use_tensor = false;
     return METHODS[job.tables->stage.method](&job);
 }
 
@@ -56,7 +63,7 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
     for (int i = work->stages.first; i < work->stages.end; i++) {
         const gb_stage *stage = &work->plan->stages[i];
         const bool wants_tensor = may_tune && !(workspace->disable & GPUBLUR_DISABLE_TENSOR) &&
-                                  (stage->method == GB_METHOD_FIXED || stage->method == GB_METHOD_BYTE_BOX);
+                                  (stage->method == GB_METHOD_FIXED || gb_box_is_of_bytes(stage));
         if (wants_tensor && !gb_probe_tensor_cores(device))
             return false;
         gb_stage_job job = {.device = device,

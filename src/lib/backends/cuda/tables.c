@@ -73,7 +73,7 @@ static gb_device_stage add_stage(image *im, const gb_stage *stage) {
         add_floats(im, stage->parameters.table, (size_t)stage->parameters.table_size);
     copy.stage.x.weights = add_weights(im, &stage->x);
     copy.stage.y.weights = add_weights(im, &stage->y);
-    if (stage->method == GB_METHOD_FLOAT || stage->method == GB_METHOD_FIXED) {
+    if (stage->method == GB_METHOD_FLOAT) {
         copy.groups_x = add_groups(im, &stage->x);
         copy.groups_y = add_groups(im, &stage->y);
         copy.centred_x = centred_weights(&stage->x);

@@ -1,4 +1,4 @@
-/* The steps of GB_METHOD_BYTE_BOX that are the same for every sample of a row. */
+/* The steps of GB_METHOD_INTEGER_BOX that are the same for every sample of a row. */
 #ifndef GB_LIB_BACKENDS_CPU_SIMD_BYTE_BOX_H
 #define GB_LIB_BACKENDS_CPU_SIMD_BYTE_BOX_H
 

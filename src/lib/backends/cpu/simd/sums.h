@@ -90,37 +90,6 @@ static void sum_rows_twice(float *const out[2], const gb_row_sum *sum, int count
     }
 }
 
-GB_INLINE void blend_block(uint8_t *out, const float *const *rows, const vfloat *weights, ptrdiff_t at) {
-    vint levels[4];
-    UNROLL
-    for (int v = 0; v < 4; v++) {
-        vfloat total = splat(0);
-        UNROLL
-        for (int tap = 0; tap < GB_SPLINE_CELLS; tap++)
-            total = fused(weights[tap], ((const vfloat *)(rows[tap] + at))[v], total);
-        levels[v] = truncate_to_int(total + GB_HALF);
-    }
-    store_u8(out, levels);
-}
-
-static void blend_to_bytes(uint8_t *out, const gb_row_sum *sum, int count) {
-    const float *rows[GB_SPLINE_CELLS];
-    vfloat weights[GB_SPLINE_CELLS];
-    UNROLL
-    for (int tap = 0; tap < GB_SPLINE_CELLS; tap++) {
-        rows[tap] = sum->rows[tap];
-        weights[tap] = splat(sum->weights[tap]);
-    }
-    int i = 0;
-    for (; i + BYTES <= count; i += BYTES)
-        blend_block(out + i, rows, weights, i);
-    if (i < count) {
-        uint8_t tail[BYTES];
-        blend_block(tail, rows, weights, i);
-        memcpy(out + i, tail, (size_t)(count - i));
-    }
-}
-
 /* Along a row, taps are a pixel apart and the step between outputs is not 1. So here the lanes are the
  * channels of one pixel, as in ops_running_sums.h. */
 
