@@ -36,12 +36,13 @@ typedef struct gb_tiling {
 /* What one warp needs to turn its quads into aligned stores. */
 #define GB_STAGING_BYTES(pixel_bytes) (GB_WARP * GB_QUAD * (pixel_bytes) + 16)
 
-/* ---- resample.cu, decimate.cu, interpolate.cu ---- */
+/* ---- resample.cu, resample_small.cu, decimate.cu, interpolate.cu ---- */
 
 enum {
     GB_GROUP = 8,
     GB_GROUP_BATCH = 4,
     GB_RESAMPLE_THREADS = 256,
+    GB_SMALL_THREADS = 256,
     GB_STAGED_TAPS = 128
 };
 /* With one round no row sums are held while columns are summed, which leaves registers for a third block. */
@@ -102,7 +103,9 @@ enum {
 
 enum {
     GB_OPERATION_THREADS = 128,
-    GB_EXTEND_ROWS = 32
+    GB_EXTEND_ROWS = 32,
+    GB_CONVERT_ROWS = 4,
+    GB_LENS_ROWS = 16
 };
 
 typedef struct gb_operation_args {

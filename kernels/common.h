@@ -38,6 +38,10 @@ GB_INLINE To bit_cast(From from) {
 constexpr float INTEGER_FLOATS = 8388608.0F;
 constexpr unsigned INTEGER_FLOAT_BITS = 0x4b000000;
 
+GB_INLINE float integer_to_float(unsigned value) {
+    return bit_cast<float>(value | INTEGER_FLOAT_BITS) - INTEGER_FLOATS;
+}
+
 /* floor(value * scale) in the low 23 bits, for a product that is not negative. */
 GB_INLINE unsigned floor_bits(float value, float scale = 1) {
     return bit_cast<unsigned>(fma_round_down(value, scale, INTEGER_FLOATS));
@@ -69,6 +73,14 @@ GB_INLINE int lane_index() {
 
 GB_INLINE int warp_index() {
     return thread_index() / GB_WARP;
+}
+
+/* The sum over this lane and those before it. The whole warp takes part. */
+GB_INLINE unsigned sum_through_lane(unsigned value) {
+    UNROLL
+    for (int distance = 1; distance < GB_WARP; distance *= 2)
+        value = add_earlier_lane(value, distance);
+    return value;
 }
 
 GB_INLINE int low_address_bits(const void *address, int alignment) {

@@ -153,7 +153,7 @@ GB_INLINE void expand(const gb_banded_args &args, int x, gb_span &rows, Writer &
     }
 }
 
-KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 4 : 6) {
+KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 3 : 6) {
     Tile tile = block_tile(args.tiling, args.target);
     const int first = tile.columns.first + warp_index() * Writer::WARP_PIXELS,
               x = first + lane_index() * QUADS * GB_QUAD;

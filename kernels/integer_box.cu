@@ -37,7 +37,7 @@ GB_INLINE void start_window(Sums (&sums)[COLUMNS], const gb_box_args &args, Colu
         const int height = args.tiling.height, first = (y - args.target.window.rows.first) / height;
         const int count = gb_span_size(rows) / height;
         const bool held = position < args.target.width + 2 * GB_INTEGER_BOX_HALO(CHANNELS, args.x.radius);
-        _Pragma("unroll 2") for (int i = 0; held && i < count; i++)
+        for (int i = 0; held && i < count; i++)
             add_segment(sums, *segment_at(args.segments, position, first + i));
         rows.first += count * height;
     }
@@ -94,10 +94,7 @@ GB_INLINE void publish_prefix_sums(const Shared &shared, const gb_box_args &args
         UNROLL
         for (int i = 0; i < COLUMNS; i++)
             own[c] += terms[i][c] = row_term(args, sums[i][c]);
-        through_lane[c] = own[c];
-        UNROLL
-        for (int distance = 1; distance < GB_WARP; distance *= 2)
-            through_lane[c] = add_earlier_lane(through_lane[c], distance);
+        through_lane[c] = sum_through_lane(own[c]);
     }
     if (lane_index() == GB_WARP - 1)
         shared.totals[warp_index()] = through_lane;

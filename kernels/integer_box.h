@@ -21,26 +21,32 @@ typedef Format<TYPE, KIND == GB_BOX_OF_LIGHT, KIND == GB_BOX_OF_WEIGHTED> F;
 struct Columns {
     int offset;         /* in a row; or GB_OUTSIDE if some are beyond an edge */
     const int *sources; /* then each one's source column, a block's threads apart */
+    bool all_alike;     /* as they are beyond a clamped edge */
     unsigned common;    /* the AND of the words that have been summed */
 
     /* Takes the first GB_COLUMN_TABLE_BYTES of shared memory. */
     GB_MEMBER Columns(const gb_box &box, int first) : common(~0U) {
         int *table = reinterpret_cast<int *>(shared_memory()) + thread_index();
         sources = table;
+        all_alike = box.edge == GB_CLAMP && (first + COLUMNS <= 0 || first >= box.size);
         offset = first >= 0 && first + COLUMNS <= box.size ? first * PIXEL_BYTES : GB_OUTSIDE;
         NO_UNROLL
         for (int i = 0; offset == GB_OUTSIDE && i < COLUMNS; i++)
             table[i * block_threads()] = gb_edge_source(first + i, box.size, box.edge);
     }
 
-    GB_MEMBER Words gather(const byte *row, bool aligned) const {
+    /* Only the first `loads` pixels are loaded, and the rest repeat the last of them. */
+    GB_MEMBER Words gather(const byte *row, int loads) const {
         Words words = {};
+        StoredPixel<TYPE> pixel;
         UNROLL
         for (int i = 0; i < COLUMNS; i++) {
-            const int source = sources[i * block_threads()];
-            StoredPixel<TYPE> pixel = {};
-            if (source != GB_OUTSIDE)
-                pixel.fetch(row + source * PIXEL_BYTES, aligned);
+            if (i < loads) {
+                const int source = sources[i * block_threads()];
+                pixel = {};
+                if (source != GB_OUTSIDE)
+                    pixel.fetch(row + source * PIXEL_BYTES, false);
+            }
             UNROLL
             for (int k = 0; k < CHANNELS / pixel.PER_WORD; k++) {
                 const int at = i * PIXEL_BYTES + (k * pixel.PER_WORD << TYPE);
@@ -57,7 +63,7 @@ struct Columns {
         if (!row)
             return Words{};
         if (offset == GB_OUTSIDE)
-            return alignment >= PIXEL_BYTES ? gather(row, true) : gather(row, false);
+            return all_alike ? gather(row, 1) : gather(row, COLUMNS);
         LooseWords<WORDS> loose;
         loose.fetch(row + offset, false);
         return loose.words();

@@ -111,6 +111,12 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return shifted;
 }
 
+GB_INLINE int count_bits(unsigned word) {
+    int count;
+    asm("popc.b32 %0, %1;" : "=r"(count) : "r"(word));
+    return count;
+}
+
 /* One instruction, where clang would widen a factor that it can reuse, and then need five. */
 GB_INLINE long long wide_product(int a, int b) {
     long long product;

@@ -8,7 +8,7 @@
 #include "lib/plan/pyramid.h"
 
 constexpr int CELL = GB_PYRAMID_CELL, CELLS = GB_SPLINE_CELLS, QUADS = GB_PYRAMID_QUADS(CHANNELS);
-constexpr int WORDS = QUADS * CHANNELS, SAMPLES = 4 * WORDS;
+constexpr int PIXELS = QUADS * GB_QUAD, WORDS = QUADS * CHANNELS, SAMPLES = 4 * WORDS;
 
 typedef Vector<unsigned, WORDS> Words;
 
@@ -49,41 +49,49 @@ struct Walk {
     }
 };
 
-/* Pixels beyond the edges repeat the last one. */
-GB_INLINE Words gather_clamped(const byte *row, int x, int width) {
-    Words words = {};
-    UNROLL
-    for (int i = 0; i < SAMPLES; i++)
-        words[i / 4] |= unsigned(row[gb_clamp(x + i / CHANNELS, 0, width - 1) * CHANNELS + i % CHANNELS])
-                        << i % 4 * 8;
-    return words;
-}
+/* A thread whose pixels are not all inside the image loads the nearest that are. */
+struct Columns {
+    int offset;   /* in a row */
+    int beyond;   /* how far right of the loaded pixels its own are */
+    bool aligned; /* for the whole warp, so that it does not wait for one way of loading after the other */
 
-GB_INLINE void load_rows(Words (&rows)[CELL], const gb_surface &source, int x, int y, int step) {
-    const bool inside = x >= 0 && x + QUADS * GB_QUAD <= source.width;
-    const auto row = [&](int i) { return nearest_row(source.window, y + i * step); };
-    if (inside && source.alignment >= int(alignof(Words))) {
-        UNROLL
-        for (int i = 0; i < CELL; i++)
-            rows[i] = *reinterpret_cast<const Words *>(row(i) + x * CHANNELS);
-    } else if (inside) {
+    GB_MEMBER Columns(const gb_surface &source, int x) {
+        const int loaded = gb_clamp(x, 0, source.width - PIXELS);
+        offset = loaded * CHANNELS;
+        beyond = gb_min(x - loaded, PIXELS - 1);
+        aligned = !any_lane((offset | source.alignment) % alignof(Words) != 0);
+    }
+
+    GB_MEMBER void load(Words (&rows)[CELL], const gb_window &window, int y, int step) const {
+        if (aligned) {
+            UNROLL
+            for (int i = 0; i < CELL; i++)
+                rows[i] = *reinterpret_cast<const Words *>(nearest_row(window, y + i * step) + offset);
+            return;
+        }
         LooseWords<WORDS> loose[CELL];
         UNROLL
         for (int i = 0; i < CELL; i++)
-            loose[i].fetch(row(i) + x * CHANNELS, false);
+            loose[i].fetch(nearest_row(window, y + i * step) + offset, false);
         UNROLL
         for (int i = 0; i < CELL; i++)
             rows[i] = loose[i].words();
-    } else if (x < source.width + 2 * GB_PYRAMID_TAPS) {
-        UNROLL
-        for (int i = 0; i < CELL; i++)
-            rows[i] = gather_clamped(row(i), x, source.width);
-    } else { /* no cell reads this far */
-        UNROLL
-        for (int i = 0; i < CELL * WORDS; i++)
-            rows[i / WORDS][i % WORDS] = ~0U;
     }
-}
+
+    /* From the sums of the loaded columns to those of its own. On the left they are all outside or none. */
+    GB_MEMBER void clamp(unsigned (&sums)[SAMPLES]) const {
+        UNROLL
+        for (int i = CHANNELS; i < SAMPLES; i++)
+            sums[i] = beyond < 0 ? sums[i % CHANNELS] : sums[i];
+        UNROLL
+        for (int shift = 1; shift < PIXELS; shift *= 2) {
+            UNROLL
+            for (int i = 0; i < SAMPLES; i++)
+                if (gb_max(beyond, 0) & shift)
+                    sums[i] = sums[gb_min(i / CHANNELS + shift, PIXELS - 1) * CHANNELS + i % CHANNELS];
+        }
+    }
+};
 
 GB_INLINE bool is_translucent(const Words (&rows)[CELL]) {
     unsigned common = ~0U;
@@ -109,8 +117,7 @@ GB_INLINE void add_rows(unsigned (&sums)[CELLS][Mode::TERMS], const Words (&rows
 }
 
 /* The cells whose windows begin at this thread's quads. The whole warp takes part. */
-template <class Mode>
-GB_INLINE Vector<unsigned short, WORDS> reduce_across(const unsigned (&sums)[Mode::TERMS]) {
+GB_INLINE Vector<unsigned short, WORDS> reduce_across(const unsigned (&sums)[SAMPLES]) {
     Vector<unsigned short, WORDS> cells;
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
@@ -124,8 +131,7 @@ GB_INLINE Vector<unsigned short, WORDS> reduce_across(const unsigned (&sums)[Mod
                 partial[q] = j == CELLS - 1 ? 128 : partial[q + 1];
                 UNROLL
                 for (int i = 0; i < CELL; i++)
-                    partial[q] += gb_reduce_weight(CELL * j + i) *
-                                  Mode::column_sum(sums, (CELL * q + i) * CHANNELS + c);
+                    partial[q] += gb_reduce_weight(CELL * j + i) * sums[(CELL * q + i) * CHANNELS + c];
             }
         }
         UNROLL
@@ -138,19 +144,31 @@ GB_INLINE Vector<unsigned short, WORDS> reduce_across(const unsigned (&sums)[Mod
 /* With WHILE_OPAQUE it stops at the first cell that translucency touches. */
 template <class Mode, bool WHILE_OPAQUE>
 GB_INLINE void reduce(const gb_banded_args &args, int column, Walk &walk) {
-    const int x = CELL * column - GB_PYRAMID_TAPS;
+    const Columns columns(args.source, CELL * column - GB_PYRAMID_TAPS);
     const bool stores = lane_index() < GB_REDUCE_LANES && column < args.target.width;
     unsigned sums[CELLS][Mode::TERMS] = {};
     NO_UNROLL
     for (int y = walk.first_row(), missing = CELLS - 1; walk.count > 0; y += CELL * walk.step, missing--) {
         Words rows[CELL];
-        load_rows(rows, args.source, x, y, walk.step);
+        columns.load(rows, args.source.window, y, walk.step);
+        if (args.groups_x.step && walk.count > 1)
+            prefetch_to_l2(nearest_row(args.source.window,
+                                       y + (CELL * args.groups_x.step + lane_index() % 4) * walk.step) +
+                           columns.offset);
         if (WHILE_OPAQUE && any_lane(is_translucent(rows)))
             return;
         add_rows<Mode>(sums, rows);
         if (missing > 0)
             continue;
-        auto cells = reduce_across<Mode>(sums[CELLS - 1]);
+        unsigned finished[SAMPLES];
+        UNROLL
+        for (int i = 0; i < SAMPLES; i++)
+            finished[i] = Mode::column_sum(sums[CELLS - 1], i);
+        if (columns.beyond != 0) {
+            columns.clamp(finished);
+            keep_branch();
+        }
+        auto cells = reduce_across(finished);
         if (stores) /* the last few may fall into the row's padding */
             *reinterpret_cast<decltype(cells) *>(gb_window_row(&args.target.window, walk.cell) +
                                                  column * CHANNELS * 2) = cells;
@@ -159,7 +177,7 @@ GB_INLINE void reduce(const gb_banded_args &args, int column, Walk &walk) {
     }
 }
 
-KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 4 : 6) {
+KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 3 : 6) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int first = tile.columns.first + warp_index() * GB_REDUCE_LANES * QUADS;
     if (first >= tile.columns.end)

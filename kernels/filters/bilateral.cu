@@ -1,45 +1,100 @@
-/* Each warp makes a few rows of 32 pixels. The windows overlap so much that the first-level cache holds them.
- */
+/* A thread makes a few pixels of a column, of bytes or of working values. The windows overlap so much that
+ * the first-level cache holds them. */
 #include "filters/sample_column.h"
-
 #include "lib/filters/bilateral.h"
 
-typedef Vector<float, CHANNELS> Samples;
+constexpr int ROWS = GB_BILATERAL_ROWS, RUN = GB_BILATERAL_RUN;
 
-GB_INLINE Samples filter_pixel(const gb_operation_args &args, int x, int y) {
-    const gb_parameters &p = args.parameters;
-    const Samples middle = *reinterpret_cast<const Samples *>(
-        pixel_address<WorkingFormat>(args.source, x + p.reach_x, y + p.reach_y));
-    float totals[CHANNELS + 1] = {};
-    NO_UNROLL
-    for (int dy = 0; dy <= 2 * p.reach_y; dy++) {
-        const gb_bilateral_row row = gb_bilateral_rows(&p)[dy];
-        const int first = p.reach_x - int(row.half), count = 2 * int(row.half) + 1;
-        const auto *pixels =
-            reinterpret_cast<const Samples *>(pixel_address<WorkingFormat>(args.source, x + first, y + dy));
-        const float *across = p.table + first;
-        float sums[CHANNELS + 1] = {};
-        _Pragma("unroll 8") for (int i = 0; i < count; i++) {
-            const Samples pixel = pixels[i];
-            gb_bilateral_tap(sums, middle.item, pixel.item, 1, CHANNELS, across[i] + row.exponent,
-                             p.values[0]);
-        }
-        UNROLL
-        for (int c = 0; c <= CHANNELS; c++)
-            totals[c] += sums[c];
-    }
-    Samples result;
+typedef Vector<float, CHANNELS> Samples;
+typedef float Sums[ROWS][CHANNELS + 1];
+
+template <class T>
+GB_INLINE Samples load_pixel(const byte *address) {
+    const auto stored = *reinterpret_cast<const Vector<T, CHANNELS> *>(address);
+    Samples samples;
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        result[c] = middle[c] + totals[c] / totals[CHANNELS];
-    return result;
+        samples[c] = sizeof(T) == 1 ? integer_to_float(unsigned(stored[c])) : float(stored[c]);
+    return samples;
+}
+
+/* `corner` is that of the first pixel's window. */
+template <class T>
+GB_INLINE void add_run(Sums &sums, const Samples (&middles)[ROWS], const byte *corner, int stride,
+                       const gb_bilateral_run &run, float falloff) {
+    const byte *top = corner + wide_product(run.y, stride) + run.x * int(sizeof(T)) * CHANNELS;
+    Samples pixels[ROWS + RUN - 1];
+    UNROLL
+    for (int i = 0; i < ROWS + RUN - 1; i++)
+        pixels[i] = load_pixel<T>(top + wide_product(i, stride));
+    UNROLL
+    for (int tap = 0; tap < RUN; tap++) {
+        if (run.exponents[tap] == GB_BILATERAL_NO_TAP)
+            continue;
+        UNROLL
+        for (int i = 0; i < ROWS; i++)
+            gb_bilateral_tap(sums[i], middles[i].item, pixels[i + tap].item, 1, CHANNELS, run.exponents[tap],
+                             falloff);
+        keep_branch();
+    }
+}
+
+template <class T>
+GB_INLINE void sum_rings(Sums &totals, const Samples (&middles)[ROWS], const byte *corner, int stride,
+                         const gb_parameters &p) {
+    const auto *entry = reinterpret_cast<const Vector<float, 4> *>(p.table);
+    bool settled[ROWS] = {}, all_settled = false;
+    while (!all_settled && entry->item < p.table + p.table_size) {
+        const auto ring = bit_cast<gb_bilateral_ring>(*entry++);
+        Sums sums = {};
+        NO_UNROLL
+        for (int i = 0; i < ring.runs; i++)
+            add_run<T>(sums, middles, corner, stride, bit_cast<gb_bilateral_run>(*entry++), p.values[0]);
+        all_settled = true;
+        UNROLL
+        for (int i = 0; i < ROWS; i++) {
+            UNROLL
+            for (int c = 0; c <= CHANNELS; c++)
+                totals[i][c] += settled[i] ? 0 : sums[i][c];
+            settled[i] |= gb_bilateral_is_settled(totals[i], CHANNELS, ring.beyond, p.values[1]);
+            all_settled &= settled[i];
+        }
+    }
+}
+
+/* The plan lets the stage read ROWS - 1 rows more than its windows need. */
+template <class T>
+GB_INLINE void filter_column(const gb_operation_args &args, int x, gb_span rows) {
+    const gb_parameters &p = args.parameters;
+    const int stride = int(args.source.window.stride), pixel_bytes = sizeof(T) * CHANNELS;
+    const byte *corner = gb_window_row(&args.source.window, rows.first) + x * pixel_bytes;
+    Samples middles[ROWS];
+    UNROLL
+    for (int i = 0; i < ROWS; i++)
+        middles[i] = load_pixel<T>(corner + wide_product(p.reach_y + i, stride) + p.reach_x * pixel_bytes);
+    Sums totals = {};
+    sum_rings<T>(totals, middles, corner, stride, p);
+    UNROLL
+    for (int i = 0; i < ROWS; i++) {
+        T *out = reinterpret_cast<T *>(gb_window_row(&args.target.window, rows.first + i)) + x * CHANNELS;
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++) {
+            const float mean =
+                gb_bilateral_mean(middles[i][c], totals[i][c], totals[i][CHANNELS], sizeof(T) == 1);
+            if (rows.first + i < rows.end)
+                out[c] = sizeof(T) == 1 ? T(floor_bits(mean)) : T(mean);
+        }
+    }
 }
 
 KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const Tile tile = block_tile(args.tiling, args.target);
-    const int x = tile.columns.first + lane_index(), top = tile.rows.first + warp_index() * GB_BILATERAL_ROWS;
-    NO_UNROLL
-    for (int y = top; x < tile.columns.end && y < gb_min(top + GB_BILATERAL_ROWS, tile.rows.end); y++)
-        *reinterpret_cast<Samples *>(pixel_address<WorkingFormat>(args.target, x, y)) =
-            filter_pixel(args, x, y);
+    const int x = tile.columns.first + lane_index();
+    const gb_span rows = {tile.rows.first + warp_index() * ROWS, tile.rows.end};
+    if (x >= tile.columns.end || rows.first >= rows.end)
+        return;
+    if (args.source.encoding.type == GB_U8)
+        filter_column<byte>(args, x, rows);
+    else
+        filter_column<float>(args, x, rows);
 }

@@ -1,6 +1,7 @@
 /* A thread walks down a column, two outputs at a time, with its window's sorted lines in registers. */
 #include "filters/sample_column.h"
 
+#define GB_LEVEL unsigned
 #include "lib/filters/median/median_network.h"
 
 template <int N>
@@ -17,9 +18,9 @@ GB_INLINE Levels<2 * N> join(const Levels<N> &first, const Levels<N> &second) {
     return both;
 }
 
-template <int SIDE>
+template <class T, int SIDE>
 GB_INLINE Levels<SIDE> sorted_line(const gb_surface &source, const SampleColumn &column, int y) {
-    const byte *row = column.in<byte>(source, gb_min(y, source.window.rows.end - 1));
+    const T *row = column.in<T>(source, gb_min(y, source.window.rows.end - 1));
     Levels<SIDE> line;
     UNROLL
     for (int i = 0; i < SIDE; i++)
@@ -35,29 +36,31 @@ GB_INLINE Levels<2 * SIDE> merged(const Levels<SIDE> &first, const Levels<SIDE> 
     return both;
 }
 
-template <int SIDE>
+template <class T, int SIDE>
 GB_INLINE void store_two(const gb_surface &target, const SampleColumn &column, int y, const gb_level *shared,
                          const Levels<SIDE> &top, const Levels<SIDE> &bottom) {
-    *column.in<byte>(target, y) = byte(gb_median_with_line(shared, top.at, SIDE));
+    *column.in<T>(target, y) = T(gb_median_with_line(shared, top.at, SIDE));
     if (y + 1 < column.rows.end)
-        *column.in<byte>(target, y + 1) = byte(gb_median_with_line(shared, bottom.at, SIDE));
+        *column.in<T>(target, y + 1) = T(gb_median_with_line(shared, bottom.at, SIDE));
 }
 
+template <class T>
 GB_INLINE void walk_down_3(const gb_operation_args &args, const SampleColumn &column) {
-    const auto line = [&](int y) { return sorted_line<3>(args.source, column, y); };
+    const auto line = [&](int y) { return sorted_line<T, 3>(args.source, column, y); };
     Levels<3> top = line(column.rows.first), second = line(column.rows.first + 1);
     NO_UNROLL
     for (int y = column.rows.first; y < column.rows.end; y += 2) {
         const Levels<3> third = line(y + 2), bottom = line(y + 3);
-        store_two(args.target, column, y, merged(second, third).at, top, bottom);
+        store_two<T>(args.target, column, y, merged(second, third).at, top, bottom);
         top = third;
         second = bottom;
     }
 }
 
 /* A step's lower pair of lines is the next one's upper pair. */
+template <class T>
 GB_INLINE void walk_down_5(const gb_operation_args &args, const SampleColumn &column) {
-    const auto line = [&](int y) { return sorted_line<5>(args.source, column, y); };
+    const auto line = [&](int y) { return sorted_line<T, 5>(args.source, column, y); };
     Levels<5> top = line(column.rows.first), third = line(column.rows.first + 2),
               fourth = line(column.rows.first + 3);
     Levels<10> upper = merged(line(column.rows.first + 1), third);
@@ -67,7 +70,7 @@ GB_INLINE void walk_down_5(const gb_operation_args &args, const SampleColumn &co
         const Levels<10> lower = merged(fourth, fifth);
         Levels<20> shared = join(upper, lower);
         gb_merge_two_pairs(shared.at);
-        store_two(args.target, column, y, shared.at, top, bottom);
+        store_two<T>(args.target, column, y, shared.at, top, bottom);
         top = third;
         third = fifth;
         fourth = bottom;
@@ -79,8 +82,9 @@ KERNEL(gb_operation_args, GB_OPERATION_THREADS, 8) {
     const SampleColumn column(args);
     if (gb_span_size(column.rows) == 0)
         return;
+    const bool of_bytes = args.source.encoding.type == GB_U8;
     if (args.parameters.reach_x == 1)
-        walk_down_3(args, column);
+        of_bytes ? walk_down_3<byte>(args, column) : walk_down_3<unsigned short>(args, column);
     else
-        walk_down_5(args, column);
+        of_bytes ? walk_down_5<byte>(args, column) : walk_down_5<unsigned short>(args, column);
 }

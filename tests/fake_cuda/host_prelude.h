@@ -77,6 +77,10 @@ GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
     return unsigned((static_cast<unsigned long>(high) << 32 | low) >> bits % 32);
 }
 
+GB_INLINE int count_bits(unsigned word) {
+    return __builtin_popcount(word);
+}
+
 GB_INLINE long wide_product(int a, int b) {
     return long(a) * b;
 }

@@ -1,5 +1,4 @@
-/* On the CPU the rows of the window are kept as planes, so that the lanes of a vector are neighbouring
- * pixels. */
+/* Lays out the bilateral filter's window in rings. */
 #include "lib/filters/bilateral.h"
 
 #include <math.h>
@@ -7,139 +6,112 @@
 #include "lib/filters/support.h"
 #include "lib/plan/elementary.h"
 
-enum {
-    TILE_WIDTH = 128,
-    LANES = 16
-};
+extern const gb_cpu_method gb_cpu_bilateral;
 
-static int pitch_of(const gb_stage *stage) {
-    return gb_round_up(TILE_WIDTH + 2 * stage->parameters.reach_x, LANES) | LANES;
+static const gb_operation BILATERAL = {"bilateral", &gb_cpu_bilateral};
+
+/* Where the rings end, in sigmas. They are thinnest where most pixels settle. */
+static const double RINGS[] = {2.55, 2.7, 2.85, 3, 3.2, 3.5, 3.8, 4.1, 4.5, INFINITY};
+
+/* The most that x exp(-x^2 / 2) can be. */
+static const double MOST_PULL = 0.61;
+
+typedef struct window {
+    const gb_request *request;
+    double cut; /* in sigmas */
+    int reach_x, reach_y;
+    double beyond; /* the weight of the taps that are in no ring yet */
+} window;
+
+/* By cutting the window short, of full scale. */
+static double allowed_error(const gb_request *request) {
+    return request->output_type == GB_U8 && !request->linear ? 0.45 / UINT8_MAX : 0.5 / 8192;
 }
-
-static size_t scratch_bytes(const gb_stage *stage, int width) {
-    (void)width;
-    return (size_t)stage->y.taps * (size_t)pitch_of(stage) * (size_t)gb_pixel_bytes(&stage->source);
-}
-
-GB_INLINE float *planes_of_row(const gb_tile *tile, int y, int channels) {
-    return (float *)gb_tile_arena(tile).base +
-           (ptrdiff_t)(y % tile->stage->y.taps) * channels * pitch_of(tile->stage);
-}
-
-GB_INLINE void load_row(const gb_tile *tile, int y, int channels) {
-    const float *in = gb_operation_source(tile, y);
-    const int count = gb_span_size(tile->columns) + 2 * tile->stage->parameters.reach_x,
-              pitch = pitch_of(tile->stage);
-    float *planes = planes_of_row(tile, y, channels);
-    for (int c = 0; c < channels; c++)
-        for (int x = 0; x < pitch; x++)
-            planes[c * pitch + x] = x < count ? in[x * channels + c] : 0;
-}
-
-typedef float lane_sums[GB_MAX_CHANNELS + 1][LANES];
-
-/* `pixels` and `middles` are those of the first lane, in the window's middle column. */
-GB_INLINE void add_row(lane_sums totals, const gb_parameters *p, gb_bilateral_row row, const float *pixels,
-                       const float *middles, int pitch, int channels) {
-    lane_sums sums = {0};
-    const float falloff = p->values[0], *across = p->table + p->reach_x;
-    for (int dx = -(int)row.half; dx <= (int)row.half; dx++) {
-        const float in_space = across[dx] + row.exponent;
-#pragma GCC unroll 1
-        for (int lane = 0; lane < LANES; lane++) {
-            float own[GB_MAX_CHANNELS + 1], middle[GB_MAX_CHANNELS];
-            GB_UNROLL
-            for (int c = 0; c <= channels; c++)
-                own[c] = sums[c][lane];
-            GB_UNROLL
-            for (int c = 0; c < channels; c++)
-                middle[c] = middles[c * pitch + lane];
-            gb_bilateral_tap(own, middle, pixels + dx + lane, pitch, channels, in_space, falloff);
-            GB_UNROLL
-            for (int c = 0; c <= channels; c++)
-                sums[c][lane] = own[c];
-        }
-    }
-    for (int c = 0; c <= channels; c++)
-        for (int lane = 0; lane < LANES; lane++)
-            totals[c][lane] += sums[c][lane];
-}
-
-GB_INLINE void make_row(const gb_tile *tile, int y, int channels) {
-    const gb_parameters *p = &tile->stage->parameters;
-    const int pitch = pitch_of(tile->stage), width = gb_span_size(tile->columns);
-    float *out = (float *)gb_tile_target(tile, y);
-    for (int x = 0; x < width; x += LANES) {
-        const float *middles = planes_of_row(tile, y + p->reach_y, channels) + p->reach_x + x;
-        lane_sums totals = {0};
-        for (int dy = 0; dy <= 2 * p->reach_y; dy++)
-            add_row(totals, p, gb_bilateral_rows(p)[dy],
-                    planes_of_row(tile, y + dy, channels) + p->reach_x + x, middles, pitch, channels);
-        for (int lane = 0; lane < gb_min(LANES, width - x); lane++)
-            for (int c = 0; c < channels; c++)
-                *out++ = middles[c * pitch + lane] + totals[c][lane] / totals[channels][lane];
-    }
-}
-
-GB_INLINE void make_tile_of(const gb_tile *tile, int channels) {
-    const int above = tile->stage->y.taps - 1;
-    for (int y = tile->rows.first - above; y < tile->rows.end; y++) {
-        load_row(tile, y + above, channels);
-        if (y >= tile->rows.first)
-            make_row(tile, y, channels);
-    }
-}
-
-GB_INLINE void make_tile(const gb_tile *tile) {
-    GB_UNROLL
-    for (int channels = 1; channels <= GB_MAX_CHANNELS; channels++)
-        if (channels == tile->stage->source.channels)
-            make_tile_of(tile, channels);
-}
-
-GB_VECTORISED(run, make_tile)
-
-static int tile_width(const gb_stage *stage) {
-    (void)stage;
-    return TILE_WIDTH;
-}
-
-static const gb_operation BILATERAL = {
-    "bilateral", &(const gb_cpu_method){tile_width, gb_no_start_rows, scratch_bytes, run}};
 
 /* How far, in sigmas, the window has to go. The worst case is a pixel that is unlike its whole window, so
  * that its own weight of 1 is all there is, and like everything beyond. That has a weight of 2 pi sigma^2
- * exp(-k^2 / 2), and no colour pulls by more than 0.61 of the range. Ranges above a quarter leave no pixel so
- * unlike its window. */
+ * exp(-k^2 / 2). Ranges above a quarter leave no pixel so unlike its window. */
 static double sigmas_needed(const gb_request *request) {
-    const bool coarse = request->output_type == GB_U8 && !request->linear;
-    const double allowed = coarse ? 0.45 / UINT8_MAX : 0.5 / 8192;
     const double area = 2 * M_PI * fmax(request->radius_x, 0.5) * fmax(request->radius_y, 0.5);
-    return sqrt(2 * gb_log(fmax(area * 0.61 * fmin(request->range, 0.25), 1) / allowed));
+    return sqrt(2 * gb_log(fmax(area * MOST_PULL * fmin(request->range, 0.25), 1) / allowed_error(request)));
 }
 
-static double exponent_at(int distance, double sigma) {
-    return distance == 0 ? 0 : -0.5 * M_LOG2E * (distance / sigma) * (distance / sigma);
+static double squared_sigmas(double distance, double sigma) {
+    return distance == 0 ? 0 : sigma == 0 ? INFINITY : (distance / sigma) * (distance / sigma);
+}
+
+static double weight_of_line(double sigma) {
+    double total = 1;
+    for (int distance = 1; distance <= 8 * sigma; distance++)
+        total += 2 * gb_exp(-squared_sigmas(distance, sigma) / 2);
+    return total;
+}
+
+static double squared_distance(const window *w, double x, double y) {
+    return squared_sigmas(x, w->request->radius_x) + squared_sigmas(y, w->request->radius_y);
+}
+
+/* The run whose middle tap is at (x, y). Returns whether it has any tap. */
+static bool fill_run(gb_bilateral_run *run, window *w, int x, int y) {
+    bool any = false;
+    *run = (gb_bilateral_run){.x = (short)(w->reach_x + x), .y = (short)(w->reach_y + y - 1)};
+    for (int tap = 0; tap < GB_BILATERAL_RUN; tap++) {
+        const double distance = squared_distance(w, x, y + tap - 1);
+        const bool inside = distance <= w->cut * w->cut;
+        run->exponents[tap] = inside ? (float)(-0.5 * M_LOG2E * distance) : GB_BILATERAL_NO_TAP;
+        w->beyond -= inside ? gb_exp(-distance / 2) : 0;
+        any |= inside;
+    }
+    return any;
+}
+
+/* Takes the runs whose middles lie from `from` sigmas up to `to`. */
+static void fill_ring(gb_bilateral_ring *ring, window *w, double from, double to) {
+    gb_bilateral_run *runs = (gb_bilateral_run *)(ring + 1);
+    int count = 0;
+    for (int y = 1 - w->reach_y; y < w->reach_y; y += GB_BILATERAL_RUN) {
+        for (int x = -w->reach_x; x <= w->reach_x; x++) {
+            const double distance = sqrt(squared_distance(w, x, y));
+            if (distance >= from && distance < to)
+                count += fill_run(&runs[count], w, x, y);
+        }
+    }
+    *ring = (gb_bilateral_ring){
+        .runs = count, .beyond = (float)(w->beyond / (allowed_error(w->request) * w->request->input_max))};
+}
+
+static bool add_rings(gb_stage *stage, window *w) {
+    const int entry = sizeof(gb_bilateral_run) / sizeof(float);
+    const int most_runs = (2 * w->reach_x + 1) * (2 * w->reach_y + 1) / GB_BILATERAL_RUN;
+    gb_bilateral_ring *ring =
+        (gb_bilateral_ring *)gb_allocate_table(stage, (most_runs + (int)GB_COUNT(RINGS) + 1) * entry);
+    if (!ring)
+        return false;
+    for (size_t i = 0; i < GB_COUNT(RINGS); i++) {
+        fill_ring(ring, w, i > 0 ? RINGS[i - 1] : 0, RINGS[i]);
+        ring += ring->runs > 0 ? 1 + ring->runs : 0;
+    }
+    stage->parameters.table_size = (int)((float *)ring - stage->parameters.table);
+    return true;
 }
 
 bool gb_plan_bilateral(gb_plan *plan) {
     const gb_request *request = &plan->request;
-    const double cut = sigmas_needed(request);
-    const int reach_x = (int)(cut * request->radius_x + 0.5), reach_y = (int)(cut * request->radius_y + 0.5);
-    gb_stage *stage = gb_plan_windowed(plan, &BILATERAL, reach_x, reach_y, false);
-    float *table = gb_allocate_table(stage, 2 * reach_x + 1 + 2 * (2 * reach_y + 1));
-    if (!table)
+    const double sigma_x = request->radius_x, sigma_y = request->radius_y;
+    /* The half pixel is for the step from one tap to the next, which a narrow window is coarse beside. */
+    window w = {request, sigmas_needed(request) + 0.25 / fmax(fmax(sigma_x, sigma_y), 1),
+                .beyond = weight_of_line(sigma_x) * weight_of_line(sigma_y)};
+    w.reach_x = (int)(w.cut * sigma_x);
+    w.reach_y = gb_round_up((int)(w.cut * sigma_y) + 2, GB_BILATERAL_RUN) - 2;
+    const bool of_bytes = gb_is_byte_job(request) && !request->weighted && !request->keeps_working_values;
+    gb_stage *stage = gb_plan_windowed(plan, &BILATERAL, w.reach_x, w.reach_y, of_bytes);
+    if (!stage || !add_rings(stage, &w))
         return false;
-    for (int dx = -reach_x; dx <= reach_x; dx++)
-        *table++ = (float)exponent_at(dx, request->radius_x);
-    for (int dy = -reach_y; dy <= reach_y; dy++) {
-        const double exponent = exponent_at(dy, request->radius_y);
-        *table++ = (float)exponent;
-        *table++ = (float)(int)(sqrt(fmax(cut * cut + 2 * M_LN2 * exponent, 0)) * request->radius_x + 0.5);
-    }
-    const double most_taps_per_ms = 2e6;
-    plan->least_cpu_ms = M_PI * reach_x * reach_y * request->width * request->height / most_taps_per_ms;
-    stage->parameters.values[0] = (float)exponent_at(1, request->range * request->input_max);
+    gb_read_further_down(plan, stage, GB_BILATERAL_ROWS - 1);
+    const double most_taps_per_ms = 4e6, range = request->range * request->input_max;
+    plan->least_cpu_ms = M_PI * w.reach_x * w.reach_y * request->width * request->height / most_taps_per_ms;
+    stage->parameters.values[0] = (float)(-0.5 * M_LOG2E * squared_sigmas(1, range));
+    stage->parameters.values[1] = (float)(MOST_PULL * range);
     stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_WARP,
                                     GB_OPERATION_THREADS / GB_WARP * GB_BILATERAL_ROWS, 0};
     return true;

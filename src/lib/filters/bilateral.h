@@ -1,25 +1,37 @@
-/* Shared with the kernel. A tap's weight is 2 ^ (a[dx] + b[dy] + values[0] * squared colour distance). The
- * table holds a for each column of the window, then b and half the window's width for each row.
+/* Shared with the kernel. A tap's weight is 2 ^ (its exponent + values[0] * squared colour distance).
  *
- * Sums are of differences from the middle pixel, so flat stays flat. Each row is summed alone, from left to
- * right, so that small weights are not lost against a large total. */
+ * The window is taken in rings, from the middle outwards, and a pixel stops after the first ring beyond which
+ * nothing could move it by more than is allowed. Where a pixel is like its neighbours, that is half the
+ * window.
+ *
+ * Sums are of differences from the middle pixel, so flat stays flat. Each ring is summed alone, so that small
+ * weights are not lost against a large total. */
 #ifndef GB_LIB_FILTERS_BILATERAL_H
 #define GB_LIB_FILTERS_BILATERAL_H
 
 #include "lib/plan/parameters.h"
 
-/* On the GPU, a thread makes this many pixels of a column. */
+/* Taps come in runs down a column. On the GPU a thread makes a few pixels of a column, which share a run's
+ * loads. */
 enum {
-    GB_BILATERAL_ROWS = 2
+    GB_BILATERAL_RUN = 3,
+    GB_BILATERAL_ROWS = 4
 };
 
-typedef struct gb_bilateral_row {
-    float exponent, half;
-} gb_bilateral_row;
+/* Marks a tap that is no part of the window. */
+#define GB_BILATERAL_NO_TAP 1.0f
 
-GB_INLINE const gb_bilateral_row *gb_bilateral_rows(const gb_parameters *p) {
-    return (const gb_bilateral_row *)(p->table + 2 * p->reach_x + 1);
-}
+/* The table is a list of rings, each followed by its runs. */
+typedef struct gb_bilateral_ring {
+    int runs;
+    float beyond; /* the weight in space of all that lies outside it, over the error that is allowed */
+    float unused[2];
+} gb_bilateral_ring;
+
+typedef struct gb_bilateral_run {
+    short x, y; /* from the corner of the window */
+    float exponents[GB_BILATERAL_RUN];
+} gb_bilateral_run;
 
 /* Within 1.1e-4, by operations that every backend rounds alike. Adding 1.5 * 2^23 leaves the nearest whole
  * number in a float's low bits, and from there it is shifted into the exponent. */
@@ -51,6 +63,23 @@ GB_INLINE void gb_bilateral_tap(float *sums, const float *middle, const float *p
     for (int c = 0; c < channels; c++)
         sums[c] = __builtin_fmaf(weight, differences[c], sums[c]);
     sums[channels] += weight;
+}
+
+/* A tap's colour times its weight for colour is at most values[1]. So taps of weight T in space move a mean m
+ * of weight W by at most T (values[1] + |m|) / W. */
+GB_INLINE int gb_bilateral_is_settled(const float *totals, int channels, float beyond, float most_pull) {
+    float largest = 0;
+    GB_UNROLL
+    for (int c = 0; c < channels; c++)
+        largest = __builtin_fabsf(totals[c]) > largest ? __builtin_fabsf(totals[c]) : largest;
+    return beyond * __builtin_fmaf(most_pull, totals[channels], largest) <=
+           totals[channels] * totals[channels];
+}
+
+/* A mean of bytes is rounded here, and any other by the stage that follows. */
+GB_INLINE float gb_bilateral_mean(float middle, float total, float weight, int of_bytes) {
+    const float mean = middle + total / weight;
+    return of_bytes ? mean + 0.5f : mean;
 }
 
 #endif

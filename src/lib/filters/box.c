@@ -48,14 +48,6 @@ static bool add_axes(gb_stage *stage, const gb_request *request) {
 /* The grids keep 19 bits of a sample or more up to here, which is what 16-bit and linear samples need. */
 static const double GRID_RADIUS_LIMIT = 1023;
 
-/* For the finest grid on which `count` values of up to `largest` sum to less than 2^31 steps. */
-static float settle_within_31_bits(double largest, int count) {
-    float settle = 1;
-    while (settle <= largest || (largest / settle * 0x1p23 + 1) * count > INT32_MAX)
-        settle *= 2;
-    return settle;
-}
-
 /* Without `grids` it is a box of plain bytes. */
 static bool add_integer_axes(gb_stage *stage, const gb_request *request, bool grids) {
     if (!add_axes(stage, request))
@@ -65,8 +57,8 @@ static bool add_integer_axes(gb_stage *stage, const gb_request *request, bool gr
     const double largest = request->input_type == GB_U8 ? UINT8_MAX : UINT16_MAX;
     x->gain = y->gain = 1;
     x->scale = grids ? 1.0F / (float)gb_box_area(stage) : 1;
-    x->settle = grids ? settle_within_31_bits(largest * rows, 2 * x->radius + 1) : 0;
-    y->settle = !grids ? 0 : request->input_type == GB_U8 ? settle_within_31_bits(largest, rows) : 0x1p23F;
+    x->settle = grids ? gb_settle_within_31_bits(largest * rows, 2 * x->radius + 1) : 0;
+    y->settle = !grids ? 0 : request->input_type == GB_U8 ? gb_settle_within_31_bits(largest, rows) : 0x1p23F;
     return true;
 }
 
@@ -91,7 +83,8 @@ bool gb_plan_box(gb_plan *plan) {
     if (whole && gb_is_byte_job(request) && area * UINT8_MAX <= INT32_MAX)
         return plan_bytes(plan, grids_suffice);
     /* Faint alpha, or 16 bits of dark linear light, would need finer grids to keep a flat colour as it is. */
-    if (whole && grids_suffice && !request->weighted && !(request->linear && request->input_type == GB_U16))
+    if (whole && grids_suffice && !request->weighted &&
+        request->input_type == (request->linear ? GB_U8 : GB_U16))
         return add_integer_axes(gb_plan_add_stage(plan, GB_METHOD_INTEGER_BOX), request, true);
     for (int pass = 0; pass < request->passes; pass++)
         if (!add_axes(gb_plan_add_stage(plan, precise_method(request)), request))

@@ -44,6 +44,14 @@ gb_stage *gb_plan_windowed(gb_plan *plan, const gb_operation *operation, int rea
                                                                                                     : NULL;
 }
 
+void gb_read_further_down(gb_plan *plan, gb_stage *operation, int rows) {
+    plan->stages[0].y.size += rows;
+    for (gb_stage *stage = plan->stages; stage < operation; stage++)
+        stage[1].source_height = stage->height += rows;
+    operation->y.taps += rows;
+    plan->joint_reach += rows;
+}
+
 float *gb_allocate_table(gb_stage *stage, int size) {
     if (!stage)
         return NULL;

@@ -26,6 +26,9 @@ gb_block_shape gb_block_of_samples(const gb_plan *plan, int height);
 gb_stage *gb_plan_windowed(gb_plan *plan, const gb_operation *operation, int reach_x, int reach_y,
                            bool stored);
 
+/* Gives a windowed operation more rows below its windows, for a kernel that makes whole groups of rows. */
+void gb_read_further_down(gb_plan *plan, gb_stage *operation, int rows);
+
 /* NULL when out of memory. */
 float *gb_allocate_table(gb_stage *stage, int size);
 

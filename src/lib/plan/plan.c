@@ -137,6 +137,7 @@ bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int
     complete_stage(plan, stage, true, false);
     stage->source = from;
     stage->target = to;
+    stage->is_conversion = true;
     stage->keeps_samples = from.type == to.type && from.max == to.max && to.scale == 1 && !from.curve &&
                            !to.curve && !from.weighted && !to.weighted;
     return true;

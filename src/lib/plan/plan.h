@@ -68,6 +68,7 @@ typedef struct gb_stage {
     gb_parameters parameters;
     gb_block_shape block;
     char *user_source;    /* instead of the operation's kernel, for NVRTC */
+    bool is_conversion;   /* a float stage that filters nothing */
     bool keeps_samples;   /* a conversion that only extends the edges */
     int repeats;          /* if not 0, this many rows of output are made from each of those */
     gb_encoding original; /* of the plan's input, if it reads that too */

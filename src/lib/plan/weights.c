@@ -77,3 +77,10 @@ void gb_axis_round_to_fixed(gb_axis *axis) {
     }
     axis->weights[reach] = (float)(GB_WEIGHT_ONE - 2 * rounded) / GB_WEIGHT_ONE;
 }
+
+float gb_settle_within_31_bits(double largest, int count) {
+    float settle = 1;
+    while (settle <= largest || (largest / settle * 0x1p23 + 1) * count > 0x1p31 - 1)
+        settle *= 2;
+    return settle;
+}

@@ -19,4 +19,8 @@ bool gb_axis_identity(gb_axis *axis, int size);
 /* Rounds the weights of a symmetric convolution to multiples of 1 / GB_WEIGHT_ONE. */
 void gb_axis_round_to_fixed(gb_axis *axis);
 
+/* The gb_box.settle of the finest grid on which `count` values of up to `largest` sum to less than 2^31
+ * steps. */
+float gb_settle_within_31_bits(double largest, int count);
+
 #endif

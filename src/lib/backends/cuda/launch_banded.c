@@ -59,21 +59,51 @@ static bool launch_decimate(gb_stage_job *job) {
     return true;
 }
 
-static bool launch_extend(gb_stage_job *job) {
-    gb_launch *launch = gb_add_launch(job, "extend", 0, GB_OPERATION_THREADS, 0);
+/* For the kernels that have a block for each tile of a fixed size. */
+static bool launch_tiles(gb_stage_job *job, const char *family, gb_block_shape block) {
+    gb_launch *launch = gb_add_launch(job, family, 0, block.threads, block.shared_bytes);
     if (!launch)
         return false;
     gb_banded_args *args = &launch->args.banded;
     *args = banded_args(job);
-    args->tiling = gb_set_tiles(launch, &args->target, GB_OPERATION_THREADS / args->target.encoding.channels,
-                                GB_EXTEND_ROWS);
+    args->tiling = gb_set_tiles(launch, &args->target, block.width, block.height);
     return true;
+}
+
+static bool launch_conversion(gb_stage_job *job) {
+    const gb_stage *stage = &job->tables->stage;
+    const int threads = GB_OPERATION_THREADS;
+    if (stage->keeps_samples)
+        return launch_tiles(job, "extend",
+                            (gb_block_shape){threads, threads / stage->source.channels, GB_EXTEND_ROWS, 0});
+    return launch_tiles(job, "convert", (gb_block_shape){threads, threads, GB_CONVERT_ROWS, 0});
+}
+
+static bool is_working(const gb_encoding *encoding) {
+    return encoding->type == GB_F32 && !encoding->curve && !encoding->weighted && encoding->scale == 1;
+}
+
+static bool is_small_grid(const gb_stage *stage) {
+    const int64_t most_pixels = 150000;
+    return is_working(&stage->source) && is_working(&stage->target) && !stage->handles_non_finite &&
+           stage->x.step <= 1 && (int64_t)stage->width * stage->height <= most_pixels &&
+           stage->x.taps <= GB_SMALL_THREADS * 3 / 4;
+}
+
+static bool launch_small(gb_stage_job *job) {
+    const gb_stage *stage = &job->tables->stage;
+    return launch_tiles(job, "resample_small",
+                        (gb_block_shape){GB_SMALL_THREADS,
+                                         GB_SMALL_THREADS - (stage->x.taps - 1) * stage->x.step, 1,
+                                         GB_SMALL_THREADS * 16});
 }
 
 bool gb_launch_float(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
-    if (job->may_tune && stage->keeps_samples)
-        return launch_extend(job);
+    if (job->may_tune && stage->is_conversion)
+        return launch_conversion(job);
+    if (job->may_tune && is_small_grid(stage))
+        return launch_small(job);
     const bool decimates = stage->x.step > 1 && stage->y.step > 1;
     /* Only the kernel for float samples can snap. */
     const bool has_kernel = stage->source.type == GB_F32 || stage->x.snap == 0;
@@ -102,6 +132,8 @@ static bool launch_pyramid(gb_stage_job *job, const char *family, bool weighted,
         return false;
     gb_banded_args *args = &launch->args.banded;
     *args = banded_args(job);
+    args->groups_x.step = 0;
+    strips.start_rows *= 1;
     strips.width *= GB_PYRAMID_THREADS / GB_WARP * GB_PYRAMID_QUADS(args->source.encoding.channels);
     args->tiling = gb_set_strips(job, launch, &args->target, strips);
     return true;

@@ -1,4 +1,4 @@
-/* What the median's three methods share with their kernels. Each channel has its own median, of the stored
+/* What the median's methods share with their kernels. Each channel has its own median, of the stored
  * samples. */
 #ifndef GB_LIB_FILTERS_MEDIAN_MEDIAN_H
 #define GB_LIB_FILTERS_MEDIAN_MEDIAN_H
@@ -7,6 +7,7 @@
 
 enum {
     GB_NETWORK_SIDE = 5, /* the largest window for median_network.h */
+    GB_PLANES_SIDE = 7,  /* and for median_planes.cu */
     GB_HISTOGRAM_THREADS = 64,
     GB_HISTOGRAM_SHARED = 256 * GB_HISTOGRAM_THREADS * 2
 };

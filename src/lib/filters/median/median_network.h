@@ -1,4 +1,4 @@
-/* Medians of 3x3 and 5x5 bytes by fixed comparisons. Shared with the kernel.
+/* Medians of 3x3 and 5x5 integers of the type GB_LEVEL by fixed comparisons. Shared with the kernel.
  *
  * Each line of the window is sorted once. Two outputs, one above the other, share all lines but one, and
  * those are merged once for both, by Batcher's odd-even networks. */
@@ -7,12 +7,8 @@
 
 #include "lib/filters/median/median.h"
 
-/* A GPU compares whole registers, and a CPU has more lanes for bytes. */
-#ifdef UNROLL
-typedef unsigned gb_level;
-#else
-typedef unsigned char gb_level;
-#endif
+/* A GPU compares whole registers, and a CPU has more lanes for narrower samples. */
+typedef GB_LEVEL gb_level;
 
 GB_INLINE void gb_order(gb_level *low, gb_level *high) {
     const gb_level a = *low, b = *high;

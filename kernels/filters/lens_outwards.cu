@@ -1,4 +1,5 @@
-/* src/lib/filters/lens.c explains the method. A thread keeps its column's sums in the target. */
+/* src/lib/filters/lens/lens_outwards.c explains the method. A thread keeps its column's sums in the target.
+ */
 #include "filters/sample_column.h"
 
 GB_INLINE void add_to_row(const gb_operation_args &args, const SampleColumn &column, int y, float sum) {

@@ -1,9 +1,8 @@
-/* The mean over a disc, in 4R additions a sample and with no subtraction to lose precision in. A source row
- * is summed outwards from the middle, and each partial sum is added to the two output rows whose discs have a
- * row of that width there. table[d] is half the width at distance d, and values[0] is 1 / area. */
+/* 4R additions a sample, with no subtraction to lose precision in. A source row is summed outwards from the
+ * middle, and each partial sum is added to the two output rows whose discs have a row of that width there. */
 #include <string.h>
 
-#include "lib/filters/support.h"
+#include "lib/filters/lens/lens.h"
 
 GB_INLINE void add_to_row(const gb_tile *tile, int y, const float *sums, int count) {
     if (y < tile->rows.first || y >= tile->rows.end)
@@ -62,30 +61,4 @@ static size_t scratch_bytes(const gb_stage *stage, int width) {
     return gb_align((size_t)width * (size_t)gb_pixel_bytes(&stage->source));
 }
 
-static const gb_operation LENS = {
-    "lens", &(const gb_cpu_method){gb_usual_tile_width, start_rows, scratch_bytes, run}};
-
-static bool is_inside(int x, int y, const gb_request *request) {
-    const double a = request->radius_x * request->radius_x, b = request->radius_y * request->radius_y;
-    return a == b ? x * x + y * y <= a : x * x * b + y * y * a <= a * b;
-}
-
-bool gb_plan_lens(gb_plan *plan) {
-    const int reach_x = (int)plan->request.radius_x, reach_y = (int)plan->request.radius_y;
-    gb_stage *stage = gb_plan_windowed(plan, &LENS, reach_x, reach_y, false);
-    float *halves = gb_allocate_table(stage, reach_y + 1);
-    if (!halves)
-        return false;
-    int area = 0;
-    for (int distance = 0, half = reach_x; distance <= reach_y; distance++) {
-        while (half > 0 && !is_inside(half, distance, &plan->request))
-            half--;
-        halves[distance] = (float)half;
-        area += (2 * half + 1) * (distance > 0 ? 2 : 1);
-    }
-    stage->parameters.values[0] = (float)(1.0 / area);
-    plan->least_cpu_ms = 2.0 * (reach_x + reach_y) * plan->request.width * plan->request.height *
-                         plan->request.channels / GB_MOST_ADDITIONS_PER_MS;
-    stage->block = gb_block_of_samples(plan, gb_max(2 * reach_y, 16));
-    return true;
-}
+const gb_cpu_method gb_lens_outwards = {gb_usual_tile_width, start_rows, scratch_bytes, run};

@@ -1,30 +1,33 @@
-/* The lanes of a vector are neighbouring samples. The sorted lines of the latest rows are kept, one rank to a
- * plane. */
+/* median_network.h as a CPU method, compiled once for each GB_LEVEL. The lanes of a vector are neighbouring
+ * samples. The sorted lines of the latest rows are kept, one rank to a plane. */
+#ifndef GB_LIB_FILTERS_MEDIAN_MEDIAN_NETWORK_ROWS_H
+#define GB_LIB_FILTERS_MEDIAN_MEDIAN_NETWORK_ROWS_H
+
 #include "lib/filters/median/median_network.h"
 
 #include "lib/filters/median/median_methods.h"
 
 enum {
-    PITCH = 576, /* small enough for all the planes to stay in the first-level cache */
+    PITCH = 576 / sizeof(gb_level), /* small enough for all the planes to stay in the first-level cache */
     LINES = GB_NETWORK_SIDE + 1
 };
 
 static size_t scratch_bytes(const gb_stage *stage, int width) {
     (void)stage, (void)width;
-    return (size_t)(LINES * GB_NETWORK_SIDE + 1) * PITCH;
+    return (size_t)(LINES * GB_NETWORK_SIDE + 1) * PITCH * sizeof(gb_level);
 }
 
-GB_INLINE uint8_t *lines_of(const gb_tile *tile, int y) {
-    return gb_tile_arena(tile).base + (ptrdiff_t)(1 + y % LINES * GB_NETWORK_SIDE) * PITCH;
+GB_INLINE gb_level *lines_of(const gb_tile *tile, int y) {
+    return (gb_level *)gb_tile_arena(tile).base + (ptrdiff_t)(1 + y % LINES * GB_NETWORK_SIDE) * PITCH;
 }
 
 GB_INLINE void sort_lines(const gb_tile *tile, int y, int side) {
-    const uint8_t *in = gb_operation_source(tile, gb_min(y, tile->rows.end + side - 2));
+    const gb_level *in = gb_operation_source(tile, gb_min(y, tile->rows.end + side - 2));
     const ptrdiff_t channels = tile->stage->source.channels, count = gb_tile_samples(tile);
-    uint8_t *sorted = lines_of(tile, y);
+    gb_level *sorted = lines_of(tile, y);
     /* A tile is too narrow for the processor to see what comes next. */
-    const uint8_t *later = gb_operation_source(tile, gb_min(y + LINES, tile->rows.end + side - 2));
-    for (ptrdiff_t i = 0; i < count; i += GB_ALIGNMENT)
+    const gb_level *later = gb_operation_source(tile, gb_min(y + LINES, tile->rows.end + side - 2));
+    for (ptrdiff_t i = 0; i < count; i += GB_ALIGNMENT / sizeof(gb_level))
         __builtin_prefetch(later + i);
     GB_INDEPENDENT
     for (ptrdiff_t i = 0; i < count; i++) {
@@ -40,11 +43,12 @@ GB_INLINE void sort_lines(const gb_tile *tile, int y, int side) {
 }
 
 GB_INLINE void make_two_rows(const gb_tile *tile, int y, int side) {
-    const uint8_t *lines[LINES];
+    const gb_level *lines[LINES];
     for (int k = 0; k <= side; k++)
         lines[k] = lines_of(tile, y + k);
-    uint8_t *upper = gb_tile_target(tile, y),
-            *lower = y + 1 < tile->rows.end ? gb_tile_target(tile, y + 1) : gb_tile_arena(tile).base;
+    gb_level *upper = (gb_level *)gb_tile_target(tile, y),
+             *lower = y + 1 < tile->rows.end ? (gb_level *)gb_tile_target(tile, y + 1)
+                                             : (gb_level *)gb_tile_arena(tile).base;
     const ptrdiff_t count = gb_tile_samples(tile), line = side;
     GB_INDEPENDENT
     for (ptrdiff_t i = 0; i < count; i++) {
@@ -83,4 +87,4 @@ static int tile_width(const gb_stage *stage) {
     return PITCH / stage->source.channels;
 }
 
-const gb_cpu_method gb_median_by_network = {tile_width, gb_no_start_rows, scratch_bytes, run};
+#endif
