@@ -35,9 +35,10 @@ class Case:
         return f"{self.pixels.name} {self.filter} {self.radius:g}"
 
 
+MOTION_ANGLE = 30
 BILATERAL_RANGE = 0.1  # the default
 # By sigma: how far gpublur's bilateral window reaches on 8-bit pixels.
-BILATERAL_REACH: dict[float, int] = {3: 12, 8: 35}
+BILATERAL_REACH: dict[float, int] = {1: 3, 3: 12, 8: 35}
 
 RGBA8 = Pixels("RGBA8", 4)
 RGB8 = Pixels("RGB8", 3)
@@ -57,11 +58,11 @@ VARIANTS = [
 
 # The radii include the slowest one of each method.
 RADII: dict[str, list[float]] = {
-    "gaussian": [1, 2, 4, 5.9, 6, 8, 12, 16, 32, 64, 128, 256, 512],
-    "box": [1, 2, 4, 8, 16, 32, 64, 128, 256, 512],
+    "gaussian": [1, 2, 4, 5.9, 6, 8, 12, 16, 23.9, 32, 64, 128, 256, 512],
+    "box": [1, 2, 4, 8, 9, 16, 32, 64, 128, 256, 512],
 }
 VARIANT_RADII: dict[str, list[float]] = {
-    "gaussian": [2, 5.4, 5.9, 8, 32, 512],
+    "gaussian": [2, 3.6, 5.9, 7.5, 8, 32, 512],
     "box": [2, 8, 32, 512],
 }
 

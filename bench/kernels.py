@@ -2,7 +2,7 @@
 """Times the filters alone against their peers, over a sweep of radii, and checks each result first.
 
 Writes OUT/cpu.json or OUT/gpu.json, and a plot beside it. The status is 1 if a target is missed.
-Needs NumPy, Matplotlib and OpenCV; with --gpu, CuPy and NPP instead of OpenCV.
+Needs NumPy, Matplotlib and OpenCV; with --gpu, CuPy, NPP and CV-CUDA instead of OpenCV.
 """
 
 import argparse
@@ -31,7 +31,7 @@ from truth import Truth, full_scale
 
 ROUNDS = 15
 BUDGET_MS = 300  # for one contender on one case; slow ones get fewer rounds
-GIVE_UP_MS = 700  # a call that takes this long is not tried at larger radii
+GIVE_UP_MS = 150  # a call that takes this long is not tried at larger radii
 PEER_TOLERANCE = 4  # in 8-bit levels: peers round between passes, or cut the kernel short
 
 Timer = Callable[[], float]
@@ -114,13 +114,13 @@ class Sweep:
                 print(f"{case}: {make_call.__name__} is off by {error:.1f} levels, and is left out")
         return min(found, key=lambda entry: entry[0])[1:] if found else None
 
-    def measure(self, case: Case) -> dict[str, Any]:
+    def measure(self, case: Case, with_peers: bool) -> dict[str, Any]:
         contexts, expected = self.machine.contexts, self.truth.at_points(case)
         errors = {name: self.check_own(context, case, expected) for name, context in contexts.items()}
         timers = {name: self.whole_call_timer(context, case) for name, context in contexts.items()}
         timers["kernel"] = self.kernel_timer(contexts["gpublur"], case)
         timers["copy"] = self.kernel_timer(contexts["gpublur"], replace(case, radius=0))
-        for peer in self.machine.peers if case.pixels.is_plain else []:
+        for peer in self.machine.peers if with_peers else []:
             if best := self.best_call(peer, case, expected):
                 timers[peer], errors[peer] = partial(self.machine.time_ms, best[0]), best[1]
         times = medians(timers)
@@ -129,13 +129,13 @@ class Sweep:
         return described | alone | {"ms": times, "error_levels": errors}
 
 
-def run(machine: Machine, cases: list[Case], on_cpu: Context) -> list[dict[str, Any]]:
+def run(machine: Machine, cases: list[Case], on_cpu: Context, with_peers: str) -> list[dict[str, Any]]:
     rows = []
     for _, group in groupby(cases, lambda case: case.pixels):
         same_pixels = list(group)
         bench = Sweep(machine, same_pixels[0], on_cpu)
         for case in same_pixels:
-            row = bench.measure(case)
+            row = bench.measure(case, case.pixels.is_plain and bool(re.search(with_peers, str(case))))
             times = "  ".join(f"{name} {ms:.3f}" for name, ms in row["ms"].items())
             print(f"{case!s:31} {row['kernel_ms'] / row['copy_ms']:5.2f}x copy  {times}", flush=True)
             rows.append(row)
@@ -146,20 +146,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--gpu", action="store_true", help="sweep the GPU, not the CPU")
     parser.add_argument("--threads", type=int, default=0, help="for gpublur and OpenCV (default: all CPUs)")
+    parser.add_argument("--avx2", action="store_true", help="hold gpublur and OpenCV to AVX2")
     parser.add_argument("--only", default="", help="a pattern for cases, as in 'RGB8 box'")
-    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--peers", default="", help="a pattern for the cases that peers take part in")
     parser.add_argument("--library", type=Path, default=Path("build/libgpublur.so"))
     parser.add_argument("--out", type=Path, default=Path("build/bench"))
     args = parser.parse_args()
 
     library = args.library.resolve()
-    machine = gpu_machine(library) if args.gpu else cpu_machine(library, args.threads)
-    if args.no_peers:
-        machine.peers = {}
+    machine = gpu_machine(library) if args.gpu else cpu_machine(library, args.threads, args.avx2)
     print(machine.hardware)
-    rows = run(
-        machine, [case for case in sweep() if re.search(args.only, str(case))], Context(library, "cpu")
-    )
+    cases = [case for case in sweep() if re.search(args.only, str(case))]
+    rows = run(machine, cases, Context(library, "cpu"), args.peers)
     results = {key: getattr(machine, key) for key in ("hardware", "width", "height", "versions")}
     results["cases"] = rows
     results["missed"] = list(targets.missed_on_gpu(rows) if args.gpu else targets.missed_on_cpu(rows))

@@ -5,13 +5,13 @@ from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint
 from pathlib import Path
 from typing import Any
 
-from cases import Array, Case
+from cases import MOTION_ANGLE, Array, Case
 
 BACKENDS = {"cpu": 1, "cuda": 2}
 SAMPLE_TYPES = {"uint8": 0, "uint16": 1, "float32": 2}
-FILTERS = {"gaussian": 0, "box": 1, "median": 3, "bilateral": 4}
+FILTERS = {"gaussian": 0, "box": 1, "median": 3, "bilateral": 4, "motion": 6, "lens": 7}
 LINEAR, INDEPENDENT_ALPHA = 1, 2
-DISABLE_TENSOR = 4
+DISABLE_AVX512, DISABLE_TENSOR = 2, 4
 
 
 def fields(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -44,7 +44,11 @@ class Image(Sized):
 
 
 class Filter(Sized):
-    _fields_ = fields(c_double, "radius radius_y") + fields(c_uint32, "kind edge passes flags")
+    _fields_ = (
+        fields(c_double, "radius radius_y")
+        + fields(c_uint32, "kind edge passes flags")
+        + fields(c_double, "amount threshold range angle")
+    )
 
 
 class Report(Sized):
@@ -80,7 +84,7 @@ class Context:
 
     def apply(self, case: Case, source: Array, target: Array) -> Array:
         flags = LINEAR * case.pixels.linear + INDEPENDENT_ALPHA * (case.pixels.alpha == "independent")
-        described = Filter(radius=case.radius, kind=FILTERS[case.filter], flags=flags)
+        described = Filter(radius=case.radius, kind=FILTERS[case.filter], flags=flags, angle=MOTION_ANGLE)
         images = describe(source), describe(target)
         if self.library.gpublur_apply(self.handle, byref(described), *map(byref, images)):
             raise RuntimeError(self.library.gpublur_error(self.handle).decode())

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from cases import Array, Call, Case
-from library import DISABLE_TENSOR, Context
+from library import DISABLE_AVX512, DISABLE_TENSOR, Context
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Machine:
     peers: dict[str, list[Callable[[Case, Array, Array], Call | None]]]
     versions: dict[str, str]
     time_ms: Callable[[Call], float]  # from the call until its result is complete, by the host's clock
-    window_peer: Callable[[Case, Array, Array], Call]  # for the median and the bilateral filter
+    window_peers: dict[str, Callable[[Case, Array, Array], Call | None]]  # for the median and the bilateral filter
 
 
 def processor_name() -> str:
@@ -31,7 +31,11 @@ def processor_name() -> str:
     return next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), "unknown")
 
 
-def cpu_machine(library: Path, threads: int) -> Machine:
+def cpu_machine(library: Path, threads: int, avx2: bool = False) -> Machine:
+    """With `avx2`, both sides leave AVX-512 alone."""
+    if avx2:  # OpenCV and its IPP read these as they load
+        os.environ["OPENCV_CPU_DISABLE"] = "AVX512-SKX,AVX512-CLX,AVX512-ICL"
+        os.environ["OPENCV_IPP"] = "avx2"
     import cv2
     from peers_cpu import PEERS, opencv_window
 
@@ -42,16 +46,17 @@ def cpu_machine(library: Path, threads: int) -> Machine:
 
     threads = threads or len(os.sched_getaffinity(0))
     cv2.setNumThreads(threads)
-    context = Context(library, "cpu", threads)
+    context = Context(library, "cpu", threads, DISABLE_AVX512 * avx2)
     hardware = f"{processor_name()}, {context.report().cpu_name.decode()}"
     versions = {"OpenCV": cv2.__version__}
-    return Machine(
-        "cpu", hardware, np, 3840, 2160, {"gpublur": context}, PEERS, versions, time_ms, opencv_window
-    )
+    contexts = {"gpublur": context}
+    return Machine("cpu", hardware, np, 3840, 2160, contexts, PEERS, versions, time_ms, {"OpenCV": opencv_window})
 
 
 def gpu_machine(library: Path) -> Machine:
     import cupy
+    import cvcuda
+    from peers_cvcuda import cvcuda_filter
     from peers_gpu import PEERS, npp_window
 
     def time_ms(call: Call) -> float:
@@ -67,4 +72,8 @@ def gpu_machine(library: Path) -> Machine:
     }
     hardware = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
     versions = {"CuPy": cupy.__version__, "CUDA": str(cupy.cuda.runtime.runtimeGetVersion())}
-    return Machine("gpu", hardware, cupy, 7680, 4320, contexts, PEERS, versions, time_ms, npp_window)
+    versions["CV-CUDA"] = cvcuda.__version__
+    peers = PEERS | {"CV-CUDA": [cvcuda_filter]}
+    return Machine(
+        "gpu", hardware, cupy, 7680, 4320, contexts, peers, versions, time_ms, {"NPP": npp_window, "CV-CUDA": cvcuda_filter}
+    )

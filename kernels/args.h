@@ -103,7 +103,7 @@ enum {
 
 enum {
     GB_OPERATION_THREADS = 128,
-    GB_EXTEND_ROWS = 32,
+    GB_EXTEND_ROWS = 8,
     GB_CONVERT_ROWS = 4,
     GB_LENS_ROWS = 16
 };

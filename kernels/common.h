@@ -38,10 +38,6 @@ GB_INLINE To bit_cast(From from) {
 constexpr float INTEGER_FLOATS = 8388608.0F;
 constexpr unsigned INTEGER_FLOAT_BITS = 0x4b000000;
 
-GB_INLINE float integer_to_float(unsigned value) {
-    return bit_cast<float>(value | INTEGER_FLOAT_BITS) - INTEGER_FLOATS;
-}
-
 /* floor(value * scale) in the low 23 bits, for a product that is not negative. */
 GB_INLINE unsigned floor_bits(float value, float scale = 1) {
     return bit_cast<unsigned>(fma_round_down(value, scale, INTEGER_FLOATS));

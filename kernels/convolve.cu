@@ -86,7 +86,7 @@ GB_INLINE void load_column(Window &values, const Shared &shared, const gb_surfac
     } else if (encoding.type != GB_F32) {
         UNROLL
         for (int i = 0; i < WINDOW; i++)
-            stored[i] = bit_cast<unsigned>(integer_to_float(stored[i]));
+            stored[i] = bit_cast<unsigned>(bit_cast<float>(stored[i] | INTEGER_FLOAT_BITS) - INTEGER_FLOATS);
         keep_branch();
     }
     UNROLL

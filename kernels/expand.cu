@@ -158,6 +158,7 @@ KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 3 : 6) {
     const int first = tile.columns.first + warp_index() * Writer::WARP_PIXELS,
               x = first + lane_index() * QUADS * GB_QUAD;
     Writer writer(args.target, first, tile.columns.end, tile.rows.first, shared_memory());
+
     if (writer.pixels <= 0)
         return;
     expand<Plain, WITH_ALPHA>(args, x, tile.rows, writer);

@@ -128,9 +128,10 @@ GB_INLINE void prefetch_to_l2(const void *global) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
 }
 
-/* One 16-byte store. Left to itself, clang splits one that copies from shared memory. */
-GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
-    asm volatile("st.global.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(global), "r"(words[0]), "r"(words[1]),
+/* One 16-byte store, marked as the first to leave the cache, since the rows that are still to be read matter
+ * more. */
+GB_INLINE void store_chunk(void *global, const unsigned *words) {
+    asm volatile("st.global.cs.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(global), "r"(words[0]), "r"(words[1]),
                  "r"(words[2]), "r"(words[3]));
 }
 

@@ -119,7 +119,10 @@ struct QuadWriter {
             Flush<GB_WARP, WARP_PIXELS * PIXEL_BYTES>(row, pixels * PIXEL_BYTES).run(row, staging);
             sync_warp();
         } else if (lane_index() * LANE_PIXELS < pixels) {
-            reinterpret_cast<Words *>(row)[lane_index()] = words;
+            if (sizeof(Words) == 16)
+                store_chunk(row + 16 * lane_index(), words.item);
+            else
+                reinterpret_cast<Words *>(row)[lane_index()] = words;
         }
         row += stride;
     }

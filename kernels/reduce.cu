@@ -151,9 +151,8 @@ GB_INLINE void reduce(const gb_banded_args &args, int column, Walk &walk) {
     for (int y = walk.first_row(), missing = CELLS - 1; walk.count > 0; y += CELL * walk.step, missing--) {
         Words rows[CELL];
         columns.load(rows, args.source.window, y, walk.step);
-        if (args.groups_x.step && walk.count > 1)
-            prefetch_to_l2(nearest_row(args.source.window,
-                                       y + (CELL * args.groups_x.step + lane_index() % 4) * walk.step) +
+        if (walk.count > 1) /* a cache line serves four lanes or more, so they can take a row each */
+            prefetch_to_l2(nearest_row(args.source.window, y + (CELL + lane_index() % CELL) * walk.step) +
                            columns.offset);
         if (WHILE_OPAQUE && any_lane(is_translucent(rows)))
             return;
@@ -177,7 +176,7 @@ GB_INLINE void reduce(const gb_banded_args &args, int column, Walk &walk) {
     }
 }
 
-KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 3 : 6) {
+KERNEL(gb_banded_args, GB_PYRAMID_THREADS, WITH_ALPHA ? 3 : 5) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int first = tile.columns.first + warp_index() * GB_REDUCE_LANES * QUADS;
     if (first >= tile.columns.end)

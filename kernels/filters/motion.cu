@@ -27,10 +27,11 @@ GB_INLINE void sum_together(float (&sums)[ROWS], const gb_parameters &p, const b
         UNROLL
         for (int tap = 0; tap < RUN; tap++) {
             if (tap >= run.taps)
-                break;
+                continue;
             UNROLL
             for (int i = 0; i < ROWS; i++)
                 sums[i] = __builtin_fmaf(run.weights[tap], values[tap + i], sums[i]);
+            keep_branch();
         }
     }
 }
@@ -53,7 +54,7 @@ GB_INLINE void sum_apart(float (&sums)[ROWS], const gb_parameters &p, const byte
     }
 }
 
-KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
+KERNEL(gb_operation_args, GB_OPERATION_THREADS, 6) {
     const SampleColumn column(args);
     const gb_parameters &p = args.parameters;
     if (gb_span_size(column.rows) == 0)

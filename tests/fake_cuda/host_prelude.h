@@ -88,10 +88,10 @@ GB_INLINE long wide_product(int a, int b) {
 GB_INLINE void prefetch_to_l2(const void *) {
 }
 
-GB_INLINE void store_chunk(void *global, const unsigned (&words)[4]) {
-    if (reinterpret_cast<unsigned long>(global) % sizeof words != 0)
+GB_INLINE void store_chunk(void *global, const unsigned *words) {
+    if (reinterpret_cast<unsigned long>(global) % 16 != 0)
         fake::fault("a misaligned store");
-    __builtin_memcpy(global, words, sizeof words);
+    __builtin_memcpy(global, words, 16);
 }
 
 /* The kernels' operands are close enough in size for a long double to hold the exact result. */

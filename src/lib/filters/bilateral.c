@@ -11,7 +11,7 @@ extern const gb_cpu_method gb_cpu_bilateral;
 static const gb_operation BILATERAL = {"bilateral", &gb_cpu_bilateral};
 
 /* Where the rings end, in sigmas. They are thinnest where most pixels settle. */
-static const double RINGS[] = {2.55, 2.7, 2.85, 3, 3.2, 3.5, 3.8, 4.1, 4.5, INFINITY};
+static const double RINGS[] = {2.65, 2.8, 2.9, 3, 3.2, 3.5, 3.8, 4.1, 4.5, INFINITY};
 
 /* The most that x exp(-x^2 / 2) can be. */
 static const double MOST_PULL = 0.61;
@@ -58,7 +58,7 @@ static bool fill_run(gb_bilateral_run *run, window *w, int x, int y) {
     for (int tap = 0; tap < GB_BILATERAL_RUN; tap++) {
         const double distance = squared_distance(w, x, y + tap - 1);
         const bool inside = distance <= w->cut * w->cut;
-        run->exponents[tap] = inside ? (float)(-0.5 * M_LOG2E * distance) : GB_BILATERAL_NO_TAP;
+        run->exponents[tap] = inside ? (float)(0.5 * M_LOG2E * distance) : GB_BILATERAL_NO_TAP;
         w->beyond -= inside ? gb_exp(-distance / 2) : 0;
         any |= inside;
     }
@@ -98,7 +98,7 @@ static bool add_rings(gb_stage *stage, window *w) {
 bool gb_plan_bilateral(gb_plan *plan) {
     const gb_request *request = &plan->request;
     const double sigma_x = request->radius_x, sigma_y = request->radius_y;
-    /* The half pixel is for the step from one tap to the next, which a narrow window is coarse beside. */
+    /* The extra quarter of a pixel is for the difference between a sum over taps and an integral. */
     window w = {request, sigmas_needed(request) + 0.25 / fmax(fmax(sigma_x, sigma_y), 1),
                 .beyond = weight_of_line(sigma_x) * weight_of_line(sigma_y)};
     w.reach_x = (int)(w.cut * sigma_x);
@@ -110,7 +110,7 @@ bool gb_plan_bilateral(gb_plan *plan) {
     gb_read_further_down(plan, stage, GB_BILATERAL_ROWS - 1);
     const double most_taps_per_ms = 4e6, range = request->range * request->input_max;
     plan->least_cpu_ms = M_PI * w.reach_x * w.reach_y * request->width * request->height / most_taps_per_ms;
-    stage->parameters.values[0] = (float)(-0.5 * M_LOG2E * squared_sigmas(1, range));
+    stage->parameters.values[0] = (float)(0.5 * M_LOG2E * squared_sigmas(1, range));
     stage->parameters.values[1] = (float)(MOST_PULL * range);
     stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_WARP,
                                     GB_OPERATION_THREADS / GB_WARP * GB_BILATERAL_ROWS, 0};

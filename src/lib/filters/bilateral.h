@@ -1,4 +1,4 @@
-/* Shared with the kernel. A tap's weight is 2 ^ (its exponent + values[0] * squared colour distance).
+/* Shared with the kernel. A tap's weight is (1/2) ^ (its exponent + values[0] * squared colour distance).
  *
  * The window is taken in rings, from the middle outwards, and a pixel stops after the first ring beyond which
  * nothing could move it by more than is allowed. Where a pixel is like its neighbours, that is half the
@@ -19,7 +19,7 @@ enum {
 };
 
 /* Marks a tap that is no part of the window. */
-#define GB_BILATERAL_NO_TAP 1.0f
+#define GB_BILATERAL_NO_TAP (-1.0f)
 
 /* The table is a list of rings, each followed by its runs. */
 typedef struct gb_bilateral_ring {
@@ -35,12 +35,17 @@ typedef struct gb_bilateral_run {
 
 /* Within 1.1e-4, by operations that every backend rounds alike. Adding 1.5 * 2^23 leaves the nearest whole
  * number in a float's low bits, and from there it is shifted into the exponent. */
-GB_INLINE float gb_power_of_two(float exponent) {
-    const float bounded = exponent > -60.0f ? exponent : -60.0f, shifted = bounded + 12582912.0f;
-    const float rest = bounded - (shifted - 12582912.0f);
+GB_INLINE float gb_power_of_half(float exponent) {
+    /* It is not negative, so its bits sort as it does, with NaN last. That minimum is one instruction
+     * anywhere. */
+    const unsigned sixty = 0x42700000;
+    unsigned whole, bits;
+    __builtin_memcpy(&bits, &exponent, sizeof bits);
+    bits = bits < sixty ? bits : sixty;
+    __builtin_memcpy(&exponent, &bits, sizeof exponent);
+    const float shifted = 12582912.0f - exponent, rest = (12582912.0f - shifted) - exponent;
     float power = __builtin_fmaf(
         __builtin_fmaf(__builtin_fmaf(0.05500893f, rest, 0.24221096f), rest, 0.69328293f), rest, 1.0f);
-    unsigned whole, bits;
     __builtin_memcpy(&whole, &shifted, sizeof whole);
     __builtin_memcpy(&bits, &power, sizeof bits);
     bits += whole << 23;
@@ -48,17 +53,14 @@ GB_INLINE float gb_power_of_two(float exponent) {
     return power;
 }
 
-/* sums[channels] is that of the weights. The pixel's samples are `step` apart. */
-GB_INLINE void gb_bilateral_tap(float *sums, const float *middle, const float *pixel, gb_int64 step,
-                                int channels, float in_space, float falloff) {
-    float differences[4], distance = 0;
+/* sums[channels] is that of the weights. */
+GB_INLINE void gb_bilateral_tap(float *sums, const float *differences, int channels, float in_space,
+                                float falloff) {
+    float distance = differences[0] * differences[0];
     GB_UNROLL
-    for (int c = 0; c < channels; c++) {
-        differences[c] = pixel[c * step] - middle[c];
-        distance = c == 0 ? differences[c] * differences[c]
-                          : __builtin_fmaf(differences[c], differences[c], distance);
-    }
-    const float weight = gb_power_of_two(__builtin_fmaf(distance, falloff, in_space));
+    for (int c = 1; c < channels; c++)
+        distance = __builtin_fmaf(differences[c], differences[c], distance);
+    const float weight = gb_power_of_half(__builtin_fmaf(distance, falloff, in_space));
     GB_UNROLL
     for (int c = 0; c < channels; c++)
         sums[c] = __builtin_fmaf(weight, differences[c], sums[c]);

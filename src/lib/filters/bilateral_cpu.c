@@ -1,4 +1,6 @@
 /* The rows of the window are kept as planes, so that the lanes of a vector are neighbouring pixels. */
+#include <string.h>
+
 #include "lib/filters/bilateral.h"
 #include "lib/filters/support.h"
 
@@ -48,18 +50,25 @@ typedef struct lanes {
 
 typedef float lane_sums[GB_MAX_CHANNELS + 1][LANES];
 
+/* A vector at a time: clearing them all at once becomes a string instruction, which is slow to start. */
+GB_INLINE void clear(lane_sums sums, int channels) {
+    GB_UNROLL
+    for (int c = 0; c <= channels; c++)
+        memset(sums[c], 0, sizeof sums[c]);
+}
+
 GB_INLINE void add_tap(lane_sums sums, const lanes *l, const float *pixels, float in_space, float falloff,
                        int channels) {
 #pragma GCC unroll 1
     for (int lane = 0; lane < LANES; lane++) {
-        float own[GB_MAX_CHANNELS + 1], middle[GB_MAX_CHANNELS];
+        float own[GB_MAX_CHANNELS + 1], differences[GB_MAX_CHANNELS];
         GB_UNROLL
         for (int c = 0; c <= channels; c++)
             own[c] = sums[c][lane];
         GB_UNROLL
         for (int c = 0; c < channels; c++)
-            middle[c] = l->middles[c][lane];
-        gb_bilateral_tap(own, middle, pixels + lane, l->pitch, channels, in_space, falloff);
+            differences[c] = pixels[c * l->pitch + lane] - l->middles[c][lane];
+        gb_bilateral_tap(own, differences, channels, in_space, falloff);
         GB_UNROLL
         for (int c = 0; c <= channels; c++)
             sums[c][lane] = own[c];
@@ -70,39 +79,47 @@ GB_INLINE void add_tap(lane_sums sums, const lanes *l, const float *pixels, floa
 GB_INLINE bool add_ring(lanes *l, const gb_bilateral_ring *ring, const gb_parameters *p, int channels) {
     const gb_bilateral_run *runs = (const gb_bilateral_run *)(ring + 1);
     const float falloff = p->values[0], most_pull = p->values[1], beyond = ring->beyond;
-    lane_sums sums = {0};
+    lane_sums sums;
+    clear(sums, channels);
     for (const gb_bilateral_run *run = runs; run < runs + ring->runs; run++)
         for (int tap = 0; tap < GB_BILATERAL_RUN; tap++)
             if (run->exponents[tap] != GB_BILATERAL_NO_TAP)
                 add_tap(sums, l, l->rows[run->y + tap] + l->x + run->x, run->exponents[tap], falloff,
                         channels);
+    for (int c = 0; c <= channels; c++) {
+#pragma GCC unroll 1
+        for (int lane = 0; lane < LANES; lane++) {
+            const float before = l->totals[c][lane], after = before + sums[c][lane];
+            sums[c][lane] = l->settled[lane] ? before : after;
+        }
+        memcpy(l->totals[c], sums[c], sizeof sums[c]);
+    }
     int all_settled = 1;
 #pragma GCC unroll 1
     for (int lane = 0; lane < LANES; lane++) {
         float own[GB_MAX_CHANNELS + 1];
         GB_UNROLL
         for (int c = 0; c <= channels; c++)
-            own[c] = l->totals[c][lane] += l->settled[lane] ? 0 : sums[c][lane];
+            own[c] = l->totals[c][lane];
         l->settled[lane] |= gb_bilateral_is_settled(own, channels, beyond, most_pull);
         all_settled &= l->settled[lane];
     }
     return all_settled;
 }
 
-GB_INLINE void store_lanes(const gb_tile *tile, lanes *l, int y, int channels) {
-    const bool of_bytes = tile->stage->source.type == GB_U8;
-    for (int c = 0; c < channels; c++)
-        for (int lane = 0; lane < LANES; lane++)
-            l->totals[c][lane] = gb_bilateral_mean(l->middles[c][lane], l->totals[c][lane],
-                                                   l->totals[channels][lane], of_bytes);
-    void *out = gb_tile_target(tile, y);
-    for (int lane = 0; lane < gb_min(LANES, gb_span_size(tile->columns) - l->x); lane++) {
-        for (int c = 0; c < channels; c++) {
-            if (of_bytes)
-                ((uint8_t *)out)[(l->x + lane) * channels + c] = (uint8_t)l->totals[c][lane];
-            else
-                ((float *)out)[(l->x + lane) * channels + c] = l->totals[c][lane];
-        }
+typedef float row_planes[GB_MAX_CHANNELS][TILE_WIDTH];
+
+GB_INLINE void store_row(const gb_tile *tile, row_planes means, int y, int channels) {
+    uint8_t *bytes = gb_tile_target(tile, y);
+    const int width = gb_span_size(tile->columns);
+    if (tile->stage->source.type == GB_U8) {
+        for (int x = 0; x < width; x++)
+            for (int c = 0; c < channels; c++)
+                bytes[x * channels + c] = (uint8_t)(int)means[c][x];
+    } else {
+        for (int x = 0; x < width; x++)
+            for (int c = 0; c < channels; c++)
+                ((float *)bytes)[x * channels + c] = means[c][x];
     }
 }
 
@@ -112,16 +129,27 @@ GB_INLINE void make_row(const gb_tile *tile, int y, int channels) {
     for (int i = 0; i <= 2 * p->reach_y; i++)
         rows[i] = planes_of_row(tile, y + i, channels);
     const float *middles = planes_of_row(tile, y + p->reach_y, channels) + p->reach_x;
+    const bool of_bytes = tile->stage->source.type == GB_U8;
+    row_planes means;
+    lanes l = {.rows = rows, .pitch = pitch_of(tile->stage)};
     for (int x = 0; x < gb_span_size(tile->columns); x += LANES) {
-        lanes l = {.rows = rows, .x = x, .pitch = pitch_of(tile->stage)};
+        l.x = x;
+        clear(l.totals, channels);
+        memset(l.settled, 0, sizeof l.settled);
         for (int c = 0; c < channels; c++)
             for (int lane = 0; lane < LANES; lane++)
                 l.middles[c][lane] = middles[c * l.pitch + x + lane];
         const gb_bilateral_ring *ring = (const gb_bilateral_ring *)p->table;
         while ((const float *)ring < p->table + p->table_size && !add_ring(&l, ring, p, channels))
             ring += 1 + ring->runs;
-        store_lanes(tile, &l, y, channels);
+        for (int c = 0; c < channels; c++) {
+#pragma GCC unroll 1
+            for (int lane = 0; lane < LANES; lane++)
+                means[c][x + lane] = gb_bilateral_mean(l.middles[c][lane], l.totals[c][lane],
+                                                       l.totals[channels][lane], of_bytes);
+        }
     }
+    store_row(tile, means, y, channels);
 }
 
 GB_INLINE void make_tile_of(const gb_tile *tile, int channels) {

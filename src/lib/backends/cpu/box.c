@@ -8,57 +8,68 @@ typedef struct walk {
     const gb_tile *tile;
     gb_box_line line;
     gb_column_sums sums;
-    float *rows[3], *means, *result;
+    int32_t *spoiled; /* for `sums`, from the first value that is not finite */
+    const float *rows[3];
+    float *decoded[3], *means, *result;
 } walk;
 
 static walk lay_out(gb_arena *arena, const gb_stage *stage, int width) {
     const int channels = stage->source.channels, count = gb_box_column_count(&stage->box_x, width) * channels;
     walk w = {.sums.sum = gb_take_padded(arena, count, sizeof(double)),
-              .sums.spoiled =
-                  stage->handles_non_finite ? gb_take_padded(arena, count, sizeof(int32_t)) : NULL,
+              .spoiled = stage->handles_non_finite ? gb_take_padded(arena, count, sizeof(int32_t)) : NULL,
               .means = gb_take_padded(arena, count, sizeof(float)),
               .result = gb_take_padded(arena, width * channels, sizeof(float))};
     for (size_t i = 0; i < GB_COUNT(w.rows); i++)
-        w.rows[i] = gb_take_padded(arena, count, sizeof(float));
+        w.decoded[i] = gb_take_padded(arena, count, sizeof(float));
     return w;
 }
 
-static void load_row(const walk *w, float *values, int y) {
+static void load_row(walk *w, int which, int y) {
     const gb_stage *stage = w->tile->stage;
-    const int source = gb_edge_source(y, stage->box_y.size, stage->box_y.edge),
-              pixel = gb_pixel_bytes(&stage->source);
+    const int source = gb_edge_source(y, stage->box_y.size, stage->box_y.edge);
+    w->rows[which] = w->decoded[which];
     if (source == GB_OUTSIDE) {
-        memset(values, 0, (size_t)w->sums.count * sizeof *values);
+        memset(w->decoded[which], 0, (size_t)w->sums.count * sizeof(float));
         return;
     }
-    w->tile->ops->decode(values,
-                         gb_window_row(&w->tile->source, source) + (ptrdiff_t)w->line.columns.first * pixel,
-                         gb_span_size(w->line.columns), &stage->source);
+    const void *stored = gb_window_row(&w->tile->source, source) +
+                         (ptrdiff_t)w->line.columns.first * gb_pixel_bytes(&stage->source);
+    if (stage->source.type == GB_F32 && !stage->source.weighted)
+        w->rows[which] = stored;
+    else
+        w->tile->ops->decode(w->decoded[which], stored, gb_span_size(w->line.columns), &stage->source);
 }
 
-static void start_columns(const walk *w, int y) {
+/* For a row that has not been seen before. Counting what is not finite doubles the work, so it waits for one.
+ */
+static void load_new_row(walk *w, int which, int y) {
+    load_row(w, which, y);
+    if (w->spoiled && !w->sums.spoiled && !w->tile->ops->are_finite(w->rows[which], w->sums.count))
+        w->sums.spoiled = memset(w->spoiled, 0, (size_t)w->sums.count * sizeof(int32_t));
+}
+
+static void start_columns(walk *w, int y) {
     const gb_box *box = &w->tile->stage->box_y;
     memset(w->sums.sum, 0, (size_t)w->sums.count * sizeof(double));
-    if (w->sums.spoiled)
-        memset(w->sums.spoiled, 0, (size_t)w->sums.count * sizeof(int32_t));
     for (int which = 0; which < GB_WINDOW_RUNS; which++) {
         const gb_run run = gb_window_run(gb_box_window(box, y), box->size, box->edge, which);
         for (int row = run.span.first; row < run.span.end; row++) {
-            load_row(w, w->rows[GB_ENTERING], row);
+            load_new_row(w, GB_ENTERING, row);
             w->tile->ops->add_row(&w->sums, w->rows[GB_ENTERING], run.times, box);
         }
     }
-    load_row(w, w->rows[GB_LEAVING], y - box->radius - 1);
+    load_new_row(w, GB_LEAVING, y - box->radius - 1);
 }
 
 static void slide_columns(walk *w, int y) {
     const gb_box *box = &w->tile->stage->box_y;
-    float *spare = w->rows[GB_LEFT_BEFORE];
+    float *spare = w->decoded[GB_LEFT_BEFORE];
+    w->decoded[GB_LEFT_BEFORE] = w->decoded[GB_LEAVING];
+    w->decoded[GB_LEAVING] = spare;
     w->rows[GB_LEFT_BEFORE] = w->rows[GB_LEAVING];
-    w->rows[GB_LEAVING] = spare;
-    load_row(w, w->rows[GB_LEAVING], y - box->radius);
-    load_row(w, w->rows[GB_ENTERING], y + box->radius + 1);
-    w->tile->ops->slide_columns(w->means, &w->sums, (const float *const *)w->rows, box);
+    load_row(w, GB_LEAVING, y - box->radius);
+    load_new_row(w, GB_ENTERING, y + box->radius + 1);
+    w->tile->ops->slide_columns(w->means, &w->sums, w->rows, box);
 }
 
 static void add_run(const walk *w, gb_pixel_sum *sum, gb_run run) {
@@ -80,7 +91,7 @@ static void sum_along_row(const walk *w) {
     add_run(w, &sum, (gb_run){{window.first - 1, window.first}, 0});
     for (float *out = w->result; outputs.first < outputs.end;) {
         const gb_slide slide = gb_box_line_slide(&w->line, outputs);
-        w->tile->ops->slide_pixels(out, &sum, &slide, box, w->tile->stage->handles_non_finite);
+        w->tile->ops->slide_pixels(out, &sum, &slide, box, w->sums.spoiled != NULL);
         out += (ptrdiff_t)slide.pixels * slide.channels;
         outputs.first += slide.pixels;
     }

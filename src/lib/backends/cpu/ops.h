@@ -61,7 +61,7 @@ typedef struct gb_pixel_sum {
 /* The same for the sums down a row of columns. */
 typedef struct gb_column_sums {
     double *sum;
-    int32_t *spoiled; /* NULL unless the stage handles non-finite values */
+    int32_t *spoiled; /* NULL while every value has been finite */
     int count;
 } gb_column_sums;
 
@@ -109,6 +109,7 @@ typedef struct gb_cpu_ops {
                               const gb_ahead ahead[2]);
 
     /* GB_METHOD_BOX. A slide first gives the result for the window as it stands, then moves it on. */
+    bool (*are_finite)(const float *values, int count);
     void (*add_row)(const gb_column_sums *sums, const float *row, int times, const gb_box *box);
     void (*slide_columns)(float *out, const gb_column_sums *sums, const float *const rows[3],
                           const gb_box *box);

@@ -178,6 +178,7 @@ const gb_cpu_ops gb_cpu_ops_plain = {
     .scale_to_shorts = scale_to_shorts,
     .slide_short_columns = slide_short_columns,
     .sum_short_columns = sum_short_columns,
+    .are_finite = are_finite,
     .add_row = add_row,
     .slide_columns = slide_columns,
     .add_pixels = add_pixels,

@@ -56,6 +56,13 @@ GB_INLINE int32_t is_spoiled(float value) {
     return !(fabsf(value) <= FLT_MAX);
 }
 
+static bool are_finite(const float *values, int count) {
+    int32_t spoiled = 0;
+    for (int i = 0; i < count; i++)
+        spoiled |= is_spoiled(values[i]);
+    return !spoiled;
+}
+
 GB_INLINE double finite_term(const gb_box *box, float value, bool handles_non_finite) {
     return gb_box_term(box, handles_non_finite && is_spoiled(value) ? 0 : value);
 }

@@ -42,6 +42,10 @@
     }                                                                                                        \
     GB_VECTORISED(name, name##_any_channels)
 
+/* In a loop around a vectorised one. GCC would merge the outer loop's turns first, and then vectorise
+ * nothing. */
+#define GB_KEEP_TURNS_APART __asm__ volatile("")
+
 /* Before a loop whose turns do not depend on each other, and that has arrays of its own, which `omp simd`
  * would give a copy for each lane. */
 #ifdef __clang__

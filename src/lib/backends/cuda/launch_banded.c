@@ -74,8 +74,9 @@ static bool launch_conversion(gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
     const int threads = GB_OPERATION_THREADS;
     if (stage->keeps_samples)
-        return launch_tiles(job, "extend",
-                            (gb_block_shape){threads, threads / stage->source.channels, GB_EXTEND_ROWS, 0});
+        return launch_tiles(
+            job, "extend",
+            (gb_block_shape){threads, threads / gb_pixel_bytes(&stage->source) * 4, GB_EXTEND_ROWS, 0});
     return launch_tiles(job, "convert", (gb_block_shape){threads, threads, GB_CONVERT_ROWS, 0});
 }
 
@@ -84,7 +85,7 @@ static bool is_working(const gb_encoding *encoding) {
 }
 
 static bool is_small_grid(const gb_stage *stage) {
-    const int64_t most_pixels = 150000;
+    const int64_t most_pixels = 50000;
     return is_working(&stage->source) && is_working(&stage->target) && !stage->handles_non_finite &&
            stage->x.step <= 1 && (int64_t)stage->width * stage->height <= most_pixels &&
            stage->x.taps <= GB_SMALL_THREADS * 3 / 4;
@@ -132,10 +133,10 @@ static bool launch_pyramid(gb_stage_job *job, const char *family, bool weighted,
         return false;
     gb_banded_args *args = &launch->args.banded;
     *args = banded_args(job);
-    args->groups_x.step = 0;
-    strips.start_rows *= 1;
+
     strips.width *= GB_PYRAMID_THREADS / GB_WARP * GB_PYRAMID_QUADS(args->source.encoding.channels);
     args->tiling = gb_set_strips(job, launch, &args->target, strips);
+
     return true;
 }
 

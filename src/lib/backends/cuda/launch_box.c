@@ -83,15 +83,19 @@ static block_shape shape_block(const gb_stage_job *job) {
 }
 
 /* If the window is a whole number of tiles high, the row that leaves one tile's window enters another's at
- * the same time, and the cache serves one of them. */
-static int fit_to_window(int height, int window) {
+ * the same time, and the cache serves one of them. Short tiles keep those two close in time, and tall ones
+ * have fewer segments to add up. `filling` is the height that fills the GPU best. */
+static int tile_height(int window, int filling) {
     enum {
+        SHORT = 16,
+        LEAST_SEGMENTED = 40,
+        USUAL_SEGMENTS = 4,
         MOST_SEGMENTS = 32
     };
-    const int count = gb_min(window / height, MOST_SEGMENTS);
-    if (count == 0 || (count < MOST_SEGMENTS && 4 * (window / count) > 5 * height))
-        return height;
-    return window / count;
+    const int wanted =
+        gb_min(filling, gb_max(window < LEAST_SEGMENTED ? window : window / USUAL_SEGMENTS, SHORT));
+    const int count = gb_min(window / wanted, MOST_SEGMENTS);
+    return gb_min(count > 0 ? window / count : wanted, GB_MAX_SEGMENT_ROWS);
 }
 
 static bool launch_segments(gb_stage_job *job, gb_box_args *box) {
@@ -131,8 +135,7 @@ static bool launch_one_pass(gb_stage_job *job, block_shape shape) {
     job->reports_translucency = true;
     const int window = 2 * stage->box_y.radius + 1;
     const gb_strips strips = {shape.width, 1, gb_min(window, 64) / 3 + 2};
-    const int height = gb_min(fit_to_window(gb_set_strips(job, launch, &args->target, strips).height, window),
-                              GB_MAX_SEGMENT_ROWS);
+    const int height = tile_height(window, gb_set_strips(job, launch, &args->target, strips).height);
     args->tiling = gb_set_tiles(launch, &args->target, shape.width, height);
     return window < 2 * height || launch_segments(job, args);
 }

@@ -43,6 +43,7 @@ GB_INLINE void make_row(const gb_tile *tile, int y) {
         const uint32_t *above = (const uint32_t *)gb_operation_source(tile, y + p->reach_y - distance) + left;
         const uint32_t *below = (const uint32_t *)gb_operation_source(tile, y + p->reach_y + distance) + left;
         const int halving = distance == 0;
+        GB_KEEP_TURNS_APART;
         for (ptrdiff_t i = 0; i < count; i++) {
             const uint32_t pair = (above[i + length] - above[i] + below[i + length] - below[i]) >> halving;
             wrapped[i] += pair;

@@ -4,9 +4,16 @@
 
 #include "lib/filters/median/median_methods.h"
 
+#ifdef __x86_64__
+typedef int16_t shorts __attribute__((vector_size(32), aligned(2), may_alias));
+#else
+typedef int16_t shorts __attribute__((vector_size(16), aligned(2), may_alias));
+#endif
+
 enum {
     TILE_SAMPLES = 512,
-    BLOCK = 64
+    VECTORS = 4,
+    BLOCK = VECTORS * sizeof(shorts) / sizeof(int16_t)
 };
 
 /* With the top bit flipped, since vectors compare signed numbers. */
@@ -35,19 +42,18 @@ GB_INLINE void load_row(const gb_tile *tile, int y) {
     memset(row + count, 0, (size_t)(pitch - count) * sizeof *row);
 }
 
-GB_INLINE void find_medians(uint16_t found[BLOCK], const int16_t *corner, const int *offsets, int count) {
-    const int16_t rank = (int16_t)(count / 2);
+GB_INLINE void find_medians(shorts found[VECTORS], const int16_t *corner, const int *offsets, int count) {
     for (unsigned bit = SIGN; bit > 0; bit /= 2) {
-        int16_t trial[BLOCK], smaller[BLOCK] = {0};
-        for (int i = 0; i < BLOCK; i++)
-            trial[i] = (int16_t)((found[i] | bit) ^ SIGN);
+        shorts trial[VECTORS], smaller[VECTORS] = {0};
+        for (int v = 0; v < VECTORS; v++)
+            trial[v] = (found[v] | (int16_t)bit) ^ INT16_MIN;
         for (int tap = 0; tap < count; tap++) {
-            const int16_t *samples = corner + offsets[tap];
-            for (int i = 0; i < BLOCK; i++)
-                smaller[i] = (int16_t)(smaller[i] + (samples[i] < trial[i]));
+            GB_UNROLL
+            for (int v = 0; v < VECTORS; v++)
+                smaller[v] -= ((const shorts *)(corner + offsets[tap]))[v] < trial[v];
         }
-        for (int i = 0; i < BLOCK; i++)
-            found[i] |= smaller[i] <= rank ? (uint16_t)bit : 0;
+        for (int v = 0; v < VECTORS; v++)
+            found[v] |= (smaller[v] <= (int16_t)(count / 2)) & (int16_t)bit;
     }
 }
 
@@ -61,10 +67,10 @@ GB_INLINE void make_tile(const gb_tile *tile) {
     for (int y = tile->rows.first - above; y < tile->rows.end; y++) {
         load_row(tile, y + above);
         for (int i = 0; y >= tile->rows.first && i < samples; i += BLOCK) {
-            uint16_t found[BLOCK] = {0};
+            shorts found[VECTORS] = {0};
             find_medians(found, (const int16_t *)gb_tile_arena(tile).base + i, offsets, side * stage->y.taps);
             memcpy((uint16_t *)gb_tile_target(tile, y) + i, found,
-                   (size_t)gb_min(BLOCK, samples - i) * sizeof *found);
+                   (size_t)gb_min(BLOCK, samples - i) * sizeof(uint16_t));
         }
     }
 }

@@ -32,6 +32,7 @@ static void install(gb_cpu_ops *ops, const char *name) {
     ops->scale_to_shorts = scale_to_shorts;
     ops->slide_short_columns = slide_short_columns;
     ops->sum_short_columns = sum_short_columns;
+    ops->are_finite = are_finite;
     ops->add_row = add_row;
     ops->slide_columns = slide_columns;
     ops->add_pixels = add_pixels;
