@@ -48,16 +48,37 @@ static void load_new_row(walk *w, int which, int y) {
         w->sums.spoiled = memset(w->spoiled, 0, (size_t)w->sums.count * sizeof(int32_t));
 }
 
+/* False if the block has a value that is not finite, which has to be counted. */
+static bool add_block(const walk *w, int block) {
+    const gb_row_blocks *blocks = &w->tile->row_blocks;
+    if (!blocks->common[block - blocks->sums.rows.first])
+        return false;
+    const double *restrict terms = (const double *)gb_window_row(&blocks->sums, block) +
+                                   (ptrdiff_t)w->line.columns.first * w->line.channels;
+    double *restrict sums = w->sums.sum;
+    for (int i = 0, count = w->sums.count; i < count; i++)
+        sums[i] += terms[i];
+    return true;
+}
+
+static void add_rows(walk *w, gb_run run) {
+    const gb_span blocks = gb_row_blocks_within(&w->tile->row_blocks, run);
+    for (int row = run.span.first; row < run.span.end; row++) {
+        const int block = row / GB_BLOCK_ROWS;
+        if (row % GB_BLOCK_ROWS == 0 && block >= blocks.first && block < blocks.end && add_block(w, block)) {
+            row += GB_BLOCK_ROWS - 1;
+            continue;
+        }
+        load_new_row(w, GB_ENTERING, row);
+        w->tile->ops->add_row(&w->sums, w->rows[GB_ENTERING], run.times, &w->tile->stage->box_y);
+    }
+}
+
 static void start_columns(walk *w, int y) {
     const gb_box *box = &w->tile->stage->box_y;
     memset(w->sums.sum, 0, (size_t)w->sums.count * sizeof(double));
-    for (int which = 0; which < GB_WINDOW_RUNS; which++) {
-        const gb_run run = gb_window_run(gb_box_window(box, y), box->size, box->edge, which);
-        for (int row = run.span.first; row < run.span.end; row++) {
-            load_new_row(w, GB_ENTERING, row);
-            w->tile->ops->add_row(&w->sums, w->rows[GB_ENTERING], run.times, box);
-        }
-    }
+    for (int which = 0; which < GB_WINDOW_RUNS; which++)
+        add_rows(w, gb_window_run(gb_box_window(box, y), box->size, box->edge, which));
     load_new_row(w, GB_LEAVING, y - box->radius - 1);
 }
 

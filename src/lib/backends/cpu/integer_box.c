@@ -70,10 +70,8 @@ static void add_block(walk *w, int block) {
 }
 
 static void add_run(walk *w, gb_run run) {
-    const gb_span held = w->tile->row_blocks.sums.rows;
-    const gb_span blocks = {gb_max(gb_ceil_div(run.span.first, GB_BLOCK_ROWS), held.first),
-                            gb_min(run.span.end / GB_BLOCK_ROWS, held.end)};
-    if (run.times != 1 || blocks.first >= blocks.end) {
+    const gb_span blocks = gb_row_blocks_within(&w->tile->row_blocks, run);
+    if (gb_span_size(blocks) == 0) {
         add_rows(w, run.span, run.times);
         return;
     }

@@ -3,9 +3,9 @@
 #define GB_LIB_BACKENDS_CPU_SIMD_INSTALL_H
 
 #include "lib/backends/cpu/ops_grids.h"
-#include "lib/backends/cpu/simd/byte_box.h"
 #include "lib/backends/cpu/simd/convert.h"
 #include "lib/backends/cpu/simd/fixed.h"
+#include "lib/backends/cpu/simd/integer_box.h"
 #include "lib/backends/cpu/simd/sums.h"
 
 static void install(gb_cpu_ops *ops, const char *name) {

@@ -1,6 +1,6 @@
 /* The steps of GB_METHOD_INTEGER_BOX that are the same for every sample of a row. */
-#ifndef GB_LIB_BACKENDS_CPU_SIMD_BYTE_BOX_H
-#define GB_LIB_BACKENDS_CPU_SIMD_BYTE_BOX_H
+#ifndef GB_LIB_BACKENDS_CPU_SIMD_INTEGER_BOX_H
+#define GB_LIB_BACKENDS_CPU_SIMD_INTEGER_BOX_H
 
 #include "lib/backends/cpu/simd/vector.h"
 
