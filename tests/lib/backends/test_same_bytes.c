@@ -156,6 +156,23 @@ static void large_images_give_the_same_bytes(void **state) {
     }
 }
 
+/* Many tiles then start their windows from shared sums of rows, which must not hide a NaN. */
+static void tall_windows_give_the_same_bytes(void **state) {
+    for (int number = 0; number < 12; number++) {
+        dice d = dice_for(number);
+        test_case t = {.filter = make_filter(GPUBLUR_BOX, 150 + 17 * number, number % 5),
+                       .input = new_image(200, 900, 1 + number % 4, number % 3, 0)};
+        t.filter.flags |= number % 2 ? GPUBLUR_INDEPENDENT_ALPHA : 0;
+        t.output = new_image_like(&t.input);
+        fill_with_noise(&t.input, &d);
+        if (t.input.type == GPUBLUR_F32)
+            spoil_a_sample(&t.input, number);
+        snprintf(t.description, sizeof t.description, "tall case %d", number);
+        check_every_way(&t);
+        free_case(&t);
+    }
+}
+
 static void the_other_filters_give_the_same_bytes(void **state) {
     check_cases(random_filter_case, run.cases / 2, run.longest_side / 2);
 }
@@ -192,6 +209,7 @@ int main(int argc, char **argv) {
     run.longest_side = (int)strtol(argv[3], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_give_the_same_bytes),
                                        cmocka_unit_test(large_images_give_the_same_bytes),
+                                       cmocka_unit_test(tall_windows_give_the_same_bytes),
                                        cmocka_unit_test(the_other_filters_give_the_same_bytes),
                                        cmocka_unit_test(selections_give_the_same_bytes)};
     int status = EXIT_SKIPPED;
