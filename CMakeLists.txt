@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(gpublur VERSION ${version} LANGUAGES C)
 
 option(GPUBLUR_TESTS "Build the tests (needs cmocka and a C++ compiler)" OFF)
+option(GPUBLUR_PYTHON "Build the Python package (needs the headers of Python 3.11 or later)" OFF)
 option(GPUBLUR_WERROR "Treat warnings as errors" OFF)
 set(GPUBLUR_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -101,7 +102,12 @@ target_link_libraries(gpublur PRIVATE gpublur_command)
 add_executable(jpeg_alone bench/jpeg_alone.c)
 target_link_libraries(jpeg_alone PRIVATE gpublur_internal JPEG::JPEG)
 
-include(cmake/Install.cmake)
+if(GPUBLUR_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()
 
 if(GPUBLUR_TESTS)
   enable_testing()

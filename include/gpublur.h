@@ -13,8 +13,8 @@
  * CUDA.  The driver (libcuda.so.1) is opened on first need. The library retains the device's primary
  *   context, the one that the CUDA runtime, CuPy and PyTorch use, makes it current during a call and
  *   restores the caller's afterwards. Work on device memory is ordered after everything queued on
- *   the default stream, and is complete when the call returns. What NVRTC compiles is cached under
- *   XDG_CACHE_HOME.
+ *   the default stream, and is complete when the call returns, unless a gpublur_batch says otherwise. What
+ * NVRTC compiles is cached under XDG_CACHE_HOME.
  */
 #ifndef GPUBLUR_H
 #define GPUBLUR_H
@@ -117,7 +117,10 @@ GPUBLUR_API const char *gpublur_error(const gpublur_context *context);
 typedef enum gpublur_sample_type {
     GPUBLUR_U8 = 0,
     GPUBLUR_U16 = 1, /* in the machine's byte order */
-    GPUBLUR_F32 = 2  /* full scale is 1; never clipped */
+    GPUBLUR_F32 = 2, /* full scale is 1; never clipped */
+    /* Only in a gpublur_tensor. They are filtered as GPUBLUR_F32 is, and rounded once, to nearest. */
+    GPUBLUR_F16 = 3, /* IEEE half precision */
+    GPUBLUR_BF16 = 4 /* the upper half of a float */
 } gpublur_sample_type;
 
 typedef enum gpublur_alpha {
@@ -185,6 +188,10 @@ typedef enum gpublur_edge {
 #define GPUBLUR_DITHER 0x8U            /* round 8-bit output with a fixed pattern, against banding */
 #define GPUBLUR_USE_COLOR 0x10U        /* redact with `color`, not with the surroundings */
 
+/* Apply the transpose of a Gaussian or a box, which takes the gradient at its output to that at its input.
+ * For float samples that are not weighted by alpha, and with no selection. */
+#define GPUBLUR_ADJOINT 0x20U
+
 /* In pixels from the top left corner. It takes every pixel that it touches, and is clipped to the image; one
  * that is wholly outside is an error. This struct will not grow. */
 typedef struct gpublur_region {
@@ -247,6 +254,63 @@ GPUBLUR_API gpublur_status gpublur_apply(gpublur_context *context, const gpublur
 GPUBLUR_API gpublur_status gpublur_memory_needed(gpublur_context *context, const gpublur_filter *filter,
                                                  const gpublur_image *input, const gpublur_image *output,
                                                  uint64_t *bytes);
+
+/* How many pixels away from a result the filter reads, at most: the overlap that tiles of a larger image
+ * need. Pixelate, redact, kernels and selections depend on where a tile lies, and are GPUBLUR_ERROR_INVALID.
+ */
+GPUBLUR_API gpublur_status gpublur_reach(gpublur_context *context, const gpublur_filter *filter,
+                                         uint32_t *pixels);
+
+/* ---- Tensors ----------------------------------------------------------------------------------- */
+
+/* Images of one size, in any layout. The steps are in bytes, and are multiples of the sample's size. They may
+ * be negative, and in an input 0. For a packed N x C x H x W array of floats they are 4CHW, 4W, 4 and 4HW. */
+typedef struct gpublur_tensor {
+    size_t struct_size;
+    void *data; /* the first sample of the first image */
+    int64_t image_step, row_step, pixel_step, channel_step;
+    uint32_t count;    /* of images; count times channels is 1 to 2^31 - 1 */
+    uint32_t width;    /* 1 to GPUBLUR_MAX_SIDE */
+    uint32_t height;   /* 1 to GPUBLUR_MAX_SIDE */
+    uint32_t channels; /* any number; but 4 at most with alpha, a selection, dither or the bilateral filter */
+    int32_t type;      /* a gpublur_sample_type */
+    int32_t alpha;     /* a gpublur_alpha */
+    int64_t memory;    /* a gpublur_memory */
+} gpublur_tensor;
+
+#define GPUBLUR_TENSOR_INIT                                                                                  \
+    {                                                                                                        \
+        sizeof(gpublur_tensor), NULL, 0, 0, 0, 0, 0, 0, 0, 0, GPUBLUR_U8, GPUBLUR_ALPHA_NONE,                \
+            GPUBLUR_MEMORY_HOST                                                                              \
+    }
+
+/* A bit of gpublur_batch.flags: return as soon as work on device memory is queued.
+ *
+ * The tensors, and the context, must then last until the stream has done it. Scratch memory comes from a
+ * stream-ordered pool, so one context may serve any number of streams. Once the same call has been made
+ * before, and so its kernels are loaded, it can be captured in a CUDA graph, which needs the context for as
+ * long as it is used. On a driver without such pools (before CUDA 11.2), a call that needs scratch waits. */
+#define GPUBLUR_NO_WAIT 0x1U
+
+typedef struct gpublur_batch {
+    size_t struct_size;
+    /* In host memory, one for each image, in place of the filter's; or NULL. They are read during the call.
+     * Without radii_y or GPUBLUR_USE_RADIUS_Y, `radii` serves both axes. */
+    const double *radii, *radii_y;
+    void *cuda_stream; /* the cudaStream_t or CUstream for device memory; NULL: the default stream */
+    uint64_t flags;
+} gpublur_batch;
+
+#define GPUBLUR_BATCH_INIT                                                                                   \
+    { sizeof(gpublur_batch), NULL, NULL, NULL, 0 }
+
+/* Filters each image of a tensor, with the bytes that a call for it alone would give. The two tensors agree
+ * in all but their data and steps. The memory that one spans must not reach into the other's, and the
+ * output's samples must all be apart. `batch` may be NULL. The filter may be any but GPUBLUR_KERNEL. The
+ * report has no times for device memory. */
+GPUBLUR_API gpublur_status gpublur_apply_tensor(gpublur_context *context, const gpublur_filter *filter,
+                                                const gpublur_tensor *input, const gpublur_tensor *output,
+                                                const gpublur_batch *batch);
 
 /* ---- Streams of rows --------------------------------------------------------------------------- */
 

@@ -6,7 +6,7 @@
 #include "lib/plan/axis.h"
 #include "lib/plan/parameters.h"
 #include "lib/plan/pixel.h"
-#include "lib/plan/window.h"
+#include "lib/plan/view.h"
 
 enum {
     GB_WARP = 32
@@ -97,7 +97,7 @@ enum {
 #define GB_FIXED_WIDTH(channels) (GB_FIXED_SAMPLES / GB_PIXEL_SLOTS(channels))
 #define GB_FIXED_SHARED                                                                                      \
     ((GB_FIXED_ROWS + GB_FIXED_TAPS) * ((GB_FIXED_SAMPLES + 2) * 2 + 4) +                                    \
-     (GB_FIXED_SAMPLES + 3 * GB_FIXED_TAPS) * 4)
+     (GB_FIXED_SAMPLES + 3 * GB_FIXED_TAPS) * 4 + 2 * (int)sizeof(gb_short_kernel))
 
 /* ---- filters/ ---- */
 
@@ -143,6 +143,59 @@ typedef struct gb_convolve_args {
     gb_centred_weights across, down;
 } gb_convolve_args;
 
+/* ---- radii.h ---- */
+
+enum {
+    GB_MAX_RADII = 256,
+    GB_MAX_SHORT_REACH = 32
+};
+
+/* The radii of a launch's images, for a kernel that makes its own weights. Those of image i are at `step`
+ * times (i + first_plane) / planes. A negative one leaves the image out. */
+typedef struct gb_radii {
+    int planes; /* 0 if a plan gives the weights */
+    int first_plane, step, offset_of_y;
+    double values[GB_MAX_RADII];
+} gb_radii;
+
+/* A symmetric kernel, by distance from the middle. */
+typedef struct gb_short_kernel {
+    int reach;
+    float weights[GB_MAX_SHORT_REACH + 3];
+} gb_short_kernel;
+
+/* ---- batch.cu, relayout.cu, upload.cu ---- */
+
+enum {
+    GB_BATCH_THREADS = 256,
+    GB_BATCH_RUN = 32,
+    GB_BATCH_PITCH = GB_BATCH_THREADS + 1,
+    GB_UPLOAD_WORDS = 1000
+};
+
+/* The last runs of the last row read up to a row beyond it. */
+#define GB_BATCH_SHARED                                                                                      \
+    ((GB_BATCH_RUN + 2 * GB_MAX_SHORT_REACH) * 12 + (GB_BATCH_RUN + 1) * GB_BATCH_PITCH * 4 +                \
+     2 * (int)sizeof(gb_short_kernel) + 12)
+
+typedef struct gb_view_args {
+    gb_view source, target;
+} gb_view_args;
+
+typedef struct gb_batch_args {
+    gb_view source, target;
+    int tile_width, tiles_across;
+    int is_box, edge, is_adjoint;
+    gb_radii radii;
+} gb_batch_args;
+
+/* Unlike a copy from host memory, arguments never make the caller wait, and a CUDA graph keeps them. */
+typedef struct gb_upload_args {
+    unsigned *target;
+    int count;
+    unsigned words[GB_UPLOAD_WORDS];
+} gb_upload_args;
+
 /* ---- tensor.cu ---- */
 
 enum {
@@ -164,8 +217,9 @@ enum {
                      : (GB_TENSOR_ROW_BYTES(channels, steps) + 20 + 15) / 32 * 32 + 16)
 #define GB_TENSOR_OUT_PITCH(channels, steps) (GB_TENSOR_STRIP(channels, steps) * (channels) + 16)
 #define GB_TENSOR_SHARED(channels, steps)                                                                    \
-    (GB_TENSOR_ROWS *                                                                                        \
-     (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) + 2 * GB_TENSOR_OUT_PITCH(channels, steps)))
+    (GB_TENSOR_ROWS * (GB_TENSOR_STAGES * (GB_TENSOR_PITCH(channels, steps) + 4) +                           \
+                       2 * GB_TENSOR_OUT_PITCH(channels, steps)) +                                           \
+     2 * (int)sizeof(gb_short_kernel))
 
 /* For fixed.cu too. */
 typedef struct gb_tensor_args {
@@ -173,6 +227,7 @@ typedef struct gb_tensor_args {
     gb_tiling tiling;
     gb_axis x, y;     /* a box has no weights, only taps */
     int *translucent; /* set to 1 if any alpha is below full scale; may be null */
+    gb_radii radii;
 } gb_tensor_args;
 
 /* ---- tensor_probe.cu ---- */

@@ -59,7 +59,7 @@ GB_INLINE void convolve(const Window &values, const gb_centred_weights &weights,
 template <int TYPE>
 GB_INLINE void fetch_column(unsigned (&stored)[WINDOW], const Shared &shared, const gb_window &window,
                             int sample) {
-    const byte *top = window.data + (sample << TYPE);
+    const byte *top = gb_window_row(&window, window.rows.first) + (sample << TYPE);
     UNROLL
     for (int i = 0; i < WINDOW; i++)
         stored[i] = *reinterpret_cast<const typename Sample<TYPE>::Type *>(

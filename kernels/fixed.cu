@@ -4,6 +4,7 @@
  * down a column. An integer, read as the bits of a float, is that integer times 2^-149. So samples need no
  * conversion, and as the sums have fewer than 24 bits they are exact. */
 #include "pixels.h"
+#include "radii.h"
 
 #include "lib/plan/fixed_point.h"
 
@@ -18,6 +19,7 @@ struct Shared {
     Vector<float, RUN> across[TAPS / RUN], down[TAPS / RUN];
     int columns[GB_FIXED_SAMPLES + TAPS], rows[ROWS]; /* the sources of the tile's extended ones */
     unsigned short between[ROWS][GB_FIXED_SAMPLES + 2];
+    Kernels kernels;
 };
 
 static_assert(sizeof(Shared) == GB_FIXED_SHARED, "the host reserves this much");
@@ -49,20 +51,23 @@ GB_INLINE void convolve(float (&sums)[RUN], const Vector<float, RUN> *weights, i
 GB_INLINE void load_tables(Shared &shared, const gb_tensor_args &args, const Tile &tile) {
     const int i = thread_index();
     if (i < TAPS) {
-        shared.across[i / RUN][i % RUN] = i < args.x.taps ? args.x.weights[i] * GAIN : 0;
-        shared.down[i / RUN][i % RUN] = i < args.y.taps ? args.y.weights[i] * GAIN : 0;
+        shared.across[i / RUN][i % RUN] = weight_at(shared.kernels.x, i - shared.kernels.x.reach) * GAIN;
+        shared.down[i / RUN][i % RUN] = weight_at(shared.kernels.y, i - shared.kernels.y.reach) * GAIN;
     }
     if (i < WIDTH + TAPS)
         shared.columns[i] =
-            gb_edge_source(tile.columns.first + args.x.origin + i, args.x.source_size, args.x.edge);
+            gb_edge_source(tile.columns.first - shared.kernels.x.reach + i, args.x.source_size, args.x.edge);
     if (i < ROWS)
-        shared.rows[i] = gb_edge_source(tile.rows.first + args.y.origin + i, args.y.source_size, args.y.edge);
+        shared.rows[i] =
+            gb_edge_source(tile.rows.first - shared.kernels.y.reach + i, args.y.source_size, args.y.edge);
 }
 
 GB_INLINE void filter_rows(Shared &shared, const gb_tensor_args &args, const Tile &tile) {
     constexpr int PER_ROW = SAMPLES / RUN, AT_ONCE = THREADS / PER_ROW;
     const int c = thread_index() % CHANNELS, first = thread_index() % PER_ROW / CHANNELS * RUN;
-    const int x = tile.columns.first + args.x.origin, rows = gb_span_size(tile.rows) + args.y.taps - 1;
+    const int x = tile.columns.first - shared.kernels.x.reach,
+              rows = gb_span_size(tile.rows) + 2 * shared.kernels.y.reach;
+    const int taps = 2 * shared.kernels.x.reach + 1;
     const bool inside = x >= 0 && x + WIDTH + TAPS <= args.x.source_size;
     NO_UNROLL
     for (int y = thread_index() / PER_ROW; thread_index() < AT_ONCE * PER_ROW && y < rows; y += AT_ONCE) {
@@ -70,9 +75,9 @@ GB_INLINE void filter_rows(Shared &shared, const gb_tensor_args &args, const Til
         float sums[RUN] = {};
         if (shared.rows[y] != GB_OUTSIDE && inside) {
             const byte *start = row + (x + first) * CHANNELS;
-            convolve(sums, shared.across, args.x.taps, [&](int i) { return unsigned(start[i * CHANNELS]); });
+            convolve(sums, shared.across, taps, [&](int i) { return unsigned(start[i * CHANNELS]); });
         } else if (shared.rows[y] != GB_OUTSIDE) {
-            convolve(sums, shared.across, args.x.taps, [&](int i) {
+            convolve(sums, shared.across, taps, [&](int i) {
                 const int source = shared.columns[first + i];
                 return source == GB_OUTSIDE ? 0U : row[source * CHANNELS];
             });
@@ -98,7 +103,7 @@ GB_INLINE void filter_columns(const Shared &shared, const gb_tensor_args &args, 
     for (int top = thread_index() / GB_FIXED_SAMPLES * RUN; top < rows;
          top += THREADS / GB_FIXED_SAMPLES * RUN) {
         float sums[RUN] = {BIAS, BIAS, BIAS, BIAS, BIAS, BIAS, BIAS, BIAS};
-        convolve(sums, shared.down, args.y.taps,
+        convolve(sums, shared.down, 2 * shared.kernels.y.reach + 1,
                  [&](int i) { return unsigned(shared.between[top + i][sample]); });
         byte *out = gb_window_row(&args.target.window, tile.rows.first + top) +
                     tile.columns.first * CHANNELS + sample;
@@ -112,6 +117,9 @@ GB_INLINE void filter_columns(const Shared &shared, const gb_tensor_args &args, 
 KERNEL(gb_tensor_args, THREADS, 4) {
     Shared &shared = *reinterpret_cast<Shared *>(shared_memory());
     const Tile tile = block_tile(args.tiling, args.target);
+    if (is_left_out(args.radii))
+        return;
+    load_kernels(shared.kernels, args, FIXED_GAUSSIAN);
     load_tables(shared, args, tile);
     sync_block();
     filter_rows(shared, args, tile);

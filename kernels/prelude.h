@@ -53,7 +53,16 @@ GB_INLINE int block_threads() {
     return count;
 }
 
-/* Grids are one-dimensional, since the other two dimensions stop at 65535. */
+/* A grid's second dimension is the images of a batch. */
+GB_INLINE int image_index() {
+    int index;
+    asm("mov.u32 %0, %%ctaid.y;" : "=r"(index));
+    return index;
+}
+
+#define GB_IMAGE_INDEX image_index()
+
+/* The tiles of an image lie along the first dimension alone, since the other two stop at 65535. */
 GB_INLINE int block_index() {
     int index;
     asm("mov.u32 %0, %%ctaid.x;" : "=r"(index));
@@ -145,6 +154,19 @@ GB_INLINE float fma_round_up(float a, float b, float c) {
     float result;
     asm("fma.rp.f32 %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));
     return result;
+}
+
+/* gb_from_f16 and gb_to_f16 in one instruction. */
+GB_INLINE float widen_half(unsigned short half) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(half));
+    return value;
+}
+
+GB_INLINE unsigned short narrow_to_half(float value) {
+    unsigned short half;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
+    return half;
 }
 
 /* The rest needs sm_80. */

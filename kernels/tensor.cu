@@ -6,6 +6,7 @@
  * memory. Each warp filters 16 columns along the rows, keeps the last STEPS results in registers, and
  * multiplies those by the vertical weights: one product's output is laid out as the next one's input. */
 #include "quads.h"
+#include "radii.h"
 
 #include "lib/plan/fixed_point.h"
 
@@ -20,6 +21,7 @@ struct Shared {
     byte in[STAGES][ROWS][PITCH];
     byte out[2][ROWS][OUT_PITCH];
     int start[STAGES][ROWS]; /* rows are copied as aligned chunks, so each begins up to 15 bytes in */
+    Kernels kernels;
 };
 static_assert(sizeof(Shared) == GB_TENSOR_SHARED(CHANNELS, STEPS), "the host reserves this much");
 
@@ -108,12 +110,13 @@ struct Fetcher {
 /* ---- Filtering ---- */
 
 /* The weights at two neighbouring places in a window of 2 * REACH + 1. */
-GB_INLINE unsigned weight_pair(const gb_axis &axis, int place) {
+GB_INLINE unsigned weight_pair(const gb_short_kernel &kernel, int place) {
     float pair[2];
     UNROLL
     for (int i = 0; i < 2; i++) {
-        const int tap = place + i - REACH + axis.taps / 2;
-        pair[i] = tap < 0 || tap >= axis.taps ? 0 : BOX ? 1 : axis.weights[tap] * GB_WEIGHT_ONE;
+        const int offset = place + i - REACH;
+        pair[i] = BOX ? float(offset >= -kernel.reach && offset <= kernel.reach)
+                      : weight_at(kernel, offset) * GB_WEIGHT_ONE;
     }
     return pack_halves(pair[0], pair[1]);
 }
@@ -124,14 +127,14 @@ struct Bands {
     unsigned across[STEPS][4];
     unsigned down[2 * STEPS + 1];
 
-    GB_MEMBER explicit Bands(const gb_tensor_args &args) {
+    GB_MEMBER explicit Bands(const Kernels &kernels) {
         const int g = lane_index() / 4, t = lane_index() % 4;
         UNROLL
         for (int i = 0; i < 4 * STEPS; i++)
-            across[i / 4][i % 4] = weight_pair(args.x, 16 * (i / 4) + 4 * t + (i & 2) - (2 * g + (i & 1)));
+            across[i / 4][i % 4] = weight_pair(kernels.x, 16 * (i / 4) + 4 * t + (i & 2) - (2 * g + (i & 1)));
         UNROLL
         for (int i = 0; i <= 2 * STEPS; i++) {
-            down[i] = weight_pair(args.y, 8 * (i - 1) + 2 * t - g);
+            down[i] = weight_pair(kernels.y, 8 * (i - 1) + 2 * t - g);
             if (BOX) /* as integers: a half of 1 has its bit 10 set */
                 down[i] = down[i] >> 10 & 0x10001;
         }
@@ -296,7 +299,12 @@ KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
     Shared &shared = *reinterpret_cast<Shared *>(shared_memory());
     const Tile tile = block_tile(args.tiling, args.target);
     const int rounds = gb_ceil_div(gb_span_size(tile.rows), ROWS) + STEPS - 1, top = tile.rows.first - REACH;
-    const Bands bands(args);
+    if (is_left_out(args.radii))
+        return;
+    load_kernels(shared.kernels, args, BOX ? BOX_WEIGHTS : FIXED_GAUSSIAN);
+    const Bands bands(shared.kernels);
+    const float box_scale =
+        BOX ? 1 / float((2 * shared.kernels.x.reach + 1) * (2 * shared.kernels.y.reach + 1)) : 0;
     Ring rings[TILES] = {};
     float least_alpha[TILES][2];
     UNROLL
@@ -332,8 +340,7 @@ KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
             filter_across(rings[i], least_alpha[i], shared, filling, tile_column(i), bands,
                           args.source.alignment == 16);
             if (round >= STEPS - 1)
-                filter_down(shared.out[round & 1], rings[i], tile_column(i), bands,
-                            args.target.encoding.scale);
+                filter_down(shared.out[round & 1], rings[i], tile_column(i), bands, box_scale);
         }
     }
     if (CHANNELS % 2 == 0 && args.translucent)

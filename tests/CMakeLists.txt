@@ -34,6 +34,7 @@ foreach(name accuracy api cgroup cost_model driver_abi elementary error_bound ex
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
+gpublur_test(tensors_cpu cpu test_tensors cpu 400 120)
 
 set(golden_hashes ${CMAKE_CURRENT_SOURCE_DIR}/lib/filters/golden.txt)
 gpublur_test(golden cpu test_golden cpu ${golden_hashes})
@@ -45,16 +46,19 @@ gpublur_test(program_of_0_1_0 cpu program_of_0_1_0)
 
 if(GPUBLUR_MODULES)
   gpublur_test(nvrtc cpu test_nvrtc)
-    gpublur_test(golden_real_gpu gpu test_golden cuda ${golden_hashes})
+  gpublur_test(tensors_real_gpu gpu test_tensors cuda 1500 600)
+  gpublur_test(golden_real_gpu gpu test_golden cuda ${golden_hashes})
   gpublur_test(same_bytes_real_gpu gpu test_same_bytes cuda 1500 3000)
 endif()
 
 # ThreadSanitizer cannot follow the fake driver's fibers.
 set(with_fake_driver FALSE)
-if(GPUBLUR_MODULES AND NOT GPUBLUR_SANITIZE MATCHES "thread")
+if(GPUBLUR_HAS_PTX AND NOT GPUBLUR_SANITIZE MATCHES "thread")
   set(with_fake_driver TRUE)
   add_subdirectory(fake_cuda)
   gpublur_test(same_bytes_fake_gpu fake test_same_bytes cuda 200 400)
+  gpublur_test(tensors_fake_gpu fake test_tensors cuda 200 120)
+  gpublur_test(tensors_without_pools fake ${CMAKE_COMMAND} -E env FAKE_CUDA_NO_POOLS=1 $<TARGET_FILE:test_tensors> cuda 40 60)
   gpublur_test(gpu_faults fake test_gpu_faults)
 endif()
 

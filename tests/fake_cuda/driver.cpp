@@ -7,6 +7,7 @@
  *   FAKE_CUDA_MAX_PITCH=BYTES    two-dimensional copies refuse more
  *   FAKE_CUDA_WATCHDOG=BLOCKS    there is one, and it ends a launch of more blocks
  *   FAKE_CUDA_FLUSH=1            the tensor cores take subnormal halves for 0
+ * FAKE_CUDA_NO_POOLS=1         there are no stream-ordered memory pools
  *   FAKE_CUDA_IDLE=1             kernels do nothing
  *
  * It cannot run machine code, so a user's kernel is always examples/kernels/mean.cu. */
@@ -24,6 +25,7 @@ extern "C" {
 
 #define EXPORT_CALL(name, ...) __attribute__((visibility("default"))) cu_result name(__VA_ARGS__);
 GB_DRIVER_CALLS(EXPORT_CALL)
+GB_POOL_CALLS(EXPORT_CALL)
 }
 
 bool fake::flushes_subnormals;
@@ -39,6 +41,7 @@ struct CUfunc_st {
 
 struct CUstream_st {};
 struct CUctx_st {};
+struct CUmemPoolHandle_st {};
 
 struct CUevent_st {
     bool recorded;
@@ -116,6 +119,11 @@ cu_result release(Action action) {
 
 char *memory_at(cu_pointer address) {
     return reinterpret_cast<char *>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+void *allocate(size_t size) {
+    void *memory = nullptr;
+    return posix_memalign(&memory, 256, size) == 0 ? memset(memory, 0xff, size) : nullptr; /* as floats, NaN */
 }
 
 char *first_row(const cu_copy_side &side) {
@@ -225,32 +233,49 @@ cu_result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu_function, 
 cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y, unsigned grid_z,
                          unsigned threads, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                          cu_stream, void **arguments, void **) {
-    if (int(blocks) < 1 || grid_y * grid_z * block_y * block_z != 1 || threads == 0 ||
+    if (int(blocks) < 1 || grid_y < 1 || grid_y > 65535 || grid_z * block_y * block_z != 1 || threads == 0 ||
         threads % fake::WARP != 0 || threads > unsigned(function->kernel->max_threads) ||
         shared_bytes > unsigned(function->shared_limit))
         return INVALID_VALUE;
-    if (int(blocks) > most_blocks())
+    if (long(blocks) * grid_y > most_blocks())
         return TIMEOUT;
     return in_context(__func__, [=] {
         const std::lock_guard<std::mutex> guard(lock);
         fake::flushes_subnormals = getenv("FAKE_CUDA_FLUSH");
-        if (!getenv("FAKE_CUDA_IDLE"))
+        for (fake::position.image = 0; !getenv("FAKE_CUDA_IDLE") && fake::position.image < int(grid_y); fake::position.image++)
             fake::run_grid(*function->kernel, arguments[0], int(blocks), int(threads), int(shared_bytes));
     });
 }
 
 cu_result cuMemAlloc_v2(cu_pointer *address, size_t size) {
-    void *memory = nullptr;
-    const cu_result result = in_context(__func__, [&] {
-        if (posix_memalign(&memory, 256, size) == 0)
-            memset(memory, 0xff, size); /* as floats, NaN */
-    });
-    *address = reinterpret_cast<cu_pointer>(memory);
-    return result || memory ? result : cu_result(GB_CU_OUT_OF_MEMORY);
+    const cu_result result = in_context(__func__, [=] { *address = reinterpret_cast<cu_pointer>(allocate(size)); });
+return result || *address ? result : cu_result(GB_CU_OUT_OF_MEMORY);
 }
 
 cu_result cuMemFree_v2(cu_pointer address) {
     return release([=] { free(memory_at(address)); });
+}
+
+cu_result cuMemPoolCreate(cu_pool *pool, const struct CUmemPoolProps_st *) {
+    constexpr cu_result NOT_SUPPORTED = 801;
+    return getenv("FAKE_CUDA_NO_POOLS") ? NOT_SUPPORTED : in_context(__func__, [=] { *pool = new CUmemPoolHandle_st; });
+}
+
+cu_result cuMemPoolDestroy(cu_pool pool) {
+    return release([=] { delete pool; });
+}
+
+cu_result cuMemPoolSetAttribute(cu_pool, unsigned, void *) {
+    return in_context(__func__, [] {});
+}
+
+cu_result cuMemAllocFromPoolAsync(cu_pointer *address, size_t size, cu_pool, cu_stream) {
+    const cu_result result = in_context(__func__, [=] { *address = reinterpret_cast<cu_pointer>(allocate(size)); });
+    return result || *address ? result : cu_result(GB_CU_OUT_OF_MEMORY);
+}
+
+cu_result cuMemFreeAsync(cu_pointer address, cu_stream) {
+    return cuMemFree_v2(address);
 }
 
 cu_result cuMemHostAlloc(void **memory, size_t size, unsigned) {

@@ -34,6 +34,12 @@ GB_INLINE int block_threads() {
     return fake::position.threads;
 }
 
+GB_INLINE int image_index() {
+    return fake::position.image;
+}
+
+#define GB_IMAGE_INDEX image_index()
+
 GB_INLINE int block_index() {
     return fake::position.block;
 }
@@ -108,6 +114,9 @@ GB_INLINE float fma_round_down(float a, float b, float c) {
 GB_INLINE float fma_round_up(float a, float b, float c) {
     return fma_rounded(a, b, c, 1e30F);
 }
+
+using fake::narrow_to_half;
+using fake::widen_half;
 
 GB_INLINE unsigned exact_half(float value) {
     int exponent;

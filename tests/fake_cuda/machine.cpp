@@ -19,6 +19,8 @@
 #define SWITCHES_FIBERS __attribute__((noinline))
 #endif
 
+#include "lib/plan/view.h"
+
 namespace fake {
 
 Position position;
@@ -146,7 +148,7 @@ void run_grid(const Kernel &kernel, const void *args, int blocks, int threads, i
     running_args = args;
     for (int block = 0; block < blocks; block++) {
         shared.assign(shared.size(), 0xa5);
-        position = {block, 0, threads, shared.data()};
+        position = {position.image, block, 0, threads, shared.data()};
         run_block();
     }
 }
@@ -167,6 +169,14 @@ void copy_later(void *to, const void *from) {
     if ((reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from)) % COPY_BYTES != 0)
         fault("a misaligned asynchronous copy");
     fibers[position.thread].copies.push_back({to, from, fibers[position.thread].copy_groups});
+}
+
+float widen_half(unsigned short half) {
+    return gb_from_f16(half);
+}
+
+unsigned short narrow_to_half(float value) {
+    return static_cast<unsigned short>(gb_to_f16(value));
 }
 
 void end_copy_group() {

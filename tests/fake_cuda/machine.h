@@ -21,7 +21,7 @@ void run_grid(const Kernel &kernel, const void *args, int blocks, int threads, i
 
 /* For the thread that is running. */
 struct Position {
-    int block, thread, threads;
+    int image, block, thread, threads;
     unsigned char *shared;
 };
 extern Position position;
@@ -36,6 +36,9 @@ const LaneWords *exchange(const unsigned *words, int count);
 void copy_later(void *to, const void *from);
 void end_copy_group();
 void wait_for_copy_groups(int still_pending);
+
+float widen_half(unsigned short half);
+unsigned short narrow_to_half(float value);
 
 [[noreturn]] void fault(const char *what);
 

@@ -2,6 +2,7 @@
 #include "lib/api/apply.h"
 
 #include "base/buffer.h"
+#include "lib/filters/filters.h"
 
 static size_t scratch_bytes(const gpublur_context *context, const gb_plan *plan) {
     const gb_work work = {plan, {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
@@ -68,5 +69,21 @@ gpublur_status gpublur_memory_needed(gpublur_context *context, const gpublur_fil
             gb_measure_request(context, &job.request, &needed);
     }
     *bytes = needed;
+    return context->error.status;
+}
+
+gpublur_status gpublur_reach(gpublur_context *context, const gpublur_filter *filter, uint32_t *pixels) {
+    if (!context || !pixels)
+        return GPUBLUR_ERROR_INVALID;
+    gb_context_enter(context);
+    gpublur_filter own;
+    if (!gb_read_filter(&own, filter, &context->error))
+        return context->error.status;
+    if (own.selection || own.kind == GPUBLUR_PIXELATE || own.kind == GPUBLUR_KERNEL)
+        gb_error_set(&context->error, GPUBLUR_ERROR_INVALID,
+                     "this filter depends on where a tile lies, so it has no reach");
+    else
+        *pixels = (uint32_t)gb_filter_reach(own.kind, own.radius > own.radius_y ? own.radius : own.radius_y,
+                                            (int)own.passes);
     return context->error.status;
 }

@@ -91,7 +91,7 @@ static bool filter_with_surroundings(const selected *s, gb_request request) {
     const gb_canvas *canvas = &s->canvas;
     const gb_window source = {gb_window_row(&canvas->source, canvas->support.rows.first) +
                                   (ptrdiff_t)canvas->support.columns.first * gb_pixel_bytes(&canvas->from),
-                              canvas->source.stride, canvas->filtered.rows};
+                              canvas->source.stride, canvas->filtered.rows, 0};
     gb_canvas_load(canvas);
     return run(s, surroundings_request(request), source, canvas->filtered);
 }
@@ -177,12 +177,13 @@ static bool visit_patches(selected *s, patch_visitor *visit) {
     s->near_regions = calloc((size_t)selection->region_count + 1, sizeof *s->near_regions);
     bool done = (patches && s->near_regions) || gb_fail_memory(&s->context->error);
     const int count = done ? gb_find_patches(patches, selection) : 0;
+    const double share = s->context->dispatcher.plan_share;
     double pixels = 0;
     for (int i = 0; i < count; i++)
         pixels += pixels_in(&patches[i]);
     for (int i = 0; done && i < count; i++) {
         if (visit == filter_patch)
-            s->context->dispatcher.plan_share = pixels_in(&patches[i]) / pixels;
+            s->context->dispatcher.plan_share = share * pixels_in(&patches[i]) / pixels;
         done = visit_patch(s, &patches[i], visit);
     }
     free(patches);

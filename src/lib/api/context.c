@@ -80,6 +80,7 @@ void gpublur_trim(gpublur_context *context) {
     if (!context)
         return;
     free_memory(context, &context->spare);
+    gb_buffer_free(&context->copies);
     gb_cpu_trim(context->dispatcher.cpu);
 }
 
@@ -95,6 +96,7 @@ void gpublur_destroy(gpublur_context *context) {
         return;
     notice_fork(context);
     free_memory(context, &context->spare);
+    gb_buffer_free(&context->copies);
     gb_dispatcher_free(&context->dispatcher);
     gb_plan_release(context->plan);
     free(context);

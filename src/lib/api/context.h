@@ -2,6 +2,7 @@
 #ifndef GB_LIB_API_CONTEXT_H
 #define GB_LIB_API_CONTEXT_H
 
+#include "base/buffer.h"
 #include "lib/api/dispatch.h"
 
 /* Host memory for a stream's rows. */
@@ -18,6 +19,7 @@ struct gpublur_context {
     gb_plan *plan; /* the latest, since a batch of images tends to repeat it */
     gb_dispatcher dispatcher;
     gb_row_memory spare; /* the latest stream's: faulting in and pinning fresh pages costs more than a blur */
+    gb_buffer copies;    /* of a tensor's image, where plans cannot use it as it is */
     size_t memory_bytes; /* of the latest job */
 };
 

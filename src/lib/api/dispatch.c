@@ -196,6 +196,19 @@ bool gb_dispatch(gb_dispatcher *dispatcher, gb_work work, gb_error *error) {
     return true;
 }
 
+bool gb_dispatch_batch(gb_dispatcher *dispatcher, const gb_batch *batch, gb_error *error) {
+    const gb_backend *named = gb_backend_of(dispatcher->options.backend);
+    if (named && !named->reaches_device_memory)
+        return gb_fail(error, GPUBLUR_ERROR_INVALID, "the %s backend cannot reach device memory",
+                       named->is_gpu ? named->name : "CPU");
+    dispatcher->on_device = true;
+    if (!gb_dispatcher_start_gpu(dispatcher, error) ||
+        !dispatcher->gpu.backend->run_batch(dispatcher->gpu.instance, batch, error))
+        return false;
+    dispatcher->gpu_rows += (uint64_t)batch->target.count * (uint64_t)batch->target.height;
+    return true;
+}
+
 static const char *explain(gb_dispatcher *dispatcher) {
     if (dispatcher->options.backend != GPUBLUR_BACKEND_AUTO)
         return "it was asked for";

@@ -49,6 +49,9 @@ bool gb_dispatcher_chooses_gpu(gb_dispatcher *dispatcher);
 
 bool gb_dispatch(gb_dispatcher *dispatcher, gb_work work, gb_error *error);
 
+/* For a batch in device memory. */
+bool gb_dispatch_batch(gb_dispatcher *dispatcher, const gb_batch *batch, gb_error *error);
+
 gpublur_report gb_dispatcher_report(gb_dispatcher *dispatcher);
 
 #endif

@@ -149,7 +149,7 @@ static void copy_rows(const gpublur_stream *stream, const gb_window *to, const g
 
 /* Moves the rows that are kept to the front of the window. */
 static void slide_window(const gpublur_stream *stream, row_window *window, gb_span kept) {
-    const gb_window slid = {window->held.data, window->held.stride, kept};
+    const gb_window slid = {window->held.data, window->held.stride, kept, 0};
     if (gb_span_size(kept) <= kept.first - window->held.rows.first)
         copy_rows(stream, &slid, &window->held, kept, window->row_bytes);
     else

@@ -66,6 +66,8 @@ static bool read_image(gpublur_image *image, const gpublur_image *given, const c
                        GPUBLUR_MAX_SIDE);
     if (image->channels < 1 || image->channels > GB_MAX_CHANNELS)
         return invalid(error, "the %s has %u channels; it must have 1 to 4", name, image->channels);
+    if (image->type == GPUBLUR_F16 || image->type == GPUBLUR_BF16)
+        return invalid(error, "the %s has 16-bit floats, which only gpublur_apply_tensor takes", name);
     if (image->type < GPUBLUR_U8 || image->type > GPUBLUR_F32)
         return invalid(error, "the %s has an unknown sample type", name);
     if (image->max_value > type_max[image->type])
@@ -97,7 +99,7 @@ static bool read_settings(gpublur_filter *filter, gb_error *error) {
     return filter->kind != GPUBLUR_REDACT || filter->selection || invalid(error, "redact needs a selection");
 }
 
-static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error) {
+bool gb_read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error) {
     if (!gb_read_struct(filter, sizeof *filter, given, "filter", error))
         return false;
     const gb_filter_kind *kind = gb_filter_kind_of(filter->kind);
@@ -116,7 +118,7 @@ static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_
     if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
         return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
     if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER |
-                          GPUBLUR_USE_COLOR))
+                          GPUBLUR_USE_COLOR | GPUBLUR_ADJOINT))
         return invalid(error, "the filter has unknown flags");
     if (kind->needs_source && (!filter->source || filter->selection))
         return invalid(error, "a kernel needs its source, and takes no selection");
@@ -124,16 +126,27 @@ static bool read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_
     return read_settings(filter, error);
 }
 
+void gb_set_radii(gb_request *request, double radius_x, double radius_y, bool has_selection) {
+    request->radius_x = radius_x;
+    request->radius_y = radius_y;
+    if (!has_selection) /* else the regions' scales come first */
+        gb_request_scale(request, 1);
+    /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
+    if (!gb_request_filters(request))
+        request->linear = request->weighted = false;
+}
+
 static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input,
                                const gpublur_image *output) {
     const bool dithers = filter->flags & GPUBLUR_DITHER && output->type == GPUBLUR_U8;
     gb_request request = {
-        .radius_x = filter->radius,
+
         .amount = filter->amount,
         .threshold = filter->threshold,
         .range = filter->range,
         .angle = filter->angle,
-        .radius_y = filter->radius_y,
+        .is_adjoint =
+            filter->flags & GPUBLUR_ADJOINT && (filter->edge == GB_CLAMP || filter->edge == GB_MIRROR),
         .user_source = filter->source,
         .user_source_hash = filter->source ? gb_hash_text(GB_EMPTY_HASH, filter->source) : 0,
         .kind = filter->kind,
@@ -150,11 +163,7 @@ static gb_request make_request(const gpublur_filter *filter, const gpublur_image
         .dither = dithers,
         .output_type = dithers ? GB_U16 : output->type,
         .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
-    if (!filter->selection) /* else the regions' scales come first */
-        gb_request_scale(&request, 1);
-    /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
-    if (!gb_request_filters(&request))
-        request.linear = request.weighted = false;
+    gb_set_radii(&request, filter->radius, filter->radius_y, filter->selection != NULL);
     return request;
 }
 
@@ -208,11 +217,16 @@ static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error
     return !own.mask || read_mask(&job->selection, own.mask, error);
 }
 
+static bool has_adjoint(const gpublur_filter *filter, const gb_request *request) {
+    return (filter->kind == GPUBLUR_GAUSSIAN || filter->kind == GPUBLUR_BOX) && !filter->selection &&
+           !request->weighted && request->input_type == GB_F32 && request->output_type == GB_F32;
+}
+
 bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
                  const gpublur_image *output, gb_error *error) {
     gpublur_filter own;
     const gpublur_image *in = &job->input, *out = &job->output;
-    if (!read_filter(&own, filter, error) || !read_image(&job->input, input, "input", error) ||
+    if (!gb_read_filter(&own, filter, error) || !read_image(&job->input, input, "input", error) ||
         !read_image(&job->output, output, "output", error))
         return false;
     if (in->width != out->width || in->height != out->height || in->channels != out->channels ||
@@ -222,6 +236,9 @@ bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image 
     job->request = make_request(&own, in, out);
     if (job->request.linear && in->alpha == GPUBLUR_ALPHA_PREMULTIPLIED)
         return invalid(error, "linear light needs straight alpha, not premultiplied");
+    if (own.flags & GPUBLUR_ADJOINT && !has_adjoint(&own, &job->request))
+        return invalid(
+            error, "only a Gaussian or a box has an adjoint: on floats, with no weighted alpha or selection");
     job->has_selection = own.selection != NULL;
     job->has_colour = own.flags & GPUBLUR_USE_COLOR;
     memcpy(job->colour, own.color, sizeof job->colour);
@@ -242,7 +259,7 @@ bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pi
         return invalid(error, "a stride of %zu does not suit rows of %zu bytes", stride, row_bytes(format));
     if (((uintptr_t)pixels | stride) % (size_t)gb_sample_bytes(format->type) != 0)
         return invalid(error, "the pixels and the stride must be multiples of the sample's size");
-    *window = (gb_window){(unsigned char *)pixels, (long)stride, rows};
+    *window = (gb_window){(unsigned char *)pixels, (gb_int64)stride, rows, 0};
     return true;
 }
 

@@ -20,6 +20,12 @@ bool gb_read_struct(void *own, size_t own_size, const void *given, const char *n
 
 bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_error *error);
 
+/* Reading the result again changes nothing. */
+bool gb_read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error);
+
+/* Gives a job's request other radii, which are no larger. */
+void gb_set_radii(gb_request *request, double radius_x, double radius_y, bool has_selection);
+
 /* Checks all but the images' pixels and strides. */
 bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
                  const gpublur_image *output, gb_error *error);

@@ -4,6 +4,7 @@
 #ifndef GB_LIB_BACKENDS_BACKEND_H
 #define GB_LIB_BACKENDS_BACKEND_H
 
+#include "lib/plan/batch.h"
 #include "lib/plan/work.h"
 
 /* An open backend. Each has a struct of its own behind this. */
@@ -43,6 +44,8 @@ typedef struct gb_backend {
 
     /* The rest is for GPUs alone. */
 
+    /* For a backend that reaches device memory, where the batch lies. */
+    bool (*run_batch)(gb_instance *instance, const gb_batch *batch, gb_error *error);
     /* Loads what a plan needs, so that its first rows are not held up. */
     bool (*warm_up)(gb_instance *instance, const gb_plan *plan, gb_error *error);
 

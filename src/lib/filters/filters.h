@@ -31,6 +31,7 @@ typedef struct gb_filter_kind {
     bool needs_source; /* and has no need of a radius */
     /* It is a weighted mean. Under a selection, the pixels that are kept then get a weight of 0. */
     bool is_mean;
+    bool mixes_channels;   /* even those that are not alpha */
     double reach;          /* in radii: no pixel further away counts. One more pixel is allowed for */
     double trial_radii[3]; /* for --doctor: one for each of its methods, as far as the first 0 */
 } gb_filter_kind;
@@ -50,6 +51,6 @@ bool gb_request_filters(const gb_request *request);
 /* The planner for any request. */
 gb_planner gb_plan_request;
 
-gb_planner gb_plan_dither;
+gb_planner gb_plan_adjoint, gb_plan_dither;
 
 #endif

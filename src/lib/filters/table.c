@@ -21,7 +21,13 @@ static const gb_filter_kind KINDS[] = {
     [GPUBLUR_UNSHARP] =
         {"unsharp", gb_plan_unsharp, BELL | GB_TAKES_AMOUNT | GB_TAKES_THRESHOLD, ANY, .reach = 6, {2}},
     [GPUBLUR_MEDIAN] = {"median", gb_plan_median, WINDOWED, 127, .whole_radius = true, .reach = 1, {1, 5}},
-    [GPUBLUR_BILATERAL] = {"bilateral", gb_plan_bilateral, BELL | GB_TAKES_RANGE, 32, .reach = 6, {1.5}},
+    [GPUBLUR_BILATERAL] = {"bilateral",
+                           gb_plan_bilateral,
+                           BELL | GB_TAKES_RANGE,
+                           32,
+                           .mixes_channels = true,
+                           .reach = 6,
+                           {1.5}},
     [GPUBLUR_SOBEL] = {"sobel", gb_plan_sobel, .takes = GB_TAKES_EDGE, .trial_radii = {1}},
     [GPUBLUR_MOTION] = {"motion",
                         gb_plan_motion,
@@ -59,7 +65,8 @@ bool gb_request_filters(const gb_request *request) {
 
 bool gb_plan_request(gb_plan *plan) {
     const gb_request *request = &plan->request;
-    if (!(gb_request_filters(request) ? KINDS[request->kind].plan : gb_plan_no_filter)(plan))
+    gb_planner *planner = request->is_adjoint ? gb_plan_adjoint : KINDS[request->kind].plan;
+    if (!(gb_request_filters(request) ? planner : gb_plan_no_filter)(plan))
         return false;
     gb_plan_complete(plan);
     return !request->dither || gb_plan_dither(plan);

@@ -78,10 +78,8 @@ static float largest_gain(const gb_axis *axis) {
     return largest;
 }
 
-/* Each addition is off by up to 2^-24 of the sum, at random: this is 14 standard deviations of their total.
- */
 static float snap_for(const gb_axis *axis) {
-    return axis->taps > 1 ? 0x1p-21F * sqrtf((float)axis->taps) * largest_gain(axis) : 0;
+    return axis->taps > 1 ? gb_snap_for(axis->taps) * largest_gain(axis) : 0;
 }
 
 static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, bool last) {

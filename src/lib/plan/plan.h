@@ -22,8 +22,9 @@ typedef struct gb_request {
     int width, height, channels;
     int input_type, input_max;
     int output_type, output_max;
-    int dither; /* the output above is then not the last: a further stage takes it to 8 bits */
-    /* For the parts of a job with a selection. */
+    int dither;               /* the output above is then not the last: a further stage takes it to 8 bits */
+    gb_int64 is_adjoint;      /* and the edge is one that makes that differ from the filter itself */
+                              /* For the parts of a job with a selection. */
     int keeps_working_values; /* the output is those, as floats */
     int is_repeatable;        /* float output is the same to the bit everywhere, for magnitudes up to 2^13 */
 } gb_request;

@@ -1,11 +1,8 @@
 /* Plain convolutions. */
 #include "lib/plan/weights.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-#include "lib/plan/elementary.h"
-#include "lib/plan/fixed_point.h"
+#include <string.h>
 
 bool gb_axis_allocate(gb_axis *axis) {
     axis->weights = calloc((size_t)gb_axis_weight_rows(axis) * (size_t)axis->taps, sizeof(float));
@@ -18,41 +15,29 @@ static bool allocate_convolution(gb_axis *axis, int size, int edge, int reach) {
     return gb_axis_allocate(axis);
 }
 
-static double bell(int distance, double sigma) {
-    return distance == 0 ? 1 : gb_exp(-0.5 * (distance / sigma) * (distance / sigma));
+static float *middle_of(const gb_axis *axis) {
+    return axis->weights + axis->taps / 2;
 }
 
-static double bell_total(int reach, double sigma) {
-    double total = 1;
-    for (int distance = 1; distance <= reach; distance++)
-        total += 2 * bell(distance, sigma);
-    return total;
-}
-
-int gb_gaussian_reach(double sigma, double tail) {
-    int reach = (int)ceil(7 * sigma); /* beyond this lies less than 1e-11 */
-    double allowance = tail * bell_total(reach, sigma);
-    while (reach > 0 && 2 * bell(reach, sigma) <= allowance)
-        allowance -= 2 * bell(reach--, sigma);
-    return reach;
+/* From the half after the middle. */
+static void complete_weights(const gb_axis *axis) {
+    for (int distance = 1; distance <= axis->taps / 2; distance++)
+        middle_of(axis)[-distance] = middle_of(axis)[distance];
 }
 
 bool gb_axis_gaussian(gb_axis *axis, int size, int edge, double sigma, double tail) {
-    const int reach = gb_gaussian_reach(sigma, tail);
-    if (!allocate_convolution(axis, size, edge, reach))
+    if (!allocate_convolution(axis, size, edge, gb_gaussian_reach(sigma, tail)))
         return false;
-    const double total = bell_total(reach, sigma);
-    for (int i = 0; i < axis->taps; i++)
-        axis->weights[i] = (float)(bell(i - reach, sigma) / total);
+    gb_gaussian_weights(middle_of(axis), axis->taps / 2, sigma);
+    complete_weights(axis);
     return true;
 }
 
 bool gb_axis_box(gb_axis *axis, int size, int edge, double radius) {
-    const int reach = (int)ceil(radius);
-    if (!allocate_convolution(axis, size, edge, reach))
+    if (!allocate_convolution(axis, size, edge, gb_box_reach(radius)))
         return false;
-    for (int i = 0; i < axis->taps; i++)
-        axis->weights[i] = (float)(fmin(radius + 1 - abs(i - reach), 1) / (2 * radius + 1));
+    gb_box_weights(middle_of(axis), axis->taps / 2, radius);
+    complete_weights(axis);
     return true;
 }
 
@@ -60,22 +45,51 @@ bool gb_axis_identity(gb_axis *axis, int size) {
     return gb_axis_box(axis, size, GB_CLAMP, 0);
 }
 
-/* Rounding the running total, not each weight, keeps the sum exact and the response to a step true.
- * Half precision has only the even integers above 2048, and the multiples of 4 above 4096. Only the
- * middle weight can be that large. By symmetry it is even, and making one side's total even makes it
- * a multiple of 4. */
 void gb_axis_round_to_fixed(gb_axis *axis) {
-    const int reach = axis->taps / 2;
-    const bool tall = axis->weights[reach] > 0.49F;
-    double total = 0;
-    gb_int64 rounded = 0;
-    for (int i = 0; i < reach; i++) {
-        total += (double)axis->weights[i] * GB_WEIGHT_ONE;
-        const gb_int64 next = tall && i == reach - 1 ? 2 * lround(total / 2) : lround(total);
-        axis->weights[i] = axis->weights[axis->taps - 1 - i] = (float)(next - rounded) / GB_WEIGHT_ONE;
-        rounded = next;
+    gb_round_to_fixed(middle_of(axis), axis->taps / 2);
+    complete_weights(axis);
+}
+
+/* Adds what output `from` of the convolution takes from each source, to that source's row of the transpose.
+ */
+static void spread_output(const gb_axis *transpose, const gb_axis *axis, int from, double *taken) {
+    const int reach = transpose->taps / 2;
+    memset(taken, 0, (size_t)transpose->taps * sizeof *taken);
+    for (int tap = 0; tap < axis->taps; tap++)
+        taken[gb_edge_source(gb_axis_first(axis, from) + tap, axis->size, axis->edge) - from + reach] +=
+            axis->weights[tap];
+    for (int source = gb_max(from - reach, 0); source <= gb_min(from + reach, axis->size - 1); source++) {
+        const int row = gb_axis_weight_row(transpose, source);
+        if (row != transpose->border) /* which is the plain kernel, for all the inner outputs */
+            transpose->weights[(size_t)row * transpose->taps + from - source + reach] =
+                (float)taken[source - from + reach];
     }
-    axis->weights[reach] = (float)(GB_WEIGHT_ONE - 2 * rounded) / GB_WEIGHT_ONE;
+}
+
+/* Neither edge mode takes a sample from further away than the tap is, so the transpose is banded too. A
+ * clamped edge changes only the outermost rows, and a mirrored one as many as the kernel reaches. */
+bool gb_axis_transpose(gb_axis *axis) {
+    const int size = axis->size, reach = gb_min(axis->taps / 2, size - 1);
+    gb_axis transpose = {.source_size = size,
+                         .size = size,
+                         .taps = 2 * reach + 1,
+                         .origin = -reach,
+                         .step = 1,
+                         .border = axis->edge == GB_CLAMP ? 1 : reach + 1,
+                         .edge = GB_ZERO};
+    transpose.border = 2 * transpose.border + 1 >= size ? size : transpose.border;
+    double *taken = malloc((size_t)transpose.taps * sizeof *taken);
+    const bool allocated = taken && gb_axis_allocate(&transpose);
+    if (allocated && transpose.border < size)
+        memcpy(transpose.weights + (size_t)transpose.border * transpose.taps, middle_of(axis) - reach,
+               (size_t)transpose.taps * sizeof(float));
+    for (int from = 0; allocated && from < size; from++)
+        if (gb_min(from, size - 1 - from) < transpose.border + reach)
+            spread_output(&transpose, axis, from, taken);
+    free(taken);
+    free(axis->weights);
+    *axis = transpose;
+    return allocated;
 }
 
 float gb_settle_within_31_bits(double largest, int count) {

@@ -8,14 +8,20 @@ typedef struct gb_window {
     unsigned char *data; /* the first of `rows` */
     gb_int64 stride;
     gb_span rows;
+    gb_int64 image_step; /* in a launch on a batch, from one image's rows to the next one's */
 } gb_window;
 
+/* A kernel sees only the image of its own block. */
+#ifndef GB_IMAGE_INDEX
+#define GB_IMAGE_INDEX 0
+#endif
+
 GB_INLINE unsigned char *gb_window_row(const gb_window *window, int y) {
-    return window->data + (y - window->rows.first) * window->stride;
+    return window->data + GB_IMAGE_INDEX * window->image_step + (y - window->rows.first) * window->stride;
 }
 
 GB_INLINE gb_window gb_window_part(const gb_window *window, gb_span rows) {
-    const gb_window part = {gb_window_row(window, rows.first), window->stride, rows};
+    const gb_window part = {gb_window_row(window, rows.first), window->stride, rows, window->image_step};
     return part;
 }
 

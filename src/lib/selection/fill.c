@@ -82,8 +82,8 @@ static bool fill_level(const gb_fill_level *level, int depth, const float *other
     unsigned char *memory = calloc((size_t)rows.end, stride);
     if (!memory)
         return gb_fail_memory(error);
-    const gb_fill_level coarse = {{memory, (gb_int64)stride, rows},
-                                  {memory + (size_t)width * pixel, (gb_int64)stride, rows},
+    const gb_fill_level coarse = {{memory, (gb_int64)stride, rows, 0},
+                                  {memory + (size_t)width * pixel, (gb_int64)stride, rows, 0},
                                   width,
                                   level->channels};
     shrink(&coarse, level);

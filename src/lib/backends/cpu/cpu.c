@@ -254,7 +254,7 @@ static bool run_work(gb_instance *instance, const gb_work *work, gb_timing *timi
         whole.target = i + 1 == work->stages.end
                            ? work->target
                            : (gb_window){memory.between[i % 2],
-                                         (gb_int64)gb_align(gb_target_row_bytes(whole.stage)), whole.rows};
+                                         (gb_int64)gb_align(gb_target_row_bytes(whole.stage)), whole.rows, 0};
         run_stage(cpu, &whole, progress_of_stage(work, i));
     }
     timing->kernel_ms += gb_now_ms() - start;

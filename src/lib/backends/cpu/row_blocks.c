@@ -21,7 +21,7 @@ gb_row_blocks gb_row_blocks_lay_out(gb_arena *arena, const gb_stage *stage, gb_s
     const size_t sum_bytes = stage->method == GB_METHOD_BOX ? sizeof(double) : sizeof(int32_t);
     const size_t stride =
         gb_align((size_t)stage->width * (size_t)stage->source.channels * sum_bytes + GB_CPU_PADDING);
-    gb_row_blocks made = {.sums = {gb_arena_take(arena, stride * count), (gb_int64)stride, blocks}};
+    gb_row_blocks made = {.sums = {gb_arena_take(arena, stride * count), (gb_int64)stride, blocks, 0}};
     made.common = gb_arena_take(arena, count * sizeof *made.common);
     return made;
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "lib/backends/cuda/program.h"
+#include "lib/backends/cuda/batch.h"
 
 enum {
     MAX_SLICES = 4
@@ -223,6 +223,18 @@ static bool run(gb_instance *instance, const gb_work *work, gb_timing *timing, g
     return ok;
 }
 
+static bool run_batch(gb_instance *instance, const gb_batch *batch, gb_error *error) {
+    gb_gpu *gpu = instance;
+    if (!gb_device_enter(&gpu->device, error))
+        return false;
+    bool ok = gb_queue_batch(
+        &(gb_batch_job){&gpu->device, &gpu->program, batch, .disable = gpu->workspace.disable});
+    if (batch->waits) /* after a failure too: nothing may still be touching the caller's tensors */
+        ok = wait_for(gpu, batch->stream) && ok;
+    gb_device_leave(&gpu->device);
+    return ok;
+}
+
 static bool warm_up(gb_instance *instance, const gb_plan *plan, gb_error *error) {
     gb_gpu *gpu = instance;
     if (!gb_device_enter(&gpu->device, error))
@@ -264,6 +276,7 @@ const gb_backend gb_cuda_backend = {.id = GPUBLUR_BACKEND_CUDA,
                                     .describe = describe,
                                     .run = run,
                                     .diagnose = gb_cuda_report_facts,
+                                    .run_batch = run_batch,
                                     .warm_up = warm_up,
                                     .pin = pin,
                                     .unpin = unpin};

@@ -90,6 +90,8 @@ void gb_device_close(gb_device *device) {
         for (int i = 0; i < gb_module_count; i++)
             if (device->kernels[i].module)
                 device->cu.cuModuleUnload(device->kernels[i].module);
+        if (device->pool)
+            device->cu.cuMemPoolDestroy(device->pool);
         if (device->user_kernel.module)
             device->cu.cuModuleUnload(device->user_kernel.module);
         gb_device_leave(device);
@@ -110,12 +112,44 @@ void gb_device_leave(gb_device *device) {
     device->cu.cuCtxPopCurrent_v2(&popped);
 }
 
+/* It keeps some memory that is freed, so that a repeated call takes nothing from the system. */
+static bool has_pool(gb_device *device) {
+    const cu_pool_properties properties = {GB_CU_PINNED_ALLOCATION, .location_type = GB_CU_ON_DEVICE,
+                                           .device = device->handle};
+    uint64_t kept_bytes = 1 << 30;
+    if (!device->pool && !device->lacks_pools) {
+        device->lacks_pools =
+            !device->cu.cuMemPoolCreate ||
+            device->cu.cuMemPoolCreate(&device->pool, (const struct CUmemPoolProps_st *)&properties) !=
+                GB_CU_SUCCESS;
+        if (!device->lacks_pools)
+            device->cu.cuMemPoolSetAttribute(device->pool, GB_CU_POOL_KEEPS, &kept_bytes);
+    }
+    return !device->lacks_pools;
+}
+
+static cu_result allocate(gb_device *device, cu_pointer *address, size_t size) {
+    if (device->queueing.images > 0 && has_pool(device))
+        return device->cu.cuMemAllocFromPoolAsync(address, size, device->pool, device->queueing.stream);
+    return device->cu.cuMemAlloc_v2(address, size);
+}
+
+static void release(gb_device *device, cu_pointer address) {
+    if (device->queueing.images > 0 && has_pool(device)) {
+        device->cu.cuMemFreeAsync(address, device->queueing.stream);
+        return;
+    }
+    if (device->queueing.images > 0)
+        device->cu.cuStreamSynchronize(device->queueing.stream);
+    device->cu.cuMemFree_v2(address);
+}
+
 bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size) {
     if (size <= buffer->size)
         return true;
     gb_device_free(device, buffer);
     cu_pointer address = 0;
-    if (!gb_device_check(device, device->cu.cuMemAlloc_v2(&address, size), "cannot allocate GPU memory"))
+    if (!gb_device_check(device, allocate(device, &address, size), "cannot allocate GPU memory"))
         return false;
     *buffer =
         (gb_device_buffer){(unsigned char *)(uintptr_t)address, size}; /* NOLINT(performance-no-int-to-ptr) */
@@ -124,7 +158,7 @@ bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size)
 
 void gb_device_free(gb_device *device, gb_device_buffer *buffer) {
     if (buffer->data)
-        device->cu.cuMemFree_v2((uintptr_t)buffer->data);
+        release(device, (uintptr_t)buffer->data);
     *buffer = (gb_device_buffer){0};
 }
 
@@ -133,10 +167,19 @@ bool gb_device_reserve_rows(gb_device *device, gb_device_buffer *buffer, size_t 
     /* Padding a narrow row to a whole cache line would only waste memory. */
     const size_t alignment = row_bytes < (size_t)8 * ROW_ALIGNMENT ? 16 : ROW_ALIGNMENT;
     const size_t stride = (row_bytes + alignment - 1) / alignment * alignment;
-    if (!gb_device_reserve(device, buffer, stride * (size_t)gb_span_size(rows)))
+    const size_t image_bytes = stride * (size_t)gb_span_size(rows);
+    if (!gb_device_reserve(device, buffer, image_bytes * (size_t)gb_max(device->queueing.images, 1)))
         return false;
-    *window = (gb_window){buffer->data, (long)stride, rows};
+    *window = (gb_window){buffer->data, (gb_int64)stride, rows, (gb_int64)image_bytes};
     return true;
+}
+
+bool gb_device_launch(gb_device *device, cu_function function, int blocks, int threads, int shared_bytes,
+                      cu_stream stream, void *args) {
+    const cu_result result = device->cu.cuLaunchKernel(
+        function, (unsigned)blocks, (unsigned)gb_max(device->queueing.images, 1), 1, (unsigned)threads, 1, 1,
+        (unsigned)shared_bytes, stream, (void *[]){args}, NULL);
+    return gb_device_check(device, result, "cannot launch a kernel");
 }
 
 static cu_copy_side copy_side(const gb_window *window, int y, bool on_host) {

@@ -16,6 +16,12 @@ typedef enum gb_tensor_cores {
     GB_TENSORS_UNUSABLE
 } gb_tensor_cores;
 
+/* While a batch is being queued. */
+typedef struct gb_queueing {
+    int images; /* that each launch covers; 0 at other times */
+    cu_stream stream;
+} gb_queueing;
+
 typedef struct gb_device {
     gb_driver cu;
     gb_error *error; /* of the call in progress */
@@ -31,6 +37,9 @@ typedef struct gb_device {
     gb_kernel user_kernel; /* the latest */
     uint64_t user_source_hash;
     bool refuses_ptx;
+    gb_queueing queueing;
+    cu_pool pool; /* made on first need */
+    bool lacks_pools;
     double startup_ms;
 } gb_device;
 
@@ -51,13 +60,18 @@ typedef struct gb_device_buffer {
     size_t size;
 } gb_device_buffer;
 
-/* Makes the buffer hold at least `size` bytes. Growing it loses its content. */
+/* Makes the buffer hold at least `size` bytes. Growing it loses its content. While a batch is queued,
+ * both take effect in the order of its stream. */
 bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size);
 void gb_device_free(gb_device *device, gb_device_buffer *buffer);
 
-/* Makes room for some rows in the buffer, each aligned for the widest loads. */
+/* Makes room for some rows in the buffer, each aligned for the widest loads; in a batch, for each image. */
 bool gb_device_reserve_rows(gb_device *device, gb_device_buffer *buffer, size_t row_bytes, gb_span rows,
                             gb_window *window);
+
+/* Of a kernel that takes one struct. It has a row of `blocks` for each image that is being queued. */
+bool gb_device_launch(gb_device *device, cu_function function, int blocks, int threads, int shared_bytes,
+                      cu_stream stream, void *args);
 
 typedef enum gb_direction {
     GB_UPLOAD,

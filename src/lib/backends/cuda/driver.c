@@ -5,7 +5,7 @@
 
 #define CALL_ENTRY(name, ...) {#name, offsetof(gb_driver, name)},
 
-static const gb_symbol CALLS[] = {GB_DRIVER_CALLS(CALL_ENTRY)};
+static const gb_symbol CALLS[] = {GB_DRIVER_CALLS(CALL_ENTRY)}, POOL_CALLS[] = {GB_POOL_CALLS(CALL_ENTRY)};
 
 bool gb_driver_open(gb_driver *driver, gb_error *error) {
     /* Without the ".1" this could find the toolkit's stub, which only links. */
@@ -14,6 +14,7 @@ bool gb_driver_open(gb_driver *driver, gb_error *error) {
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
                        "no NVIDIA driver was found (%s); install one, and start a container with --gpus all",
                        gb_library_error());
+    gb_load_symbols(driver, library, POOL_CALLS, GB_COUNT(POOL_CALLS));
     const char *missing = gb_load_symbols(driver, library, CALLS, GB_COUNT(CALLS));
     return !missing ||
            gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,

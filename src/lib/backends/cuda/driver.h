@@ -15,6 +15,7 @@ typedef struct CUmod_st *cu_module;
 typedef struct CUfunc_st *cu_function;
 typedef struct CUstream_st *cu_stream;
 typedef struct CUevent_st *cu_event;
+typedef struct CUmemPoolHandle_st *cu_pool;
 
 /* Our name, cuda.h's name, and the value. */
 #define GB_DRIVER_CONSTANTS(X)                                                                               \
@@ -40,6 +41,9 @@ typedef struct CUevent_st *cu_event;
     X(GB_CU_MEMORY_DEVICE, CU_MEMORYTYPE_DEVICE, 2)                                                          \
     X(GB_CU_INDEPENDENT_STREAM, CU_STREAM_NON_BLOCKING, 1)                                                   \
     X(GB_CU_SLEEP_WHILE_WAITING, CU_CTX_SCHED_BLOCKING_SYNC, 4)                                              \
+    X(GB_CU_PINNED_ALLOCATION, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                                             \
+    X(GB_CU_ON_DEVICE, CU_MEM_LOCATION_TYPE_DEVICE, 1)                                                       \
+    X(GB_CU_POOL_KEEPS, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 4)                                                \
     X(GB_CU_HOST_MAPPED, CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
 #define GB_DEFINE_CONSTANT(name, cuda_name, value) name = (value),
@@ -62,7 +66,15 @@ typedef struct cu_copy {
     size_t row_bytes, rows;
 } cu_copy;
 
+/* A CUmemPoolProps. */
+typedef struct cu_pool_properties {
+    unsigned allocation_type, handle_types, location_type;
+    int device;
+    void *unused[9];
+} cu_pool_properties;
+
 struct CUDA_MEMCPY2D_st;
+struct CUmemPoolProps_st;
 
 #define GB_DRIVER_CALLS(X)                                                                                   \
     X(cuInit, unsigned)                                                                                      \
@@ -101,11 +113,20 @@ struct CUDA_MEMCPY2D_st;
     X(cuEventRecord, cu_event, cu_stream)                                                                    \
     X(cuEventElapsedTime, float *, cu_event, cu_event)
 
+/* From CUDA 11.2 on. An older driver leaves the first of them NULL. */
+#define GB_POOL_CALLS(X)                                                                                     \
+    X(cuMemPoolCreate, cu_pool *, const struct CUmemPoolProps_st *)                                          \
+    X(cuMemPoolDestroy, cu_pool)                                                                             \
+    X(cuMemPoolSetAttribute, cu_pool, unsigned, void *)                                                      \
+    X(cuMemAllocFromPoolAsync, cu_pointer *, size_t, cu_pool, cu_stream)                                     \
+    X(cuMemFreeAsync, cu_pointer, cu_stream)
+
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
 #define GB_DECLARE_CALL(name, ...) cu_result (*name)(__VA_ARGS__);
 
 typedef struct gb_driver {
     GB_DRIVER_CALLS(GB_DECLARE_CALL)
+    GB_POOL_CALLS(GB_DECLARE_CALL)
     void *library;
 } gb_driver;
 

@@ -27,6 +27,10 @@ static bool load_with_nvrtc(gb_device *device, const gb_nvrtc *nvrtc, gb_kernel 
 }
 
 static bool load_embedded(gb_device *device, gb_kernel *kernel, const gb_module_source *source) {
+    gb_nvrtc nvrtc;
+    if (!source->packed_ptx)
+        return open_nvrtc(device, &nvrtc, device->error) &&
+               load_with_nvrtc(device, &nvrtc, kernel, source->text, true);
     gb_buffer ptx = {0};
     const bool unpacked = gb_unpack_module(&ptx, source, device->error);
     const cu_result result =
@@ -34,7 +38,6 @@ static bool load_embedded(gb_device *device, gb_kernel *kernel, const gb_module_
     gb_buffer_free(&ptx);
     if (!unpacked)
         return false;
-    gb_nvrtc nvrtc;
     device->refuses_ptx |= gb_refuses_ptx(result);
     if (gb_refuses_ptx(result) && open_nvrtc(device, &nvrtc, &(gb_error){0}))
         return load_with_nvrtc(device, &nvrtc, kernel, source->text, true);

@@ -19,7 +19,8 @@ gb_launch *gb_add_launch(gb_stage_job *job, const char *family, int variant, int
 }
 
 gb_surface gb_make_surface(gb_window window, gb_encoding encoding, int width) {
-    const int alignment = 1 << __builtin_ctzll((uintptr_t)window.data | (uintptr_t)window.stride | 16);
+    const int alignment = 1 << __builtin_ctzll((uintptr_t)window.data | (uintptr_t)window.stride |
+                                               (uintptr_t)window.image_step | 16);
     return (gb_surface){window, encoding, width, alignment};
 }
 
@@ -49,7 +50,8 @@ static int resident_blocks(const gb_device *device, const gb_launch *launch) {
 gb_tiling gb_set_strips(const gb_stage_job *job, gb_launch *launch, const gb_surface *target,
                         gb_strips strips) {
     const gb_tile_costs costs = {gb_span_size(target->window.rows),
-                                 gb_ceil_div(target->width, strips.width),
+                                 gb_ceil_div(target->width, strips.width) *
+                                     gb_max(job->device->queueing.images, 1),
                                  resident_blocks(job->device, launch),
                                  strips.height_step,
                                  strips.start_rows,

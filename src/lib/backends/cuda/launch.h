@@ -37,6 +37,7 @@ typedef struct gb_stage_job {
     gb_window source, target, original;
     gb_device_buffer *spare; /* for use within the stage */
     bool may_tune, may_use_tensor;
+    const gb_radii *radii;     /* for the 8-bit convolutions, in place of the stage's weights; may be NULL */
     int *translucent;          /* where a kernel can report that it saw translucency; NULL if nobody asks */
     bool reports_translucency; /* set by a method whose kernel does */
 } gb_stage_job;
@@ -58,6 +59,9 @@ bool gb_launch_convolve(gb_stage_job *job);
 /* For both 8-bit methods, given as two axes of which a box's have only their sizes, taps and edge. */
 bool gb_tensor_can_run(const gb_stage_job *job, int reach);
 bool gb_launch_tensor(gb_stage_job *job, gb_axis x, gb_axis y);
+
+/* For tensor.cu and fixed.cu. */
+gb_tensor_args *gb_set_tensor_args(gb_stage_job *job, gb_launch *launch, gb_axis x, gb_axis y);
 
 /* Appends a launch of the module `family`_`channels`_`variant`, or of the stage's own source. NULL on
  * failure. */

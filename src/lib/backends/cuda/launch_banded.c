@@ -157,10 +157,8 @@ bool gb_launch_fixed(gb_stage_job *job) {
     gb_launch *launch = gb_add_launch(job, "fixed", 0, GB_FIXED_THREADS, GB_FIXED_SHARED);
     if (!launch)
         return false;
-    gb_tensor_args *args = &launch->args.tensor;
-    *args = (gb_tensor_args){gb_source_surface(job), gb_target_surface(job), {0}, stage->x, stage->y,
-                             job->translucent};
+    gb_tensor_args *args = gb_set_tensor_args(job, launch, stage->x, stage->y);
     args->tiling = gb_set_tiles(launch, &args->target, GB_FIXED_WIDTH(stage->source.channels), GB_FIXED_ROWS);
-    job->reports_translucency = true;
+
     return true;
 }

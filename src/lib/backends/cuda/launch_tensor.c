@@ -19,6 +19,15 @@ bool gb_tensor_can_run(const gb_stage_job *job, int reach) {
            GB_TENSOR_SHARED(stage->source.channels, steps) <= job->device->shared_limit;
 }
 
+gb_tensor_args *gb_set_tensor_args(gb_stage_job *job, gb_launch *launch, gb_axis x, gb_axis y) {
+    gb_tensor_args *args = &launch->args.tensor;
+    *args = (gb_tensor_args){gb_source_surface(job), gb_target_surface(job), .x = x, y, job->translucent};
+    if (job->radii)
+        args->radii = *job->radii;
+    job->reports_translucency = true;
+    return args;
+}
+
 bool gb_launch_tensor(gb_stage_job *job, gb_axis x, gb_axis y) {
     const gb_stage *stage = &job->tables->stage;
     const int channels = stage->source.channels, steps = steps_for(gb_max(x.taps, y.taps) / 2);
@@ -27,11 +36,9 @@ bool gb_launch_tensor(gb_stage_job *job, gb_axis x, gb_axis y) {
                       GB_TENSOR_WARPS(channels, steps) * GB_WARP, GB_TENSOR_SHARED(channels, steps));
     if (!launch)
         return false;
-    gb_tensor_args *args = &launch->args.tensor;
-    *args = (gb_tensor_args){gb_source_surface(job), gb_target_surface(job), {0}, x, y, job->translucent};
+    gb_tensor_args *args = gb_set_tensor_args(job, launch, x, y);
     const gb_strips strips = {GB_TENSOR_STRIP(channels, steps), GB_TENSOR_ROWS,
                               GB_TENSOR_REACH(steps) + GB_TENSOR_ROWS};
     args->tiling = gb_set_strips(job, launch, &args->target, strips);
-    job->reports_translucency = true;
     return true;
 }

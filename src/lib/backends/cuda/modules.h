@@ -6,7 +6,7 @@
 
 typedef struct gb_module_source {
     const char *name;                /* also the name of its one kernel */
-    const unsigned char *packed_ptx; /* by zstd */
+    const unsigned char *packed_ptx; /* by zstd; NULL in a build that had no compiler for it */
     size_t packed_bytes, ptx_bytes;
     const char *text; /* for NVRTC: its definitions, and an #include of its source */
 } gb_module_source;

@@ -10,11 +10,7 @@ enum {
 static bool run_probe(gb_device *device, gb_probe_args args) {
     cu_function function = gb_device_kernel(device, "tensor_probe");
     *args.exact = false;
-    return function &&
-           gb_device_check(
-               device,
-               device->cu.cuLaunchKernel(function, 1, 1, 1, GB_WARP, 1, 1, 0, NULL, (void *[]){&args}, NULL),
-               "cannot launch a kernel") &&
+    return function && gb_device_launch(device, function, 1, GB_WARP, 0, NULL, &args) &&
            gb_device_check(device, device->cu.cuStreamSynchronize(NULL), "the GPU failed");
 }
 

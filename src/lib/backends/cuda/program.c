@@ -83,19 +83,18 @@ bool gb_program_prepare(gb_program *program, gb_device *device, gb_workspace *wo
 }
 
 static bool queue_blocks(gb_launch *launch, int blocks, gb_device *device, cu_stream stream) {
-    const cu_result result =
-        device->cu.cuLaunchKernel(launch->function, (unsigned)blocks, 1, 1, (unsigned)launch->threads, 1, 1,
-                                  (unsigned)launch->shared_bytes, stream, (void *[]){&launch->args}, NULL);
-    return gb_device_check(device, result, "cannot launch a kernel");
+    return gb_device_launch(device, launch->function, blocks, launch->threads, launch->shared_bytes, stream,
+                            &launch->args);
 }
 
-/* Each piece is waited for, since a driver may submit several launches as one. */
+/* Each piece is waited for, since a driver may submit several launches as one; but a batch must not wait. */
 static bool run_in_pieces(gb_launch *launch, gb_device *device, cu_stream stream) {
     const int most = GUARDED_BLOCKS_PER_SM * device->sm_count;
     int *first = &launch->args.operation.tiling.first_block;
     for (*first = 0; *first < launch->blocks; *first += most)
         if (!queue_blocks(launch, gb_min(most, launch->blocks - *first), device, stream) ||
-            !gb_device_check(device, device->cu.cuStreamSynchronize(stream), "the GPU failed"))
+            (device->queueing.images == 0 &&
+             !gb_device_check(device, device->cu.cuStreamSynchronize(stream), "the GPU failed")))
             return false;
     return true;
 }

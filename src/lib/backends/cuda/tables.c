@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "lib/backends/cuda/kernels.h"
 
 /* The tables are put together on the host, at the offsets that they will have on the device. */
 typedef struct image {
@@ -90,16 +91,37 @@ static size_t lay_out(gb_tables *tables, image im, const gb_plan *plan) {
     return im.host.used;
 }
 
+static bool copy_and_wait(gb_device *device, unsigned char *to, unsigned char *from, size_t size) {
+    const gb_span one_row = {0, 1};
+    return gb_device_copy(device, GB_UPLOAD, &(gb_window){to, (gb_int64)size, one_row, 0},
+                          &(gb_window){from, (gb_int64)size, one_row, 0}, one_row, size, NULL) &&
+           gb_device_check(device, device->cu.cuStreamSynchronize(NULL), "the GPU failed");
+}
+
+static bool queue_copy(gb_device *device, unsigned char *to, const unsigned char *from, size_t size) {
+    const gb_queueing queueing = device->queueing;
+    cu_function function = gb_device_kernel(device, "upload");
+    gb_upload_args args;
+    bool queued = function != NULL;
+    device->queueing.images = 1;
+    for (size_t at = 0; queued && at < size; at += sizeof args.words) {
+        const size_t bytes = gb_min_size(sizeof args.words, size - at);
+        args.target = (unsigned *)(to + at);
+        args.count = (int)(bytes / sizeof *args.words);
+        memcpy(args.words, from + at, bytes);
+        queued = gb_device_launch(device, function, 1, GB_BATCH_THREADS, 0, queueing.stream, &args);
+    }
+    device->queueing = queueing;
+    return queued;
+}
+
 static bool upload(gb_tables *tables, gb_device *device, const gb_plan *plan, size_t size) {
     unsigned char *host = calloc(1, size);
     if (!host)
         return gb_fail_memory(device->error);
     lay_out(tables, (image){{host, 0}, tables->buffer.data}, plan);
-    const gb_span one_row = {0, 1};
-    const gb_window from = {host, (gb_int64)size, one_row},
-                    to = {tables->buffer.data, (gb_int64)size, one_row};
-    const bool copied = gb_device_copy(device, GB_UPLOAD, &to, &from, one_row, size, NULL) &&
-                        gb_device_check(device, device->cu.cuStreamSynchronize(NULL), "the GPU failed");
+    const bool copied = device->queueing.images > 0 ? queue_copy(device, tables->buffer.data, host, size)
+                                                    : copy_and_wait(device, tables->buffer.data, host, size);
     free(host);
     return copied;
 }

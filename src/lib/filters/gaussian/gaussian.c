@@ -12,14 +12,11 @@ typedef struct precision {
     bool tuned_windows;
 } precision;
 
-/* The first two cut at 3.5 sigma and 4.5 sigma. The worst error per axis is then 7.5e-4 and 4e-5 of full
+/* With the first two, the worst error per axis is 7.5e-4 and 4e-5 of full
  * scale. */
-static const precision BYTE = {4.7e-4, {3, 6, 12, 24}, false};
-static const precision FINE = {6.8e-6, {3.7, 7.6, 22, 44}, true};
+static const precision BYTE = {GB_BYTE_TAIL, {3, 6, 12, 24}, false};
+static const precision FINE = {GB_FINE_TAIL, {GB_FINE_SIGMA_LIMIT, 7.6, 22, 44}, true};
 static const precision FINEST = {5e-7, {12, 24, 48, 96}, false};
-
-/* From here on, 8-bit images go by a coarse grid. */
-static const double FIXED_SIGMA_LIMIT = 6;
 
 /* ---- Direct ---- */
 
@@ -161,9 +158,9 @@ bool gb_plan_gaussian(gb_plan *plan) {
     const gb_request *request = &plan->request;
     if (!gb_is_byte_job(request))
         return gb_plan_precise_gaussian(plan, false);
-    if (fmax(request->radius_x, request->radius_y) < FIXED_SIGMA_LIMIT)
+    if (fmax(request->radius_x, request->radius_y) < GB_FIXED_SIGMA_LIMIT)
         return plan_fixed(plan);
-    const bool suits_pyramid = fmin(request->radius_x, request->radius_y) >= FIXED_SIGMA_LIMIT &&
+    const bool suits_pyramid = fmin(request->radius_x, request->radius_y) >= GB_FIXED_SIGMA_LIMIT &&
                                gb_min(request->width, request->height) >= GB_PYRAMID_TAPS;
     return suits_pyramid ? plan_pyramid(plan) : plan_multirate(plan, BYTE);
 }

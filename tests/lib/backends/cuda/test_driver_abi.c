@@ -18,6 +18,10 @@ static void constants_match(void **state) {
 
 static void calls_match(void **state) {
     GB_DRIVER_CALLS(CHECK_CALL)
+    GB_POOL_CALLS(CHECK_CALL)
+    assert_int_equal(sizeof(cu_pool_properties), sizeof(CUmemPoolProps));
+    assert_int_equal(offsetof(cu_pool_properties, location_type), offsetof(CUmemPoolProps, location.type));
+    assert_int_equal(offsetof(cu_pool_properties, device), offsetof(CUmemPoolProps, location.id));
 }
 
 static void the_copy_struct_matches(void **state) {
