@@ -23,7 +23,9 @@ class Machine:
     peers: dict[str, list[Callable[[Case, Array, Array], Call | None]]]
     versions: dict[str, str]
     time_ms: Callable[[Call], float]  # from the call until its result is complete, by the host's clock
-    window_peers: dict[str, Callable[[Case, Array, Array], Call | None]]  # for the median and the bilateral filter
+    window_peers: dict[
+        str, Callable[[Case, Array, Array], Call | None]
+    ]  # for the median and the bilateral filter
 
 
 def processor_name() -> str:
@@ -50,7 +52,9 @@ def cpu_machine(library: Path, threads: int, avx2: bool = False) -> Machine:
     hardware = f"{processor_name()}, {context.report().cpu_name.decode()}"
     versions = {"OpenCV": cv2.__version__}
     contexts = {"gpublur": context}
-    return Machine("cpu", hardware, np, 3840, 2160, contexts, PEERS, versions, time_ms, {"OpenCV": opencv_window})
+    return Machine(
+        "cpu", hardware, np, 3840, 2160, contexts, PEERS, versions, time_ms, {"OpenCV": opencv_window}
+    )
 
 
 def gpu_machine(library: Path) -> Machine:
@@ -75,5 +79,14 @@ def gpu_machine(library: Path) -> Machine:
     versions["CV-CUDA"] = cvcuda.__version__
     peers = PEERS | {"CV-CUDA": [cvcuda_filter]}
     return Machine(
-        "gpu", hardware, cupy, 7680, 4320, contexts, peers, versions, time_ms, {"NPP": npp_window, "CV-CUDA": cvcuda_filter}
+        "gpu",
+        hardware,
+        cupy,
+        7680,
+        4320,
+        contexts,
+        peers,
+        versions,
+        time_ms,
+        {"NPP": npp_window, "CV-CUDA": cvcuda_filter},
     )

@@ -1,4 +1,4 @@
-"""CV-CUDA on device memory. Its Gaussian and its bilateral filter are cut at 3 sigma, which is in its favour."""
+"""CV-CUDA on device memory. Its Gaussian and its bilateral filter are cut at 3 sigma, in its favour."""
 
 import math
 from typing import Any

@@ -11,7 +11,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-COLOURS = {"gpublur": "#d1384f", "NPP": "#4c9a2a", "CuPy": "#3a76af", "CV-CUDA": "#8a63b8", "OpenCV": "#3a76af"}
+COLOURS = {
+    "gpublur": "#d1384f",
+    "NPP": "#4c9a2a",
+    "CuPy": "#3a76af",
+    "CV-CUDA": "#8a63b8",
+    "OpenCV": "#3a76af",
+}
 TITLES = {"gaussian": "Gaussian", "box": "Box"}
 
 

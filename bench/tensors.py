@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Times the Python package on a training batch of 256x224x224x3, against CV-CUDA and Kornia, or with --cpu on one
-such image against OpenCV.
+"""Times the Python package on a training batch of 256x224x224x3, against CV-CUDA and Kornia, or with --cpu
+on one such image against OpenCV.
 
 Times are by the host's clock, from the call until the device is idle. The status is 1 if a target is missed.
 Needs the package, and PyTorch and the peers; with --cpu, only OpenCV.
@@ -92,7 +92,9 @@ def time_floats(sigmas: Any, dtype: Any) -> Iterator[bool]:
             return lambda: torch.autograd.grad(y, x, gradient, retain_graph=True)
 
         yield report("the same, with a gradient wanted", medians(blurs, wait), 0.25)
-        yield report("the same, backward", medians({name: backward(blur()) for name, blur in blurs.items()}, wait), 0.25)
+        blurs["a product"] = lambda: 2 * x  # for what autograd itself costs
+        calls = {name: backward(blur()) for name, blur in blurs.items()}
+        yield report("the same, backward", medians(calls, wait), 0.25)
 
 
 def time_on_gpu() -> Iterator[bool]:
@@ -104,7 +106,9 @@ def time_on_gpu() -> Iterator[bool]:
     yield from time_floats(sigmas, torch.float32)
     yield from time_floats(sigmas, torch.float16)
     small = torch.rand(3, 32, 32, device="cuda")
-    yield report("one small tensor, host time", medians({"gpublur": lambda: gpublur.gaussian(small, SIGMA)}), 0.015)
+    yield report(
+        "one small tensor, host time", medians({"gpublur": lambda: gpublur.gaussian(small, SIGMA)}), 0.015
+    )
 
 
 def time_on_cpu() -> Iterator[bool]:

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times the filters that are not separable, against OpenCV, or with --gpu against NPP and CV-CUDA.
 
-The pixels are a photo's, scaled to 3840x2160 RGB, since the speed of a median and of a bilateral filter depends
-on them. The status is 1 if a peer is ahead or a target is missed. Needs NumPy, Pillow and the peers.
+The pixels are a photo's, scaled to 3840x2160 RGB, since the speed of a median and of a bilateral filter
+depends on them. The status is 1 if a peer is ahead or a target is missed.
+Needs NumPy, Pillow and the peers.
 """
 
 import argparse
@@ -72,7 +73,9 @@ def measure(machine: Machine, image: Array, case: Case) -> dict[str, float]:
 
 def missed(machine: Machine, case: Case, times: dict[str, float]) -> Iterator[str]:
     own = times.pop("gpublur")
-    if machine.name == "gpu" and own > (allowed := targets.WINDOW_MS_ON_GPU.get((case.filter, case.radius), own)):
+    if machine.name == "gpu" and own > (
+        allowed := targets.WINDOW_MS_ON_GPU.get((case.filter, case.radius), own)
+    ):
         yield f"missed: {case}: {own:.2f} ms, not {allowed}"
     for peer, ms in times.items():
         if ms / own < (wanted := targets.WINDOW_TIMES_FASTER.get((peer, case.filter, case.radius), 1)):

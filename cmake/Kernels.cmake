@@ -4,10 +4,12 @@
 # one channel count and one variant, named FAMILY_CHANNELS_VARIANT, and a job loads only the few it needs.
 # GPUBLUR_MODULES lists them; each has GPUBLUR_MODULE_<name>_SOURCE and _DEFINITIONS.
 
-find_program(GPUBLUR_KERNEL_COMPILER
-  NAMES clang clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14 nvcc
-  PATHS /usr/local/cuda/bin
-  DOC "clang or nvcc, to compile the GPU kernels; NVRTC to leave that until they are used; OFF for none")
+if(NOT GPUBLUR_KERNEL_COMPILER STREQUAL "NVRTC")
+  find_program(GPUBLUR_KERNEL_COMPILER
+    NAMES clang clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14 nvcc
+    PATHS /usr/local/cuda/bin
+    DOC "clang or nvcc, to compile the GPU kernels; NVRTC to leave that until they are used; OFF for none")
+endif()
 
 set(ptx_folder ${CMAKE_CURRENT_BINARY_DIR}/ptx)
 file(MAKE_DIRECTORY ${ptx_folder})
@@ -76,6 +78,10 @@ endmacro()
 
 set(GPUBLUR_MODULES)
 if(GPUBLUR_HAS_KERNELS)
+  # Modules are looked up in this order, and the host's time matters most for small tensors.
+  foreach(reach 9 16 32)
+    gpublur_module(batch_${reach} batch.cu ${portable_architecture} CHANNELS=1 REACH=${reach})
+  endforeach()
   gpublur_kernel(resample    resample.cu    ${portable_architecture} VARIANT     "0;1;2")
   gpublur_kernel(resample_small resample_small.cu ${portable_architecture} VARIANT "0")
   gpublur_kernel(convolve    convolve.cu    ${portable_architecture} TAPS        "9;17;25;33;41;49")
@@ -94,9 +100,7 @@ if(GPUBLUR_HAS_KERNELS)
   gpublur_alpha_kernel(expand WITH_ALPHA 1)
   gpublur_kernel(tensor      tensor.cu      ${tensor_architecture}   STEPS       "2;3;4" BOX=0)
   gpublur_kernel(tensor_box  tensor.cu      ${tensor_architecture}   STEPS       "2"     BOX=1)
-    foreach(reach 9 16 32)
-    gpublur_module(batch_${reach} batch.cu ${portable_architecture} CHANNELS=1 REACH=${reach})
-  endforeach()
+    
   gpublur_module(relayout relayout.cu ${portable_architecture} CHANNELS=1)
   gpublur_module(upload upload.cu ${portable_architecture} CHANNELS=1)
   gpublur_module(tensor_probe tensor_probe.cu ${tensor_architecture} CHANNELS=1)

@@ -169,6 +169,7 @@ GB_INLINE void filter_columns(Shared &shared, const gb_batch_args &args, const E
     Window values;
     load_column(values, shared, view.type, column, gain,
                 gain == 1 && !(near_edge && (edges.doubles || edges.edge == GB_ZERO)));
+
     convolve(values, shared.kernels.y, view.type == GB_F32,
              [&](int row, float sum) { shared.tile[row][thread_index()] = sum; });
     if (!edges.gathers || x == GB_OUTSIDE || !near_edge)
@@ -228,9 +229,10 @@ KERNEL(gb_batch_args, GB_BATCH_THREADS, REACH < 16 ? 3 : REACH < 32 ? 2 : 1) {
         return;
     const Edges edges(args);
     const int left = block_index() % args.tiles_across * args.tile_width,
-              top = block_index() / args.tiles_across * RUN;
-    const int width = gb_min(args.tile_width, args.source.width - left), row = thread_index() - GB_WARP;
+              width = gb_min(args.tile_width, args.source.width - left);
+    const int top = block_index() / args.tiles_across * RUN, row = thread_index() - GB_WARP;
     make_kernels(shared.kernels, args.radii, args.is_box ? BOX_WEIGHTS : FINE_GAUSSIAN);
+
     if (row >= 0 && row < WINDOW) {
         const int y = gb_edge_source(top - REACH + row, args.source.height, edges.edge);
         shared.offsets[row] = gb_max(y, 0) * args.source.row_step;

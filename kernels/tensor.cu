@@ -54,6 +54,10 @@ GB_INLINE void fetch_ragged(byte *staged, const byte *row, gb_span bytes, int or
     }
 }
 
+GB_INLINE int rounds_in(const Tile &tile) {
+    return gb_ceil_div(gb_span_size(tile.rows), ROWS) + STEPS - 1;
+}
+
 /* A thread's share of fetching one of every 16 rows. */
 struct Fetcher {
     const byte *row;
@@ -105,6 +109,16 @@ struct Fetcher {
                          side == 0 ? gb_span{0, whole.first} : gb_span{whole.end, needed(columns)}, origin,
                          x);
     }
+
+    /* The rows of one round, if the tile has that many, as one group of copies. */
+    GB_MEMBER void start_round(Shared &shared, const gb_tensor_args &args, const Tile &tile, int round,
+                               int stage) {
+        if (round < rounds_in(tile)) {
+            move_to(tile.rows.first - REACH + round * ROWS, round == 0, args, tile.columns);
+            fetch(shared, stage, args.x, tile.columns);
+        }
+        end_copy_group();
+    }
 };
 
 /* ---- Filtering ---- */
@@ -127,7 +141,12 @@ struct Bands {
     unsigned across[STEPS][4];
     unsigned down[2 * STEPS + 1];
 
-    GB_MEMBER explicit Bands(const Kernels &kernels) {
+    float box_scale;
+
+    /* The whole block takes part. */
+    GB_MEMBER Bands(Kernels &kernels, const gb_tensor_args &args) {
+        load_kernels(kernels, args, BOX ? BOX_WEIGHTS : FIXED_GAUSSIAN);
+        box_scale = BOX ? 1 / float((2 * kernels.x.reach + 1) * (2 * kernels.y.reach + 1)) : 0;
         const int g = lane_index() / 4, t = lane_index() % 4;
         UNROLL
         for (int i = 0; i < 4 * STEPS; i++)
@@ -225,7 +244,7 @@ GB_INLINE void fixed_levels(unsigned (&levels)[4], const unsigned (&rows)[STEPS]
  * up as integers. Read as a float, a sum is a denormal, and multiplying that rounds to a whole number. For
  * windows this small that is the correct rounding, as the plan's is. */
 GB_INLINE void box_levels(unsigned (&levels)[4], const unsigned (&rows)[STEPS][4], const Bands &bands,
-                          int half, float scale) {
+                          int half) {
     unsigned low[4] = {}, high[4] = {};
     UNROLL
     for (int s = 0; s < STEPS; s++) {
@@ -235,7 +254,7 @@ GB_INLINE void box_levels(unsigned (&levels)[4], const unsigned (&rows)[STEPS][4
     }
     UNROLL
     for (int i = 0; i < 4; i++)
-        levels[i] = bit_cast<unsigned>(bit_cast<float>(high[i] * 256 + low[i]) * scale);
+        levels[i] = bit_cast<unsigned>(bit_cast<float>(high[i] * 256 + low[i]) * bands.box_scale);
 }
 
 /* levels[i] is channel i % CHANNELS of the lane's pixel i / CHANNELS. */
@@ -254,8 +273,7 @@ GB_INLINE void stage_pixel_pair(byte *address, const unsigned (&levels)[2 * CHAN
             (unsigned short)pick_bytes(levels[2 * i], levels[2 * i + 1], 0x40);
 }
 
-GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int column, const Bands &bands,
-                           float box_scale) {
+GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int column, const Bands &bands) {
     UNROLL
     for (int half = 0; half < 2; half++) {
         unsigned levels[2][2 * CHANNELS];
@@ -263,7 +281,7 @@ GB_INLINE void filter_down(byte (&out)[ROWS][OUT_PITCH], const Ring &ring, int c
         for (int c = 0; c < CHANNELS; c++) {
             unsigned channel[4];
             if (BOX)
-                box_levels(channel, ring[c], bands, half, box_scale);
+                box_levels(channel, ring[c], bands, half);
             else
                 fixed_levels(channel, ring[c], bands, half);
             UNROLL
@@ -298,20 +316,20 @@ GB_INLINE void report_translucency(const gb_tensor_args &args, gb_span columns,
 KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
     Shared &shared = *reinterpret_cast<Shared *>(shared_memory());
     const Tile tile = block_tile(args.tiling, args.target);
-    const int rounds = gb_ceil_div(gb_span_size(tile.rows), ROWS) + STEPS - 1, top = tile.rows.first - REACH;
+    const int rounds = rounds_in(tile);
     if (is_left_out(args.radii))
         return;
-    load_kernels(shared.kernels, args, BOX ? BOX_WEIGHTS : FIXED_GAUSSIAN);
-    const Bands bands(shared.kernels);
-    const float box_scale =
-        BOX ? 1 / float((2 * shared.kernels.x.reach + 1) * (2 * shared.kernels.y.reach + 1)) : 0;
+    Fetcher fetcher = {};
+    NO_UNROLL
+    for (int round = 0; round < STAGES - 1; round++)
+        fetcher.start_round(shared, args, tile, round, round);
+    const Bands bands(shared.kernels, args); /* with the first rows on their way */
     Ring rings[TILES] = {};
     float least_alpha[TILES][2];
     UNROLL
     for (int i = 0; i < 2 * TILES; i++)
         least_alpha[i / 2][i % 2] = 1;
 
-    Fetcher fetcher = {};
     byte *target =
         gb_window_row(&args.target.window, tile.rows.first + own_row()) + tile.columns.first * CHANNELS;
     const Flush<THREADS_PER_ROW, OUT_PITCH - 16> flush(target, gb_span_size(tile.columns) * CHANNELS);
@@ -319,28 +337,23 @@ KERNEL(gb_tensor_args, THREADS, THREADS == 128 ? 3 : 2) {
 
     /* A round fetches for a later one, flushes the one before, and filters its own rows. */
     NO_UNROLL
-    for (int round = 1 - STAGES, filling = 0; round <= rounds; round++) {
+    for (int round = 0, filling = STAGES - 1; round <= rounds; round++) {
         wait_for_copy_groups<STAGES - 2>();
         sync_block();
-        const int ahead = round + STAGES - 1;
-        if (ahead < rounds) {
-            fetcher.move_to(top + ahead * ROWS, ahead == 0, args, tile.columns);
-            fetcher.fetch(shared, filling, args.x, tile.columns);
-        }
-        end_copy_group();
+        fetcher.start_round(shared, args, tile, round + STAGES - 1, filling);
         filling = filling == STAGES - 1 ? 0 : filling + 1; /* which is also the stage that has just arrived */
         if (round >= STEPS && round <= last_flush) {
             flush.run(target, shared.out[(round - 1) & 1][own_row()]);
             target += ROWS * args.target.window.stride;
         }
-        if (round < 0 || round == rounds)
+        if (round == rounds)
             continue;
         UNROLL
         for (int i = 0; i < TILES; i++) {
             filter_across(rings[i], least_alpha[i], shared, filling, tile_column(i), bands,
                           args.source.alignment == 16);
             if (round >= STEPS - 1)
-                filter_down(shared.out[round & 1], rings[i], tile_column(i), bands, box_scale);
+                filter_down(shared.out[round & 1], rings[i], tile_column(i), bands);
         }
     }
     if (CHANNELS % 2 == 0 && args.translucent)

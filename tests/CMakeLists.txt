@@ -46,7 +46,7 @@ gpublur_test(program_of_0_1_0 cpu program_of_0_1_0)
 
 if(GPUBLUR_MODULES)
   gpublur_test(nvrtc cpu test_nvrtc)
-  gpublur_test(tensors_real_gpu gpu test_tensors cuda 1500 600)
+  gpublur_test(tensors_real_gpu gpu test_tensors cuda 600 300)
   gpublur_test(golden_real_gpu gpu test_golden cuda ${golden_hashes})
   gpublur_test(same_bytes_real_gpu gpu test_same_bytes cuda 1500 3000)
 endif()

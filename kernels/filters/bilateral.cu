@@ -102,7 +102,7 @@ GB_INLINE void filter_column(const gb_operation_args &args, int x, gb_span rows)
     }
 }
 
-KERNEL(gb_operation_args, GB_OPERATION_THREADS, CHANNELS == 4 ? 4 : 5) {
+KERNEL(gb_operation_args, GB_OPERATION_THREADS, 4) {
     const Tile tile = block_tile(args.tiling, args.target);
     const int x = tile.columns.first + lane_index();
     const gb_span rows = {tile.rows.first + warp_index() * ROWS, tile.rows.end};

@@ -1,9 +1,9 @@
-"""Fast, accurate blurs for NumPy, PyTorch, CuPy and JAX arrays and Pillow images, on the CPU or an NVIDIA GPU.
+"""Fast, accurate blurs for NumPy, PyTorch, CuPy, JAX and Pillow, on the CPU or an NVIDIA GPU.
 
     blurred = gpublur.gaussian(image, 8)
 
-Every filter gives a result of the same kind, type and shape as its input, on the same device. See `Options` for
-the keywords that they all take.
+Every filter gives a result of the same kind, type and shape as its input, on the same device. See `Options`
+for the keywords that they all take.
 """
 
 import importlib

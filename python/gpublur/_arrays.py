@@ -36,7 +36,10 @@ def find_layout(shape: tuple[int, ...], layout: str | None, defaults: dict[int, 
         raise ValueError(f"an image has 2 or 3 axes and a batch has 4, but the shape is {tuple(shape)}")
     layout = defaults[len(shape)]
     if layout != "HW" and (channels := shape[layout.index("C")]) > USUAL_CHANNELS:
-        raise ValueError(f"as {layout}, the shape {tuple(shape)} would have {channels} channels; say which axes it has with layout=")
+        raise ValueError(
+            f"as {layout}, the shape {tuple(shape)} would have {channels} channels; "
+            "say which axes it has with layout="
+        )
     return layout
 
 
@@ -63,7 +66,7 @@ def filter_cupy(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
 
 
 def filter_jax(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
-    """JAX shows no stream of its own, and would free both arrays under work that it does not know of. So this waits."""
+    """This waits: JAX shows no stream, and would free both arrays under work that it does not know of."""
     jax = sys.modules["jax"]
     if isinstance(x, jax.core.Tracer):
         raise TypeError("gpublur cannot be traced by JAX; call it outside jit, or through jax.pure_callback")
@@ -93,27 +96,32 @@ def filter_pillow(image: Any, job: Job, options: Options) -> Any:
     return result
 
 
-def is_a(x: Any, module: str, name: str) -> bool:
-    return isinstance(x, getattr(sys.modules.get(module), name, ()))
+def is_a(kind: type, module: str, name: str) -> bool:
+    return issubclass(kind, getattr(sys.modules.get(module), name, ()))
 
 
 @cache
-def filter_tensor() -> Handler:
-    return importlib.import_module("gpublur._tensors").filter_tensor
-
-
-def find_handler(x: Any) -> Handler | None:
-    if isinstance(x, np.ndarray):
-        return filter_numpy
-    if is_a(x, "torch", "Tensor"):
-        return filter_tensor()
-    return filter_cupy if is_a(x, "cupy", "ndarray") else filter_jax if is_a(x, "jax", "Array") else None
+def find_handler(kind: type) -> tuple[Handler | None, dict[int, str]]:
+    """And the default layouts."""
+    if issubclass(kind, np.ndarray):
+        return filter_numpy, CHANNELS_LAST
+    if is_a(kind, "torch", "Tensor"):
+        return importlib.import_module("gpublur._tensors").filter_tensor, CHANNELS_FIRST
+    if is_a(kind, "cupy", "ndarray"):
+        return filter_cupy, CHANNELS_LAST
+    return filter_jax if is_a(kind, "jax", "Array") or is_a(
+        kind, "jax.core", "Tracer"
+    ) else None, CHANNELS_LAST
 
 
 def filter_into(handler: Handler, x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
-    if find_handler(out) is not handler:
+    if find_handler(out.__class__)[0] is not handler:
         raise TypeError(f"out is a {type(out).__name__}, and the input a {type(x).__name__}")
-    if (out.shape, out.dtype, getattr(out, "device", "cpu")) != (x.shape, x.dtype, getattr(x, "device", "cpu")):
+    if (out.shape, out.dtype, getattr(out, "device", "cpu")) != (
+        x.shape,
+        x.dtype,
+        getattr(x, "device", "cpu"),
+    ):
         raise ValueError("out must have the input's shape, type and device")
     if 0 in x.shape:
         return out
@@ -127,12 +135,15 @@ def filter_into(handler: Handler, x: Any, out: Any, layout: str, job: Job, backe
 
 
 def apply(x: Any, job: Job, options: Options) -> Any:
-    if not (handler := find_handler(x)):
-        if is_a(x, "PIL.Image", "Image"):
+    handler, defaults = find_handler(x.__class__)
+    if not handler:
+        if is_a(type(x), "PIL.Image", "Image"):
             return filter_pillow(x, job, options)
-        raise TypeError(f"gpublur takes NumPy, PyTorch, CuPy and JAX arrays and Pillow images, not {type(x).__name__}")
-    defaults = CHANNELS_FIRST if is_a(x, "torch", "Tensor") else CHANNELS_LAST
-    layout, backend = find_layout(x.shape, options.get("layout"), defaults), options.get("backend", "auto")
+        raise TypeError(
+            f"gpublur takes NumPy, PyTorch, CuPy and JAX arrays and Pillow images, not {type(x).__name__}"
+        )
+    shape = x.shape
+    layout, backend = find_layout(shape, options.get("layout"), defaults), options.get("backend", "auto")
     if (out := options.get("out")) is not None:
         return filter_into(handler, x, out, layout, job, backend)
-    return x[...] if 0 in x.shape else handler(x, None, layout, job, backend)
+    return x[...] if 0 in shape else handler(x, None, layout, job, backend)

@@ -33,7 +33,7 @@ def set_num_threads(count: int) -> None:
 
 
 def _notice_fork() -> None:
-    """Forked workers are many. Each must neither start a thread for every CPU, nor a GPU that nobody asked for."""
+    """Forked workers are many, so none may start a thread for every CPU, or a GPU that nobody asked for."""
     global _is_forked
     _is_forked = True
 
@@ -49,7 +49,15 @@ def _load_nvrtc() -> None:
             ctypes.CDLL(str(library))
 
 
-def _apply(context: object, source: object, target: object, layout: str, stream: int | None, is_bfloat16: bool, job: Job) -> None:
+def _apply(
+    context: object,
+    source: object,
+    target: object,
+    layout: str,
+    stream: int | None,
+    is_bfloat16: bool,
+    job: Job,
+) -> None:
     try:
         _core.apply(context, source, target, layout, stream, is_bfloat16, job)
     except _core.Error as error:
@@ -59,7 +67,15 @@ def _apply(context: object, source: object, target: object, layout: str, stream:
         _core.apply(context, source, target, layout, stream, is_bfloat16, job)
 
 
-def run(source: object, target: object, layout: str, job: Job, backend: str, device: int | None = None, is_bfloat16: bool = False) -> None:
+def run(
+    source: object,
+    target: object,
+    layout: str,
+    job: Job,
+    backend: str,
+    device: int | None = None,
+    is_bfloat16: bool = False,
+) -> None:
     """Returns when the target is complete. `device` is the GPU that holds both, if one does."""
     chosen = choose("backend", backend, BACKENDS)
     if device is not None:
@@ -79,11 +95,15 @@ def run(source: object, target: object, layout: str, job: Job, backend: str, dev
 
 def _on_gpu(backend: str) -> int:
     if choose("backend", backend, BACKENDS) == CPU:
-        raise ValueError("the array is on a GPU, and gpublur never moves one; move it yourself to use backend='cpu'")
+        raise ValueError(
+            "the array is on a GPU, and gpublur never moves one; move it yourself to use backend='cpu'"
+        )
     return CUDA
 
 
-def queue(source: object, target: object, layout: str, job: Job, backend: str, device: int, stream: int) -> None:
+def queue(
+    source: object, target: object, layout: str, job: Job, backend: str, device: int, stream: int
+) -> None:
     if backend != "auto":
         _on_gpu(backend)
     context = _queueing.get(device) or _queueing.setdefault(device, _core.create(CUDA, device, 1))

@@ -28,6 +28,8 @@ Selection: TypeAlias = tuple[bytes, Any, float, int, int]
 # The filter, packed radii and radii_y, the selection, and the gpublur_alpha.
 Job: TypeAlias = tuple[Filter, bytes | None, bytes | None, Selection | None, int]
 
+FLAGS = 5  # their place in a Filter
+NUMBERS = float, int
 NO_COLOR = (0.0, 0.0, 0.0, 0.0)
 NO_SETTINGS: Settings = (0.0, 0.0, 0.0, 0.0, NO_COLOR)
 
@@ -38,8 +40,8 @@ class Options(TypedDict, total=False):
     layout: the array's axes. The default is channels first for PyTorch, and last for the rest.
     out: an array like the input, for the result. It may be the input.
     backend: for arrays in host memory, "cpu", "cuda", or "auto" for whichever is faster.
-    alpha: what the last of 2 or 4 channels is. "weighted" keeps hidden colour from bleeding, and is the default
-        for Pillow images with alpha. Otherwise the default is that all channels are plain data.
+    alpha: what the last of 2 or 4 channels is. "weighted" keeps hidden colour from bleeding, and is the
+        default for Pillow images with alpha. Otherwise the default is that all channels are plain data.
     linear: filter integer colour in linear light.
     dither: round 8-bit results with a fixed pattern, against banding.
     regions: filter only these boxes of (x, y, width, height), in every image. Only in host memory.
@@ -73,9 +75,13 @@ def choose(name: str, value: Any, choices: dict[Any, Any]) -> Any:
 
 def read_radius(radius: Any) -> tuple[float, bytes | None]:
     """The radius of all images, or packed ones for each."""
-    if isinstance(radius, float | int):
+    if isinstance(radius, NUMBERS):
         return radius, None
-    values = np.asarray(radius.tolist() if hasattr(radius, "tolist") else radius)  # from any library and device
+    if hasattr(radius, "detach"):  # PyTorch
+        radius = radius.detach().cpu().double().numpy()
+    values = np.asarray(
+        radius.get() if hasattr(radius, "__cuda_array_interface__") and hasattr(radius, "get") else radius
+    )
     if values.dtype.kind not in "fiu":
         raise TypeError(f"a radius must be a number or a sequence of numbers, not {radius!r}")
     if values.ndim > 1:
@@ -97,7 +103,9 @@ def read_mask(mask: Any) -> Any:
     if values.ndim != 2:
         raise ValueError("the mask must have two axes: height and width")
     if values.dtype.kind == "u" and values.max(initial=0) == 1:
-        raise ValueError("an integer mask of 0 and 1 is nearly black and would filter nothing; pass `mask != 0`")
+        raise ValueError(
+            "an integer mask of 0 and 1 is nearly black and would filter nothing; pass `mask != 0`"
+        )
     return np.ascontiguousarray(values, np.float32 if values.dtype.kind in "bf" else None)
 
 
@@ -108,11 +116,25 @@ def read_selection(options: Options, guard: int) -> Selection | None:
             raise ValueError("feather and invert need regions or a mask")
         return None
     flags = choose("shape", options.get("shape", "rect"), SHAPES) | (INVERT if options.get("invert") else 0)
-    return read_regions(regions), None if mask is None else read_mask(mask), options.get("feather", 0.0), guard, flags
+    return (
+        read_regions(regions),
+        None if mask is None else read_mask(mask),
+        options.get("feather", 0.0),
+        guard,
+        flags,
+    )
 
 
 def make_job(
-    kind: int, radius: Any, radius_y: Any, edge: str, passes: int, settings: Settings, flags: int, options: Options, guard: int = 0
+    kind: int,
+    radius: Any,
+    radius_y: Any,
+    edge: str,
+    passes: int,
+    settings: Settings,
+    flags: int,
+    options: Options,
+    guard: int = 0,
 ) -> Job:
     selection, alpha = None, 0
     if options:
@@ -120,8 +142,16 @@ def make_job(
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         selection = read_selection(options, guard)
         alpha, alpha_flags = choose("alpha", options.get("alpha"), ALPHAS)
-        flags |= alpha_flags | (LINEAR if options.get("linear") else 0) | (DITHER if options.get("dither") else 0)
+        flags |= (
+            alpha_flags | (LINEAR if options.get("linear") else 0) | (DITHER if options.get("dither") else 0)
+        )
     across, radii = read_radius(radius)
     down, radii_y = (0.0, None) if radius_y is None else read_radius(radius_y)
     flags |= 0 if radius_y is None else USE_RADIUS_Y
-    return (kind, across, down, choose("edge", edge, EDGES), passes, flags, *settings), radii, radii_y, selection, alpha
+    return (
+        (kind, across, down, choose("edge", edge, EDGES), passes, flags, *settings),
+        radii,
+        radii_y,
+        selection,
+        alpha,
+    )

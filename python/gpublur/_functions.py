@@ -7,7 +7,7 @@ from typing import Any, TypeVar, Unpack
 from gpublur import _core, _filter
 from gpublur._arrays import CHANNELS_FIRST, apply, find_layout
 from gpublur._contexts import CPU
-from gpublur._filter import NO_COLOR, NO_SETTINGS, Edge, Job, Options, Radius, Settings, make_job
+from gpublur._filter import NO_COLOR, NO_SETTINGS, Edge, Options, Radius, Settings, make_job
 
 Image = TypeVar("Image")
 
@@ -19,23 +19,46 @@ class _Inquiry:
     """Given to a filter in place of an image, it gets the filter's job back."""
 
 
-def _run(x: Any, job: Job, options: Options) -> Any:
-    return job if x is _Inquiry else apply(x, job, options)
-
-
-def _run_plain(x: Any, kind: int, radius: Any, radius_y: Any, edge: Edge, options: Options, settings: Settings = NO_SETTINGS, passes: int = 1) -> Any:
+def _run_plain(
+    x: Any,
+    kind: int,
+    radius: Any,
+    radius_y: Any,
+    edge: Edge,
+    options: Options,
+    settings: Settings = NO_SETTINGS,
+    passes: int = 1,
+) -> Any:
     if (torch := sys.modules.get("torch")) and torch.compiler.is_compiling():
-        if kind in (_filter.GAUSSIAN, _filter.BOX) and isinstance(x, torch.Tensor) and all(name in TRACED_OPTIONS for name in options):
+        if (
+            kind in (_filter.GAUSSIAN, _filter.BOX)
+            and isinstance(x, torch.Tensor)
+            and all(name in TRACED_OPTIONS for name in options)
+        ):
             from gpublur._tensors import blur_in_graph
 
             layout = find_layout(x.shape, options.get("layout"), CHANNELS_FIRST)
-            return blur_in_graph(x, kind, radius, radius_y, edge, passes, layout, options.get("backend", "auto"))
-        return torch.compiler.disable(_run_eagerly)(x, kind, radius, radius_y, edge, options, settings, passes)
+            return blur_in_graph(
+                x, kind, radius, radius_y, edge, passes, layout, options.get("backend", "auto")
+            )
+        return torch.compiler.disable(_run_eagerly)(
+            x, kind, radius, radius_y, edge, options, settings, passes
+        )
     return _run_eagerly(x, kind, radius, radius_y, edge, options, settings, passes)
 
 
-def _run_eagerly(x: Any, kind: int, radius: Any, radius_y: Any, edge: Edge, options: Options, settings: Settings, passes: int) -> Any:
-    return _run(x, make_job(kind, radius, radius_y, edge, passes, settings, 0, options), options)
+def _run_eagerly(
+    x: Any,
+    kind: int,
+    radius: Any,
+    radius_y: Any,
+    edge: Edge,
+    options: Options,
+    settings: Settings,
+    passes: int,
+) -> Any:
+    job = make_job(kind, radius, radius_y, edge, passes, settings, 0, options)
+    return job if x is _Inquiry else apply(x, job, options)
 
 
 def _positive(name: str, value: float) -> float:
@@ -45,12 +68,27 @@ def _positive(name: str, value: float) -> float:
     return value
 
 
-def gaussian(x: Image, sigma: Radius, *, sigma_y: Radius | None = None, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+def gaussian(
+    x: Image,
+    sigma: Radius,
+    *,
+    sigma_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
     """A Gaussian blur. In a batch `sigma` may be one value for each image, and 0 copies that image."""
     return _run_plain(x, _filter.GAUSSIAN, sigma, sigma_y, edge, options)
 
 
-def box(x: Image, radius: Radius, *, radius_y: Radius | None = None, passes: int = 1, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+def box(
+    x: Image,
+    radius: Radius,
+    *,
+    radius_y: Radius | None = None,
+    passes: int = 1,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
     """The mean of a window of 2 * radius + 1, `passes` times over. A fraction weights the window's ends."""
     if not 1 <= passes <= 8:
         raise ValueError("passes must be 1 to 8")
@@ -58,20 +96,52 @@ def box(x: Image, radius: Radius, *, radius_y: Radius | None = None, passes: int
 
 
 def unsharp(
-    x: Image, sigma: Radius, *, sigma_y: Radius | None = None, amount: float = 1, threshold: float = 0, edge: Edge = "clamp", **options: Unpack[Options]
+    x: Image,
+    sigma: Radius,
+    *,
+    sigma_y: Radius | None = None,
+    amount: float = 1,
+    threshold: float = 0,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
 ) -> Image:
-    """Sharpens by `amount` times the difference from a Gaussian, where that is above `threshold` of full scale."""
-    return _run_plain(x, _filter.UNSHARP, sigma, sigma_y, edge, options, (_positive("amount", amount), threshold, 0, 0, NO_COLOR))
+    """Adds `amount` times the difference from a Gaussian, where that is above `threshold` of full scale."""
+    return _run_plain(
+        x,
+        _filter.UNSHARP,
+        sigma,
+        sigma_y,
+        edge,
+        options,
+        (_positive("amount", amount), threshold, 0, 0, NO_COLOR),
+    )
 
 
-def median(x: Image, radius: Radius, *, radius_y: Radius | None = None, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+def median(
+    x: Image,
+    radius: Radius,
+    *,
+    radius_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
     """The median of a window of 2 * radius + 1, in each channel."""
     return _run_plain(x, _filter.MEDIAN, radius, radius_y, edge, options)
 
 
-def bilateral(x: Image, sigma: Radius, *, sigma_y: Radius | None = None, range: float = 0.1, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+def bilateral(
+    x: Image,
+    sigma: Radius,
+    *,
+    sigma_y: Radius | None = None,
+    range: float = 0.1,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
     """A Gaussian that keeps edges. `range` is the sigma of colour, as a share of full scale."""
-    return _run_plain(x, _filter.BILATERAL, sigma, sigma_y, edge, options, (0, 0, _positive("range", range), 0, NO_COLOR))
+    return _run_plain(
+        x, _filter.BILATERAL, sigma, sigma_y, edge, options, (0, 0, _positive("range", range), 0, NO_COLOR)
+    )
 
 
 def sobel(x: Image, *, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
@@ -79,22 +149,35 @@ def sobel(x: Image, *, edge: Edge = "clamp", **options: Unpack[Options]) -> Imag
     return _run_plain(x, _filter.SOBEL, 0, None, edge, options)
 
 
-def motion(x: Image, radius: Radius, *, angle: float = 0, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+def motion(
+    x: Image, radius: Radius, *, angle: float = 0, edge: Edge = "clamp", **options: Unpack[Options]
+) -> Image:
     """The mean along a line, at `angle` degrees clockwise from the horizontal."""
     return _run_plain(x, _filter.MOTION, radius, None, edge, options, (0, 0, 0, angle, NO_COLOR))
 
 
-def lens(x: Image, radius: Radius, *, radius_y: Radius | None = None, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+def lens(
+    x: Image,
+    radius: Radius,
+    *,
+    radius_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
     """The mean over a disc."""
     return _run_plain(x, _filter.LENS, radius, radius_y, edge, options)
 
 
-def pixelate(x: Image, radius: Radius, *, radius_y: Radius | None = None, **options: Unpack[Options]) -> Image:
+def pixelate(
+    x: Image, radius: Radius, *, radius_y: Radius | None = None, **options: Unpack[Options]
+) -> Image:
     """The mean of each cell, whose side is `radius`."""
     return _run_plain(x, _filter.PIXELATE, radius, radius_y, "clamp", options)
 
 
-def redact(x: Image, *, color: Sequence[float] | None = None, guard: int = 0, **options: Unpack[Options]) -> Image:
+def redact(
+    x: Image, *, color: Sequence[float] | None = None, guard: int = 0, **options: Unpack[Options]
+) -> Image:
     """Fills `regions` or a `mask` from the pixels more than `guard` outside them, or with `color`.
 
     `color` is a share of full scale for each channel. If it lacks the last ones, they are full.
@@ -103,11 +186,13 @@ def redact(x: Image, *, color: Sequence[float] | None = None, guard: int = 0, **
         raise ValueError("color must have a value for each channel")
     settings = NO_SETTINGS if color is None else (0, 0, 0, 0, (*color, 1, 1, 1)[: len(NO_COLOR)])
     flags = 0 if color is None else _filter.USE_COLOR
-    return _run(x, make_job(_filter.REDACT, 0, None, "clamp", 1, settings, flags, options, guard), options)
+    if x is _Inquiry:
+        raise ValueError("redact depends on where a tile lies, so it has no reach")
+    return apply(x, make_job(_filter.REDACT, 0, None, "clamp", 1, settings, flags, options, guard), options)
 
 
 def reach(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> int:
-    """How many pixels beyond a result `function(image, *arguments, **keywords)` reads: the overlap for tiles."""
+    """How many pixels beyond a result `function(image, *arguments, **keywords)` reads: tiles' overlap."""
     described, radii, radii_y, selection, _ = function(_Inquiry, *arguments, **keywords)
     if radii or radii_y or selection:
         raise ValueError("a reach needs one radius, and neither regions nor a mask")

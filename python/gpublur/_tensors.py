@@ -2,15 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch.utils.dlpack import to_dlpack
 
 from gpublur import _contexts
-from gpublur._filter import ADJOINT, BOX, EDGES, GAUSSIAN, NO_SETTINGS, USE_RADIUS_Y, Job, choose
+from gpublur._filter import ADJOINT, BOX, EDGES, FLAGS, GAUSSIAN, NO_SETTINGS, USE_RADIUS_Y, Job, choose
 
 
-def _filter_plainly(x: torch.Tensor, out: torch.Tensor | None, layout: str, job: Job, backend: str) -> torch.Tensor:
+def _filter_plainly(
+    x: torch.Tensor, out: torch.Tensor | None, layout: str, job: Job, backend: str
+) -> torch.Tensor:
     if out is None:
         out = torch.empty_like(x)
     else:
@@ -18,7 +19,9 @@ def _filter_plainly(x: torch.Tensor, out: torch.Tensor | None, layout: str, job:
     source, target = to_dlpack(x.resolve_neg()), to_dlpack(out)
     if x.is_cuda:
         device = x.get_device()
-        _contexts.queue(source, target, layout, job, backend, device, torch._C._cuda_getCurrentRawStream(device))
+        _contexts.queue(
+            source, target, layout, job, backend, device, torch._C._cuda_getCurrentRawStream(device)
+        )
     else:
         _contexts.run(source, target, layout, job, backend)
     return out
@@ -32,7 +35,15 @@ def _packed(radii: torch.Tensor | None) -> tuple[float, bytes | None]:
 
 @torch.library.custom_op("gpublur::blur", mutates_args=())
 def _blur(
-    x: torch.Tensor, radii: torch.Tensor, radii_y: torch.Tensor | None, kind: int, edge: int, passes: int, flags: int, layout: str, backend: str
+    x: torch.Tensor,
+    radii: torch.Tensor,
+    radii_y: torch.Tensor | None,
+    kind: int,
+    edge: int,
+    passes: int,
+    flags: int,
+    layout: str,
+    backend: str,
 ) -> torch.Tensor:
     """A Gaussian or a box, or its adjoint. The radii are doubles on the CPU."""
     if x.numel() == 0:
@@ -54,7 +65,9 @@ def _remember(ctx: Any, inputs: tuple[Any, ...], output: torch.Tensor) -> None:
 
 def _blur_backwards(ctx: Any, gradient: torch.Tensor) -> tuple[Any, ...]:
     kind, edge, passes, flags, layout, backend = ctx.settings
-    return _blur(gradient, *ctx.saved_tensors, kind, edge, passes, flags ^ ADJOINT, layout, backend), *[None] * 8
+    return _blur(gradient, *ctx.saved_tensors, kind, edge, passes, flags ^ ADJOINT, layout, backend), *[
+        None
+    ] * 8
 
 
 _blur.register_autograd(_blur_backwards, setup_context=_remember)
@@ -66,24 +79,43 @@ def _as_doubles(radius: Any) -> torch.Tensor:
     return torch.tensor(radius, dtype=torch.float64, device="cpu")
 
 
-def blur_in_graph(x: torch.Tensor, kind: int, radius: Any, radius_y: Any, edge: str, passes: int, layout: str, backend: str) -> torch.Tensor:
+def blur_in_graph(
+    x: torch.Tensor, kind: int, radius: Any, radius_y: Any, edge: str, passes: int, layout: str, backend: str
+) -> torch.Tensor:
     """For torch.compile, which can trace this."""
     flags, radii_y = (0, None) if radius_y is None else (USE_RADIUS_Y, _as_doubles(radius_y))
-    return _blur(x, _as_doubles(radius), radii_y, kind, choose("edge", edge, EDGES), passes, flags, layout, backend)
+    return _blur(
+        x, _as_doubles(radius), radii_y, kind, choose("edge", edge, EDGES), passes, flags, layout, backend
+    )
 
 
-def _unpacked(radius: float, radii: bytes | None) -> torch.Tensor:
-    return torch.from_numpy(np.array(radius if radii is None else np.frombuffer(radii), np.float64))
+class _EagerBlur(torch.autograd.Function):
+    """The operator's gradient again, without its dispatch, which takes as long as blurring a batch does."""
+
+    @staticmethod
+    def forward(ctx: Any, x: torch.Tensor, layout: str, job: Job, backend: str) -> torch.Tensor:
+        ctx.settings = layout, job, backend
+        return _filter_plainly(x.detach(), None, layout, job, backend)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[Any, ...]:
+        layout, (described, *rest), backend = ctx.settings
+        adjoint: Any = (*described[:FLAGS], described[FLAGS] ^ ADJOINT, *described[FLAGS + 1 :]), *rest
+        return filter_tensor(gradient, None, layout, adjoint, backend), None, None, None
 
 
-def filter_tensor(x: torch.Tensor, out: torch.Tensor | None, layout: str, job: Job, backend: str) -> torch.Tensor:
+def filter_tensor(
+    x: torch.Tensor, out: torch.Tensor | None, layout: str, job: Job, backend: str
+) -> torch.Tensor:
     if not (x.requires_grad or (out is not None and out.requires_grad)):
         return _filter_plainly(x, out, layout, job, backend)
     if not torch.is_grad_enabled():
         result = _filter_plainly(x.detach(), None if out is None else out.detach(), layout, job, backend)
         return result if out is None else out
-    (kind, across, down, edge, passes, flags, *_), radii, radii_y, selection, alpha = job
+    (kind, *_), _, _, selection, alpha = job
     if kind not in (GAUSSIAN, BOX) or selection or alpha or out is not None:
-        raise ValueError("only gaussian and box have gradients, and not with out, alpha, regions or a mask; detach the tensor")
-    vertical = _unpacked(down, radii_y) if flags & USE_RADIUS_Y else None
-    return _blur(x, _unpacked(across, radii), vertical, kind, edge, passes, flags, layout, backend)
+        raise ValueError(
+            "only gaussian and box have gradients, and not with out, alpha, regions or a mask; "
+            "detach the tensor"
+        )
+    return _EagerBlur.apply(x, layout, job, backend)

@@ -10,10 +10,13 @@ from gpublur._functions import gaussian
 class RandomGaussianBlur(torch.nn.Module):
     """Blurs each image of an NCHW batch, or one CHW image, with probability `p` and a sigma of its own.
 
-    `sigma` is the range that it is drawn from, evenly, or one number. The draws come from PyTorch's CPU generator.
+    `sigma` is the range that it is drawn from, evenly, or one number.
+    The draws come from PyTorch's CPU generator.
     """
 
-    def __init__(self, sigma: float | tuple[float, float] = (0.1, 2.0), p: float = 0.5, edge: Edge = "clamp") -> None:
+    def __init__(
+        self, sigma: float | tuple[float, float] = (0.1, 2.0), p: float = 0.5, edge: Edge = "clamp"
+    ) -> None:
         super().__init__()
         low, high = (sigma, sigma) if isinstance(sigma, int | float) else sigma
         if not (0 <= low <= high and 0 <= p <= 1):

@@ -123,7 +123,8 @@ char *memory_at(cu_pointer address) {
 
 void *allocate(size_t size) {
     void *memory = nullptr;
-    return posix_memalign(&memory, 256, size) == 0 ? memset(memory, 0xff, size) : nullptr; /* as floats, NaN */
+    return posix_memalign(&memory, 256, size) == 0 ? memset(memory, 0xff, size)
+                                                   : nullptr; /* as floats, NaN */
 }
 
 char *first_row(const cu_copy_side &side) {
@@ -242,14 +243,16 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y,
     return in_context(__func__, [=] {
         const std::lock_guard<std::mutex> guard(lock);
         fake::flushes_subnormals = getenv("FAKE_CUDA_FLUSH");
-        for (fake::position.image = 0; !getenv("FAKE_CUDA_IDLE") && fake::position.image < int(grid_y); fake::position.image++)
+        for (fake::position.image = 0; !getenv("FAKE_CUDA_IDLE") && fake::position.image < int(grid_y);
+             fake::position.image++)
             fake::run_grid(*function->kernel, arguments[0], int(blocks), int(threads), int(shared_bytes));
     });
 }
 
 cu_result cuMemAlloc_v2(cu_pointer *address, size_t size) {
-    const cu_result result = in_context(__func__, [=] { *address = reinterpret_cast<cu_pointer>(allocate(size)); });
-return result || *address ? result : cu_result(GB_CU_OUT_OF_MEMORY);
+    const cu_result result =
+        in_context(__func__, [=] { *address = reinterpret_cast<cu_pointer>(allocate(size)); });
+    return result || *address ? result : cu_result(GB_CU_OUT_OF_MEMORY);
 }
 
 cu_result cuMemFree_v2(cu_pointer address) {
@@ -258,7 +261,8 @@ cu_result cuMemFree_v2(cu_pointer address) {
 
 cu_result cuMemPoolCreate(cu_pool *pool, const struct CUmemPoolProps_st *) {
     constexpr cu_result NOT_SUPPORTED = 801;
-    return getenv("FAKE_CUDA_NO_POOLS") ? NOT_SUPPORTED : in_context(__func__, [=] { *pool = new CUmemPoolHandle_st; });
+    return getenv("FAKE_CUDA_NO_POOLS") ? NOT_SUPPORTED
+                                        : in_context(__func__, [=] { *pool = new CUmemPoolHandle_st; });
 }
 
 cu_result cuMemPoolDestroy(cu_pool pool) {
@@ -270,7 +274,8 @@ cu_result cuMemPoolSetAttribute(cu_pool, unsigned, void *) {
 }
 
 cu_result cuMemAllocFromPoolAsync(cu_pointer *address, size_t size, cu_pool, cu_stream) {
-    const cu_result result = in_context(__func__, [=] { *address = reinterpret_cast<cu_pointer>(allocate(size)); });
+    const cu_result result =
+        in_context(__func__, [=] { *address = reinterpret_cast<cu_pointer>(allocate(size)); });
     return result || *address ? result : cu_result(GB_CU_OUT_OF_MEMORY);
 }
 

@@ -10,8 +10,22 @@ from scipy import ndimage
 
 import gpublur
 
-SCIPY_EDGES = {"clamp": "nearest", "reflect": "reflect", "mirror": "mirror", "wrap": "wrap", "zero": "constant"}
-FILTERS = gpublur.gaussian, gpublur.box, gpublur.unsharp, gpublur.median, gpublur.bilateral, gpublur.motion, gpublur.lens
+SCIPY_EDGES = {
+    "clamp": "nearest",
+    "reflect": "reflect",
+    "mirror": "mirror",
+    "wrap": "wrap",
+    "zero": "constant",
+}
+FILTERS = (
+    gpublur.gaussian,
+    gpublur.box,
+    gpublur.unsharp,
+    gpublur.median,
+    gpublur.bilateral,
+    gpublur.motion,
+    gpublur.lens,
+)
 
 
 def noise(*shape, dtype=np.uint8):

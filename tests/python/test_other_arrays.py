@@ -36,6 +36,8 @@ def test_the_dask_recipe_matches_the_whole_array(dtype, bound):
     distributed, array = pytest.importorskip("distributed"), pytest.importorskip("dask.array")
     x = np.random.default_rng(1).integers(0, 2, (25, 30, 3)).repeat(13, 0).repeat(13, 1).astype(dtype) * 255
     tiles, depth = array.from_array(x, (101, 150, -1)), gpublur.reach(gpublur.gaussian, 8)
-    blurred = tiles.map_overlap(gpublur.gaussian, sigma=8, depth=(depth, depth, 0), boundary="none", meta=tiles)
+    blurred = tiles.map_overlap(
+        gpublur.gaussian, sigma=8, depth=(depth, depth, 0), boundary="none", meta=tiles
+    )
     with distributed.Client(n_workers=2, threads_per_worker=2, dashboard_address=None, host="127.0.0.1"):
         assert abs(blurred.compute() - gpublur.gaussian(x, 8).astype(float)).max() <= bound

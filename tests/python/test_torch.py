@@ -41,19 +41,29 @@ def convolved(x, function, radius, edge):
 @pytest.mark.parametrize("dtype", [torch.uint8, torch.uint16, torch.float16, torch.bfloat16, torch.float32])
 @pytest.mark.parametrize("memory_format", [torch.contiguous_format, torch.channels_last])
 def test_a_batch_is_its_images_one_by_one(device, dtype, memory_format):
-    x, sigmas = noise(5, 3, 40, 50, device=device, dtype=dtype).contiguous(memory_format=memory_format), [0, 0.3, 2, 5, 12]
+    x, sigmas = (
+        noise(5, 3, 40, 50, device=device, dtype=dtype).contiguous(memory_format=memory_format),
+        [0, 0.3, 2, 5, 12],
+    )
     y = gpublur.gaussian(x, torch.tensor(sigmas, dtype=torch.float64))
     assert (y.dtype, y.device, y.stride()) == (x.dtype, x.device, x.stride())
     for image, result, sigma in zip(x, y, sigmas, strict=True):
         assert torch.equal(result.float(), gpublur.gaussian(image, sigma).float())
-        wanted = convolved(image.cpu().float(), gpublur.gaussian, sigma, "clamp") if sigma else image.cpu().double()
+        wanted = (
+            convolved(image.cpu().float(), gpublur.gaussian, sigma, "clamp")
+            if sigma
+            else image.cpu().double()
+        )
         bound = torch.finfo(dtype).eps * wanted + 1e-5 if dtype.is_floating_point else 1
         assert ((result.cpu().double() - wanted).abs() <= bound).all()
 
 
 @everywhere
 @pytest.mark.parametrize("edge", PADDINGS)
-@pytest.mark.parametrize(("function", "radius"), [(gpublur.gaussian, 1.5), (gpublur.gaussian, 9), (gpublur.box, 2.5), (gpublur.box, 33)])
+@pytest.mark.parametrize(
+    ("function", "radius"),
+    [(gpublur.gaussian, 1.5), (gpublur.gaussian, 9), (gpublur.box, 2.5), (gpublur.box, 33)],
+)
 def test_gradients_are_those_of_a_convolution(device, edge, function, radius):
     x, weights = noise(2, 2, 21, 40).requires_grad_(), noise(2, 2, 21, 40).flip(3) - 0.5
     (got,) = torch.autograd.grad(function(x.to(device), radius, edge=edge), x, weights.to(device))
@@ -90,12 +100,17 @@ def test_it_compiles_as_one_graph(device):
 
 def test_other_filters_break_the_graph_but_work():
     x = noise(3, 20, 20)
-    assert torch.equal(torch.compile(lambda x: gpublur.median(x, 1), backend="eager")(x), gpublur.median(x, 1))
+    assert torch.equal(
+        torch.compile(lambda x: gpublur.median(x, 1), backend="eager")(x), gpublur.median(x, 1)
+    )
 
 
 @everywhere
 def test_random_blur_draws_for_each_image(device):
-    x, blur = noise(1, 3, 16, 16, device=device).expand(200, -1, -1, -1), gpublur.torch.RandomGaussianBlur((1, 2), p=0.7)
+    x, blur = (
+        noise(1, 3, 16, 16, device=device).expand(200, -1, -1, -1),
+        gpublur.torch.RandomGaussianBlur((1, 2), p=0.7),
+    )
     results = []
     for module in blur, blur, torch.compile(blur, backend="eager", fullgraph=True):
         torch.manual_seed(3)
@@ -114,7 +129,9 @@ def blur_in_worker(images):
 def test_forked_workers_can_filter():
     x = noise(8, 3, 200, 300)
     wanted = gpublur.gaussian(x, 2)
-    loader = torch.utils.data.DataLoader(x, 2, num_workers=2, collate_fn=blur_in_worker, multiprocessing_context="fork", timeout=60)
+    loader = torch.utils.data.DataLoader(
+        x, 2, num_workers=2, collate_fn=blur_in_worker, multiprocessing_context="fork", timeout=60
+    )
     assert torch.equal(torch.cat(list(loader)), wanted)
 
 

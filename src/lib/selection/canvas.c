@@ -16,7 +16,8 @@ static gb_window take_window(gb_arena *arena, const gb_canvas *canvas, int chann
     const int height = gb_span_size(canvas->support.rows);
     return (gb_window){gb_arena_take(arena, row_bytes(canvas, channels) * (size_t)height),
                        (gb_int64)row_bytes(canvas, channels),
-                       {0, height}, 0};
+                       {0, height},
+                       0};
 }
 
 size_t gb_canvas_lay_out(gb_canvas *canvas, gb_arena arena) {

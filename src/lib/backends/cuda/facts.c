@@ -75,7 +75,8 @@ static gb_nvrtc_target note_device(gb_fact_sink *sink, int ordinal) {
 
 static void note_kernels(gb_fact_sink *sink) {
     gb_buffer ptx = {0};
-    const bool unpacked = gb_module_sources->packed_ptx && gb_unpack_module(&ptx, gb_module_sources, &(gb_error){0});
+    const bool unpacked =
+        gb_module_sources->packed_ptx && gb_unpack_module(&ptx, gb_module_sources, &(gb_error){0});
     const char *directive = unpacked ? strstr((const char *)ptx.data, ".version") : NULL;
     char version[16];
     sink->text(sink, "kernels", gb_module_compiler, NULL);

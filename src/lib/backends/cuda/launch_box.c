@@ -94,7 +94,7 @@ static int tile_height(int window, int filling) {
     };
     const int good = gb_max(window < LEAST_SEGMENTED ? window : window / USUAL_SEGMENTS, SHORT);
     /* Just below `filling`, a few blocks would be left over for a wave of their own. */
-    const int wanted = 5 * good > 4 * filling ? filling : good;
+    const int wanted = 7 * good > 5 * filling ? filling : good;
     const int count = gb_min(window / wanted, MOST_SEGMENTS);
     return gb_min(count > 0 ? window / count : wanted, GB_MAX_SEGMENT_ROWS);
 }
