@@ -32,12 +32,22 @@ static PyObject *create(PyObject *module, PyObject *args) {
     return capsule;
 }
 
-/* A converter for "O&", from a gpublur._filter.Filter. */
-static int read_filter(PyObject *given, void *address) {
-    gpublur_filter *f = address;
-    return PyArg_ParseTuple(given, "iddiIIdddd(ffff)", &f->kind, &f->radius, &f->radius_y, &f->edge,
-                            &f->passes, &f->flags, &f->amount, &f->threshold, &f->range, &f->angle,
-                            &f->color[0], &f->color[1], &f->color[2], &f->color[3]);
+/* From a gpublur._filter.Filter. */
+static bool read_filter(gpublur_filter *f, Py_ssize_t *colors, PyObject *given) {
+    PyObject *color;
+    if (!PyArg_ParseTuple(given, "iddiIIddddO", &f->kind, &f->radius, &f->radius_y, &f->edge, &f->passes,
+                          &f->flags, &f->amount, &f->threshold, &f->range, &f->angle, &color) ||
+        !PyArg_ParseTuple(color, "|ffff:color", &f->color[0], &f->color[1], &f->color[2], &f->color[3]))
+        return false;
+    *colors = PyTuple_Size(color);
+    return true;
+}
+
+static bool check_color(Py_ssize_t colors, uint32_t channels) {
+    if (colors > 0 && colors != channels)
+        PyErr_Format(PyExc_ValueError, "color must have a value for each channel: %u, not %zd", channels,
+                     colors);
+    return !PyErr_Occurred();
 }
 
 typedef struct job {
@@ -94,11 +104,13 @@ static PyObject *run(gpublur_context *context, const job *j) {
 static PyObject *apply(PyObject *module, PyObject *args) {
     (void)module;
     job j = {GPUBLUR_FILTER_INIT, GPUBLUR_BATCH_INIT, .selection = GPUBLUR_SELECTION_INIT};
-    PyObject *capsule, *input, *output, *stream, *radii, *radii_y, *selection;
+    Py_ssize_t colors;
+    PyObject *capsule, *described, *input, *output, *stream, *radii, *radii_y, *selection;
     const char *layout;
     int alpha, is_bfloat16;
-    if (!PyArg_ParseTuple(args, "OOOsOp(O&OOOi)", &capsule, &input, &output, &layout, &stream, &is_bfloat16,
-                          read_filter, &j.filter, &radii, &radii_y, &selection, &alpha))
+    if (!PyArg_ParseTuple(args, "OOOsOp(OOOOi)", &capsule, &input, &output, &layout, &stream, &is_bfloat16,
+                          &described, &radii, &radii_y, &selection, &alpha) ||
+        !read_filter(&j.filter, &colors, described))
         return NULL;
     gpublur_context *context = PyCapsule_GetPointer(capsule, CONTEXT);
     if (context && stream != Py_None) {
@@ -108,7 +120,8 @@ static PyObject *apply(PyObject *module, PyObject *args) {
     PyObject *result = NULL;
     if (!PyErr_Occurred() && borrow(&j.input, input, layout, false) &&
         borrow(&j.output, output, layout, true) && read_radii(&j.batch.radii, radii, j.input.tensor.count) &&
-        read_radii(&j.batch.radii_y, radii_y, j.input.tensor.count) && read_selection(&j, selection)) {
+        read_radii(&j.batch.radii_y, radii_y, j.input.tensor.count) && read_selection(&j, selection) &&
+        check_color(colors, j.input.tensor.channels)) {
         j.input.tensor.alpha = j.output.tensor.alpha = alpha;
         if (is_bfloat16)
             j.input.tensor.type = j.output.tensor.type = GPUBLUR_BF16;
@@ -123,8 +136,9 @@ static PyObject *apply(PyObject *module, PyObject *args) {
 static PyObject *reach(PyObject *module, PyObject *args) {
     (void)module;
     gpublur_filter filter = GPUBLUR_FILTER_INIT;
-    PyObject *capsule;
-    if (!PyArg_ParseTuple(args, "OO&", &capsule, read_filter, &filter))
+    PyObject *capsule, *described;
+    if (!PyArg_ParseTuple(args, "OO", &capsule, &described) ||
+        !read_filter(&filter, &(Py_ssize_t){0}, described))
         return NULL;
     gpublur_context *context = PyCapsule_GetPointer(capsule, CONTEXT);
     if (!context)

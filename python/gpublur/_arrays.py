@@ -16,11 +16,6 @@ CHANNELS_LAST = {2: "HW", 3: "HWC", 4: "NHWC"}
 CHANNELS_FIRST = {2: "HW", 3: "CHW", 4: "NCHW"}
 USUAL_CHANNELS = 4
 
-# The `alpha` of each mode of Pillow's whose samples are amounts.
-PILLOW_MODES = {"L": None, "RGB": None, "RGBX": None, "CMYK": None, "YCbCr": None, "I;16": None, "F": None}
-PILLOW_ALPHAS = {"LA": 1, "RGBA": 1, "La": 2, "RGBa": 2}
-PILLOW_KEPT_INFO = "icc_profile", "dpi"  # EXIF, for one, may hold an unfiltered thumbnail
-
 DL_CUDA, DL_NO_WAIT = 2, -1
 
 # Is given the array, `out` or None, the layout, the job and the backend.
@@ -81,21 +76,6 @@ def filter_jax(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
     return out
 
 
-def filter_pillow(image: Any, job: Job, options: Options) -> Any:
-    if image.mode not in PILLOW_MODES and image.mode not in PILLOW_ALPHAS:
-        raise ValueError(f"a Pillow image of mode {image.mode!r} cannot be filtered; convert it first")
-    if "transparency" in image.info:
-        raise ValueError("the image has a transparent colour; convert it to 'RGBA' first")
-    if options.get("out") is not None or options.get("layout") is not None:
-        raise TypeError("a Pillow image takes neither out= nor layout=")
-    x = np.asarray(image)
-    job = (*job[:4], job[4] or PILLOW_ALPHAS.get(image.mode, 0))
-    samples = filter_numpy(x, None, CHANNELS_LAST[x.ndim], job, options.get("backend", "auto"))
-    result = sys.modules["PIL.Image"].frombytes(image.mode, image.size, samples)
-    result.info = {key: image.info[key] for key in PILLOW_KEPT_INFO if key in image.info}
-    return result
-
-
 def is_a(kind: type, module: str, name: str) -> bool:
     return issubclass(kind, getattr(sys.modules.get(module), name, ()))
 
@@ -138,7 +118,7 @@ def apply(x: Any, job: Job, options: Options) -> Any:
     handler, defaults = find_handler(x.__class__)
     if not handler:
         if is_a(type(x), "PIL.Image", "Image"):
-            return filter_pillow(x, job, options)
+            return importlib.import_module("gpublur._pillow").filter_pillow(x, job, options)
         raise TypeError(
             f"gpublur takes NumPy, PyTorch, CuPy and JAX arrays and Pillow images, not {type(x).__name__}"
         )

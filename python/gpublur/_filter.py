@@ -30,7 +30,7 @@ Job: TypeAlias = tuple[Filter, bytes | None, bytes | None, Selection | None, int
 
 FLAGS = 5  # their place in a Filter
 NUMBERS = float, int
-NO_COLOR = (0.0, 0.0, 0.0, 0.0)
+NO_COLOR = ()
 NO_SETTINGS: Settings = (0.0, 0.0, 0.0, 0.0, NO_COLOR)
 
 
@@ -78,6 +78,8 @@ def read_radius(radius: Any) -> tuple[float, bytes | None]:
     if isinstance(radius, NUMBERS):
         return radius, None
     if hasattr(radius, "detach"):  # PyTorch
+        if radius.requires_grad:
+            raise ValueError("a radius gets no gradient; detach it")
         radius = radius.detach().cpu().double().numpy()
     values = np.asarray(
         radius.get() if hasattr(radius, "__cuda_array_interface__") and hasattr(radius, "get") else radius
@@ -93,6 +95,8 @@ def read_regions(regions: ArrayLike | None) -> bytes:
     boxes = np.asarray([] if regions is None else regions, np.float64)
     if boxes.size > 0 and (boxes.ndim != 2 or boxes.shape[1] != 4):
         raise ValueError("regions must be a sequence of (x, y, width, height)")
+    if boxes.size > 0 and boxes.max() <= 1 and (boxes % 1).any():
+        raise ValueError("the regions look like shares of the picture; multiply them by its size")
     return np.pad(boxes.reshape(-1, 4), ((0, 0), (0, 1))).tobytes()
 
 
@@ -102,10 +106,10 @@ def read_mask(mask: Any) -> Any:
     values = np.asarray(mask)
     if values.ndim != 2:
         raise ValueError("the mask must have two axes: height and width")
-    if values.dtype.kind == "u" and values.max(initial=0) == 1:
-        raise ValueError(
-            "an integer mask of 0 and 1 is nearly black and would filter nothing; pass `mask != 0`"
-        )
+    if values.dtype.kind not in "bf" and values.dtype not in (np.uint8, np.uint16):
+        raise TypeError(f"the mask must be bool, float, uint8 or uint16, not {values.dtype}")
+    if values.dtype.kind == "u" and 0 < values.max(initial=0) < np.iinfo(values.dtype).max / 4:
+        raise ValueError("the mask is nearly black, as labels are, and would hide nothing; pass `mask != 0`")
     return np.ascontiguousarray(values, np.float32 if values.dtype.kind in "bf" else None)
 
 
@@ -132,11 +136,10 @@ def make_job(
     edge: str,
     passes: int,
     settings: Settings,
-    flags: int,
     options: Options,
-    guard: int = 0,
+    guard: int,
 ) -> Job:
-    selection, alpha = None, 0
+    selection, alpha, flags = None, 0, USE_COLOR if settings[-1] else 0
     if options:
         if unknown := options.keys() - OPTION_NAMES:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

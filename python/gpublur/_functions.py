@@ -19,7 +19,7 @@ class _Inquiry:
     """Given to a filter in place of an image, it gets the filter's job back."""
 
 
-def _run_plain(
+def _run(
     x: Any,
     kind: int,
     radius: Any,
@@ -28,23 +28,28 @@ def _run_plain(
     options: Options,
     settings: Settings = NO_SETTINGS,
     passes: int = 1,
+    guard: int = 0,
 ) -> Any:
-    if (torch := sys.modules.get("torch")) and torch.compiler.is_compiling():
-        if (
-            kind in (_filter.GAUSSIAN, _filter.BOX)
-            and isinstance(x, torch.Tensor)
-            and all(name in TRACED_OPTIONS for name in options)
-        ):
-            from gpublur._tensors import blur_in_graph
+    arguments = x, kind, radius, radius_y, edge, options, settings, passes, guard
+    if not (torch := sys.modules.get("torch")):
+        return _run_eagerly(*arguments)
+    is_compiled = torch.compiler.is_compiling()
+    if not (is_compiled or torch._C._is_tracing() or torch._C._len_torch_dispatch_stack()):
+        return _run_eagerly(*arguments)
+    # PyTorch is recording its operators, and would not see one that went round it.
+    is_tensor = isinstance(x, torch.Tensor)
+    if (
+        is_tensor
+        and kind in (_filter.GAUSSIAN, _filter.BOX)
+        and all(name in TRACED_OPTIONS for name in options)
+    ):
+        from gpublur._tensors import blur_in_graph
 
-            layout = find_layout(x.shape, options.get("layout"), CHANNELS_FIRST)
-            return blur_in_graph(
-                x, kind, radius, radius_y, edge, passes, layout, options.get("backend", "auto")
-            )
-        return torch.compiler.disable(_run_eagerly)(
-            x, kind, radius, radius_y, edge, options, settings, passes
-        )
-    return _run_eagerly(x, kind, radius, radius_y, edge, options, settings, passes)
+        layout = find_layout(x.shape, options.get("layout"), CHANNELS_FIRST)
+        return blur_in_graph(x, kind, radius, radius_y, edge, passes, layout, options.get("backend", "auto"))
+    if is_tensor and not is_compiled:
+        raise TypeError("only gaussian and box can be traced, with no options but layout and backend")
+    return torch.compiler.disable(_run_eagerly)(*arguments)
 
 
 def _run_eagerly(
@@ -56,8 +61,9 @@ def _run_eagerly(
     options: Options,
     settings: Settings,
     passes: int,
+    guard: int,
 ) -> Any:
-    job = make_job(kind, radius, radius_y, edge, passes, settings, 0, options)
+    job = make_job(kind, radius, radius_y, edge, passes, settings, options, guard)
     return job if x is _Inquiry else apply(x, job, options)
 
 
@@ -77,7 +83,7 @@ def gaussian(
     **options: Unpack[Options],
 ) -> Image:
     """A Gaussian blur. In a batch `sigma` may be one value for each image, and 0 copies that image."""
-    return _run_plain(x, _filter.GAUSSIAN, sigma, sigma_y, edge, options)
+    return _run(x, _filter.GAUSSIAN, sigma, sigma_y, edge, options)
 
 
 def box(
@@ -92,7 +98,7 @@ def box(
     """The mean of a window of 2 * radius + 1, `passes` times over. A fraction weights the window's ends."""
     if not 1 <= passes <= 8:
         raise ValueError("passes must be 1 to 8")
-    return _run_plain(x, _filter.BOX, radius, radius_y, edge, options, passes=passes)
+    return _run(x, _filter.BOX, radius, radius_y, edge, options, passes=passes)
 
 
 def unsharp(
@@ -106,7 +112,7 @@ def unsharp(
     **options: Unpack[Options],
 ) -> Image:
     """Adds `amount` times the difference from a Gaussian, where that is above `threshold` of full scale."""
-    return _run_plain(
+    return _run(
         x,
         _filter.UNSHARP,
         sigma,
@@ -126,7 +132,7 @@ def median(
     **options: Unpack[Options],
 ) -> Image:
     """The median of a window of 2 * radius + 1, in each channel."""
-    return _run_plain(x, _filter.MEDIAN, radius, radius_y, edge, options)
+    return _run(x, _filter.MEDIAN, radius, radius_y, edge, options)
 
 
 def bilateral(
@@ -139,21 +145,21 @@ def bilateral(
     **options: Unpack[Options],
 ) -> Image:
     """A Gaussian that keeps edges. `range` is the sigma of colour, as a share of full scale."""
-    return _run_plain(
+    return _run(
         x, _filter.BILATERAL, sigma, sigma_y, edge, options, (0, 0, _positive("range", range), 0, NO_COLOR)
     )
 
 
 def sobel(x: Image, *, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
     """The strength of edges."""
-    return _run_plain(x, _filter.SOBEL, 0, None, edge, options)
+    return _run(x, _filter.SOBEL, 0, None, edge, options)
 
 
 def motion(
     x: Image, radius: Radius, *, angle: float = 0, edge: Edge = "clamp", **options: Unpack[Options]
 ) -> Image:
     """The mean along a line, at `angle` degrees clockwise from the horizontal."""
-    return _run_plain(x, _filter.MOTION, radius, None, edge, options, (0, 0, 0, angle, NO_COLOR))
+    return _run(x, _filter.MOTION, radius, None, edge, options, (0, 0, 0, angle, NO_COLOR))
 
 
 def lens(
@@ -165,14 +171,14 @@ def lens(
     **options: Unpack[Options],
 ) -> Image:
     """The mean over a disc."""
-    return _run_plain(x, _filter.LENS, radius, radius_y, edge, options)
+    return _run(x, _filter.LENS, radius, radius_y, edge, options)
 
 
 def pixelate(
     x: Image, radius: Radius, *, radius_y: Radius | None = None, **options: Unpack[Options]
 ) -> Image:
     """The mean of each cell, whose side is `radius`."""
-    return _run_plain(x, _filter.PIXELATE, radius, radius_y, "clamp", options)
+    return _run(x, _filter.PIXELATE, radius, radius_y, "clamp", options)
 
 
 def redact(
@@ -180,15 +186,10 @@ def redact(
 ) -> Image:
     """Fills `regions` or a `mask` from the pixels more than `guard` outside them, or with `color`.
 
-    `color` is a share of full scale for each channel. If it lacks the last ones, they are full.
+    `color` is a share of full scale for each channel, alpha included.
     """
-    if color is not None and not 1 <= len(color) <= len(NO_COLOR):
-        raise ValueError("color must have a value for each channel")
-    settings = NO_SETTINGS if color is None else (0, 0, 0, 0, (*color, 1, 1, 1)[: len(NO_COLOR)])
-    flags = 0 if color is None else _filter.USE_COLOR
-    if x is _Inquiry:
-        raise ValueError("redact depends on where a tile lies, so it has no reach")
-    return apply(x, make_job(_filter.REDACT, 0, None, "clamp", 1, settings, flags, options, guard), options)
+    settings = NO_SETTINGS if color is None else (0, 0, 0, 0, tuple(color))
+    return _run(x, _filter.REDACT, 0, None, "clamp", options, settings, guard=guard)
 
 
 def reach(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> int:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+from torch.autograd import forward_ad
 from torch.utils.dlpack import to_dlpack
 
 from gpublur import _contexts
@@ -107,6 +108,8 @@ class _EagerBlur(torch.autograd.Function):
 def filter_tensor(
     x: torch.Tensor, out: torch.Tensor | None, layout: str, job: Job, backend: str
 ) -> torch.Tensor:
+    if forward_ad._current_level >= 0 and forward_ad.unpack_dual(x).tangent is not None:
+        raise ValueError("gpublur has no forward-mode gradients")
     if not (x.requires_grad or (out is not None and out.requires_grad)):
         return _filter_plainly(x, out, layout, job, backend)
     if not torch.is_grad_enabled():

@@ -121,6 +121,11 @@ char *memory_at(cu_pointer address) {
     return reinterpret_cast<char *>(address); // NOLINT(performance-no-int-to-ptr)
 }
 
+/* These have many blocks, and none of them takes long. */
+bool only_copies(const std::string &kernel) {
+    return kernel.rfind("convert_", 0) == 0 || kernel.rfind("extend_", 0) == 0;
+}
+
 void *allocate(size_t size) {
     void *memory = nullptr;
     return posix_memalign(&memory, 256, size) == 0 ? memset(memory, 0xff, size)
@@ -238,7 +243,7 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y,
         threads % fake::WARP != 0 || threads > unsigned(function->kernel->max_threads) ||
         shared_bytes > unsigned(function->shared_limit))
         return INVALID_VALUE;
-    if (long(blocks) * grid_y > most_blocks())
+    if (long(blocks) * grid_y > most_blocks() && !only_copies(function->kernel->name))
         return TIMEOUT;
     return in_context(__func__, [=] {
         const std::lock_guard<std::mutex> guard(lock);

@@ -1,5 +1,6 @@
 """NumPy arrays and Pillow images, against SciPy in float64."""
 
+import io
 import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 
@@ -122,7 +123,8 @@ def test_redaction_depends_on_nothing_that_it_hides():
         (ValueError, "shape", noise(9, 9), {"out": noise(9, 8)}),
         (ValueError, "read-only", noise(9, 9), {"out": np.broadcast_to(noise(9, 9), (9, 9))}),
         (ValueError, "2 or 4", noise(9, 9, 3), {"alpha": "weighted"}),
-        (ValueError, "0 and 1", noise(9, 9), {"mask": np.eye(9, dtype=np.uint8)}),
+        (ValueError, "labels", noise(9, 9), {"mask": 2 * np.eye(9, dtype=np.uint8)}),
+        (ValueError, "shares", noise(9, 9), {"regions": [(0.2, 0.2, 0.5, 0.5)]}),
         (ValueError, "outside", noise(9, 9), {"regions": [(20, 20, 2, 2)]}),
         (ValueError, "convert", Image.new("P", (9, 9)), {}),
     ],
@@ -146,6 +148,37 @@ def test_pillow_images_keep_their_mode(mode):
     result = gpublur.gaussian(image, 2)
     assert (result.mode, result.size) == (mode, image.size)
     assert np.array_equal(result, gpublur.gaussian(np.asarray(image), 2))
+
+
+def as_jpeg(x, **options):
+    Image.fromarray(x).save(file := io.BytesIO(), "JPEG", **options)
+    return Image.open(file)
+
+
+@pytest.mark.parametrize("shape", ["rect", "ellipse"])
+def test_a_jpeg_keeps_no_ringing_of_what_is_hidden(shape):
+    x = noise(64, 64, 3)
+    other = x.copy()
+    other[26:38, 26:38] ^= 255
+    results = [
+        np.asarray(gpublur.redact(as_jpeg(each), regions=[(21, 21, 22, 22)], shape=shape))
+        for each in (x, other)
+    ]
+    assert np.array_equal(*results)
+
+
+def test_a_turned_photo_stays_turned_and_takes_no_regions():
+    exif = Image.Exif()
+    exif.update({0x112: 6, 0x13B: "Ada"})
+    image = as_jpeg(noise(20, 30, 3), exif=exif)
+    assert dict(gpublur.gaussian(image, 1).getexif()) == {0x112: 6}
+    with pytest.raises(ValueError, match="exif_transpose"):
+        gpublur.redact(image, regions=[(1, 1, 5, 5)])
+
+
+def test_a_colour_has_a_value_for_each_channel():
+    with pytest.raises(ValueError, match="each channel"):
+        gpublur.redact(noise(9, 9, 3), regions=[(1, 1, 5, 5)], color=(0,))
 
 
 def test_only_pillow_images_weight_alpha_unasked():

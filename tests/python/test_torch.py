@@ -8,6 +8,7 @@ import pytest
 import gpublur
 
 torch = pytest.importorskip("torch")
+make_fx = pytest.importorskip("torch.fx.experimental.proxy_tensor").make_fx
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 everywhere = pytest.mark.parametrize(
@@ -98,11 +99,24 @@ def test_it_compiles_as_one_graph(device):
     torch.testing.assert_close(*(torch.autograd.grad(result, x) for result in results))
 
 
-def test_other_filters_break_the_graph_but_work():
+@pytest.mark.parametrize(
+    "function", [lambda x: gpublur.median(x, 1), lambda x: gpublur.redact(x, regions=[(1, 1, 5, 5)])]
+)
+def test_other_filters_break_a_graph_and_refuse_a_trace(function):
     x = noise(3, 20, 20)
-    assert torch.equal(
-        torch.compile(lambda x: gpublur.median(x, 1), backend="eager")(x), gpublur.median(x, 1)
-    )
+    assert torch.equal(torch.compile(function, backend="eager")(x), function(x))
+    with pytest.raises(TypeError, match="traced"):
+        make_fx(function)(x)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_trace_records_the_blur():
+    def blur(x):
+        return gpublur.gaussian(x, 2)
+
+    x = noise(3, 20, 20)
+    for traced in torch.jit.trace(blur, x), make_fx(blur)(x):
+        assert torch.equal(traced(1 - x), blur(1 - x))
 
 
 @everywhere

@@ -1,0 +1,58 @@
+"""Pillow's images: their modes, orientation and JPEG origin."""
+
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from gpublur._arrays import CHANNELS_LAST, filter_numpy
+from gpublur._filter import REDACT, USE_COLOR, Job, Options, Selection
+
+# The gpublur_alpha of each mode whose samples are amounts.
+ALPHAS = dict.fromkeys(("L", "RGB", "RGBX", "CMYK", "YCbCr", "I;16", "F"), 0)
+ALPHAS |= {"LA": 1, "RGBA": 1, "La": 2, "RGBa": 2}
+
+KEPT_INFO = "icc_profile", "dpi"  # EXIF, for one, may hold an unfiltered thumbnail
+ORIENTATION, UPRIGHT = 0x112, 1
+JPEG_BLOCK, JPEG_GUARD = 8, 2
+
+
+def _grown_to_units(image: Any, selection: Selection) -> Selection:
+    """Ringing spreads a JPEG's pixel over its whole coding unit, and upsampling one pixel further."""
+    regions, mask, feather, guard, flags = selection
+    paint = (REDACT, 0, 0, 0, 1, USE_COLOR, 0, 0, 0, 0, (1,))
+    job: Job = paint, None, None, (regions, mask, 0, 0, flags), 0
+    hidden = filter_numpy(np.zeros((image.height, image.width), np.float32), None, "HW", job, "cpu") > 0
+    for axis, factor in enumerate((2, 1)):
+        unit, size = JPEG_BLOCK * max(layer[factor] for layer in image.layer), hidden.shape[axis]
+        units = np.logical_or.reduceat(hidden, np.arange(0, size, unit), axis)
+        near = (np.clip(np.arange(size) + offset, 0, size - 1) // unit for offset in (-1, 0, 1))
+        hidden = np.logical_or.reduce([units.take(indices, axis) for indices in near])
+    return b"", np.ascontiguousarray(hidden, np.float32), feather, max(guard, JPEG_GUARD), 0
+
+
+def filter_pillow(image: Any, job: Job, options: Options) -> Any:
+    described, radii, radii_y, selection, alpha = job
+    orientation = image.getexif().get(ORIENTATION, UPRIGHT)
+    if image.mode not in ALPHAS:
+        raise ValueError(f"a Pillow image of mode {image.mode!r} cannot be filtered; convert it first")
+    if "transparency" in image.info:
+        raise ValueError("the image has a transparent colour; convert it to 'RGBA' first")
+    if options.get("out") is not None or options.get("layout") is not None:
+        raise TypeError("a Pillow image takes neither out= nor layout=")
+    if selection and orientation != UPRIGHT:
+        raise ValueError("the image is stored turned, so regions would miss; use ImageOps.exif_transpose")
+    if selection and described[0] == REDACT and image.format in ("JPEG", "MPO"):
+        selection = _grown_to_units(image, selection)
+
+    x = np.asarray(image)
+    job = described, radii, radii_y, selection, alpha or ALPHAS[image.mode]
+    backend = options.get("backend", "auto")
+    samples = filter_numpy(x, None, CHANNELS_LAST[x.ndim], job, backend) if x.size else b""
+    result = Image.frombytes(image.mode, image.size, samples)
+    result.info = {key: image.info[key] for key in KEPT_INFO if key in image.info}
+    if orientation != UPRIGHT:
+        exif = Image.Exif()
+        exif[ORIENTATION] = orientation
+        result.info["exif"] = exif.tobytes()
+    return result
