@@ -95,7 +95,7 @@ GB_INLINE void filter_rows(Shared &shared, const gb_tensor_args &args, const Til
 }
 
 GB_INLINE void filter_columns(const Shared &shared, const gb_tensor_args &args, const Tile &tile) {
-    constexpr float BIAS = (1 << GB_EXTRA_BITS) / 2 / PER_UNIT;
+    constexpr float BIAS = (1 << (GB_EXTRA_BITS - 1)) / PER_UNIT;
     const int sample = thread_index() % GB_FIXED_SAMPLES, rows = gb_span_size(tile.rows);
     if (sample >= gb_span_size(tile.columns) * CHANNELS)
         return;

@@ -61,7 +61,7 @@ GB_INLINE void add_tap(lane_sums sums, const lanes *l, const float *pixels, floa
                        int channels) {
 #pragma GCC unroll 1
     for (int lane = 0; lane < LANES; lane++) {
-        float own[GB_MAX_CHANNELS + 1], differences[GB_MAX_CHANNELS];
+        float own[GB_MAX_CHANNELS + 1], differences[GB_MAX_CHANNELS] = {0};
         GB_UNROLL
         for (int c = 0; c <= channels; c++)
             own[c] = sums[c][lane];

@@ -89,7 +89,8 @@ GB_INLINE void gb_round_to_fixed(float *half, int reach) {
     int rounded = 0;
     for (int distance = reach; distance > 0; distance--) {
         total += (double)half[distance] * GB_WEIGHT_ONE;
-        const int next = half[0] > 0.49f && distance == 1 ? 2 * (int)(total / 2 + 0.5) : (int)(total + 0.5);
+        const int step = half[0] > 0.49f && distance == 1 ? 2 : 1,
+                  next = ((int)(2 * total) + step) / (2 * step) * step;
         half[distance] = (float)(next - rounded) / GB_WEIGHT_ONE;
         rounded = next;
     }
