@@ -46,6 +46,10 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(APPEND library_sources src/lib/backends/cpu/simd/neon.c)
   set_source_files_properties(src/lib/backends/cpu/simd/neon.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 endif()
+if(GPUBLUR_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES "Clang")
+  # Once these unrolled loops are instrumented, Clang's optimiser takes more than ten minutes over them.
+  set_source_files_properties(src/lib/filters/bilateral_cpu.c PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 add_library(gpublur_objects OBJECT ${library_sources} ${GPUBLUR_MODULE_TABLE})
 set(system_libraries m ${CMAKE_DL_LIBS} -pthread)
 
