@@ -26,6 +26,14 @@ static inline uint32_t gb_get_be32(const unsigned char *bytes) {
     return gb_swap_be32(value);
 }
 
+static inline unsigned gb_get_be16(const unsigned char *bytes) {
+    return (unsigned)bytes[0] << 8 | bytes[1];
+}
+
+static inline uint64_t gb_get_be64(const unsigned char *bytes) {
+    return (uint64_t)gb_get_be32(bytes) << 32 | gb_get_be32(bytes + 4);
+}
+
 static inline void gb_put_be32(unsigned char *bytes, uint32_t value) {
     value = gb_swap_be32(value);
     memcpy(bytes, &value, sizeof value);

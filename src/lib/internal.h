@@ -10,6 +10,9 @@
 /* Which pixels a selection covers and reads, so that a JPEG is decoded only there. */
 #include "lib/api/patches.h"
 
+/* Floats of half precision, which files have too. */
+#include "lib/plan/view.h"
+
 /* The GPU's context and memory, which nvJPEG shares; and the compiler, for --kernel's messages. */
 #include "lib/backends/cuda/kernels.h"
 #include "lib/backends/cuda/modules.h"

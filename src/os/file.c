@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "os/path.h"
@@ -15,6 +16,15 @@ int gb_open_for_reading(const char *path) {
 
 void gb_close(int descriptor) {
     close(descriptor);
+}
+
+int gb_open_in_memory(const void *bytes, size_t count, char path[GB_MEMORY_PATH_BYTES]) {
+    const int descriptor = memfd_create("gpublur", MFD_CLOEXEC);
+    snprintf(path, GB_MEMORY_PATH_BYTES, "/proc/self/fd/%d", descriptor);
+    if (descriptor < 0 || gb_write_all(descriptor, bytes, count))
+        return descriptor;
+    close(descriptor);
+    return -1;
 }
 
 int64_t gb_file_position(int descriptor) {

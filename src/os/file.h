@@ -16,6 +16,13 @@ enum {
 int gb_open_for_reading(const char *path);
 void gb_close(int descriptor);
 
+/* A copy of some bytes that has a path until it is closed, for a library that takes nothing else. -1 on
+ * failure. */
+enum {
+    GB_MEMORY_PATH_BYTES = 32
+};
+int gb_open_in_memory(const void *bytes, size_t count, char path[GB_MEMORY_PATH_BYTES]);
+
 /* Of a regular file. */
 int64_t gb_file_position(int descriptor);
 

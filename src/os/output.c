@@ -167,7 +167,14 @@ bool gb_output_write(gb_output *output, const void *bytes, size_t count) {
 }
 
 bool gb_output_patch(gb_output *output, uint64_t offset, const void *bytes, size_t count) {
-    return pwrite(output->descriptor, bytes, count, (off_t)offset) == (ssize_t)count || fail(output, "write");
+    for (size_t done = 0; done < count;) {
+        const ssize_t written =
+            pwrite(output->descriptor, (const char *)bytes + done, count - done, (off_t)(offset + done));
+        if (written < 0)
+            return fail(output, "write");
+        done += (size_t)written;
+    }
+    return true;
 }
 
 static bool pass_on_held_file(gb_output *output) {

@@ -1,8 +1,8 @@
 /* Any bytes as EXIF, XMP, IPTC or a TIFF's layout, as a colour profile, and as PNG's colour chunks. */
 #include "fuzz.h"
-#include "tool/metadata/colour.h"
 #include "tool/metadata/exif_tags.h"
 #include "tool/metadata/fields.h"
+#include "tool/metadata/icc.h"
 #include "tool/metadata/layout.h"
 
 enum {
@@ -59,11 +59,12 @@ static void make_profile(gb_bytes bytes) {
     memcpy(colour.chunks, bytes.data + bytes.size - sizeof colour.chunks, sizeof colour.chunks);
     for (int i = 0; i < GB_COLOUR_CHUNKS; i++)
         colour.has_chunk[i] = bytes.data[0] >> i & 1;
-    const gb_picture picture = {.channels = bytes.size % 2 ? 1 : 3};
-    gb_icc_profile profile;
-    if (gb_colour_chunks_as_profile(&profile, &colour, gb_picture_is_grey(&picture)) &&
-        !gb_icc_suits((gb_bytes){profile.bytes, profile.size}, &picture))
+    const gb_picture picture = {.channels = bytes.size % 2 ? 1 : 3, .colour = colour};
+    gb_buffer profile = {0};
+    if (gb_icc_make(&profile, &picture, &(gb_error){0}) &&
+        !gb_icc_suits((gb_bytes){profile.data, profile.size}, &picture))
         abort();
+    gb_buffer_free(&profile);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -73,6 +74,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rebuild_layout(bytes);
     make_profile(bytes);
     gb_icc_suits(bytes, &(gb_picture){.channels = 3});
-    gb_icc_is_srgb(bytes);
     return 0;
 }

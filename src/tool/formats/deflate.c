@@ -1,5 +1,7 @@
 #include "tool/formats/deflate.h"
 
+#include "base/byte_order.h"
+
 #include <string.h>
 
 #define ZLIB_CONST
@@ -120,3 +122,15 @@ size_t gb_deflate(const gb_deflate_piece *piece) {
 }
 
 #endif
+
+size_t gb_zlib_bound(size_t size) {
+    return GB_ZLIB_HEADER_BYTES + gb_deflate_bound(size) + sizeof(uint32_t);
+}
+
+size_t gb_zlib_compress(const gb_deflate_piece *piece) {
+    gb_deflate_piece raw = *piece;
+    raw.out = mempcpy(piece->out, GB_ZLIB_HEADER, GB_ZLIB_HEADER_BYTES);
+    const size_t size = gb_deflate(&raw);
+    gb_put_be32(raw.out + size, gb_adler32(1, piece->in));
+    return size > 0 ? GB_ZLIB_HEADER_BYTES + size + sizeof(uint32_t) : 0;
+}

@@ -33,4 +33,8 @@ size_t gb_deflate_bound(size_t size);
 /* The size of the output; 0 when out of memory. */
 size_t gb_deflate(const gb_deflate_piece *piece);
 
+/* The same for a piece that is all of a zlib stream, with its header and checksum. */
+size_t gb_zlib_bound(size_t size);
+size_t gb_zlib_compress(const gb_deflate_piece *piece);
+
 #endif

@@ -21,13 +21,13 @@ static bool choose_decoder(gb_reader *reader) {
         return gb_fail_file(reader->input->error, "the file is empty");
     const gb_foreign_format *foreign = gb_foreign_format_of(reader->input);
     if (foreign)
-        return (foreign->has_floats ? gb_reader_refuse_samples : gb_reader_refuse)(reader,
-                                                                                   foreign->description);
+        return gb_reader_refuse(reader, foreign->description);
     const gb_format *found = gb_format_of(reader->input);
     if (!found)
-        return gb_fail_file(reader->input->error,
-                            "not a PNG, JPEG, WebP, TIFF, Netpbm or Y4M file; convert it first, pipe video "
-                            "through FFmpeg, or describe bare frames with --raw");
+        return gb_fail_file(
+            reader->input->error,
+            "not a PNG, JPEG or other file that --version lists; convert it first, pipe video "
+            "through FFmpeg, or describe bare frames with --raw");
     reader->decoder = found->decoder;
     return found->decoder || gb_reader_refuse(reader, found->without_library);
 }
@@ -39,8 +39,11 @@ static void free_metadata(gb_picture *picture) {
 
 bool gb_reader_next_frame(gb_reader *reader) {
     gb_picture *picture = &reader->picture;
-    free_metadata(picture);
-    *picture = (gb_picture){.orientation = GB_UPRIGHT};
+    if (!reader->state || !reader->decoder->frames_are_alike) {
+        free_metadata(picture);
+        *picture = (gb_picture){.orientation = GB_UPRIGHT};
+    }
+    reader->decoded = (gb_rows){0};
     reader->rows_given = 0;
     if (!reader->decoder->open(reader))
         return false;
@@ -58,6 +61,7 @@ bool gb_allows_pixels(const gb_read_settings *settings, int width, int height, g
 
 bool gb_reader_open(gb_reader *reader, gb_input *input, const gb_read_settings *settings) {
     *reader = (gb_reader){.input = input, .settings = *settings, .frame_count = 1};
+    reader->settings.threads = gb_max(settings->threads, 1);
     return choose_decoder(reader) && gb_reader_next_frame(reader);
 }
 
@@ -82,14 +86,27 @@ bool gb_reader_tolerates(gb_reader *reader) {
     return true;
 }
 
+static bool next_rows(gb_reader *reader, unsigned char *rows, int count) {
+    if (!reader->decoder->decode)
+        return reader->decoder->read_rows(reader, rows, count);
+    gb_rows *decoded = &reader->decoded;
+    if (!decoded->first)
+        *decoded = reader->decoder->decode(reader);
+    const size_t row_bytes = gb_picture_row_bytes(&reader->picture);
+    for (size_t y = 0; decoded->first && y < (size_t)count; y++, decoded->first += decoded->stride)
+        memcpy(rows + y * row_bytes, decoded->first, row_bytes);
+    return decoded->first != NULL;
+}
+
 /* One at a time, so that all is kept that comes before the damage. */
 static bool salvage_rows(gb_reader *reader, unsigned char *rows, int count) {
     for (; count > 0; count--, rows += gb_picture_row_bytes(&reader->picture)) {
-        if (!reader->has_given_up && reader->decoder->read_rows(reader, rows, 1))
+        if (!reader->has_given_up && next_rows(reader, rows, 1))
             continue;
         if (!reader->has_given_up && !gb_reader_tolerates(reader))
             return false;
         reader->has_given_up = true;
+        memset(rows, 0, gb_picture_row_bytes(&reader->picture));
         gb_fill_grey(rows, (size_t)reader->picture.width, &reader->picture);
     }
     return true;
@@ -97,7 +114,7 @@ static bool salvage_rows(gb_reader *reader, unsigned char *rows, int count) {
 
 bool gb_reader_read_rows(gb_reader *reader, unsigned char *rows, int count) {
     const gb_decoder *decoder = reader->decoder;
-    if (!(reader->settings.salvage ? salvage_rows : decoder->read_rows)(reader, rows, count))
+    if (!(reader->settings.salvage ? salvage_rows : next_rows)(reader, rows, count))
         return gb_reader_tolerates(reader);
     reader->rows_given += count;
     gb_meter_set(reader->settings.meter, GB_READING, (double)reader->rows_given / reader->picture.height);
@@ -127,6 +144,7 @@ void gb_reader_close(gb_reader *reader) {
     free_metadata(&reader->picture);
     gb_buffer_free(&reader->profile);
     gb_buffer_free(&reader->layout);
+    gb_buffer_free(&reader->extras);
 }
 
 bool gb_reader_set_size(gb_reader *reader, uint64_t width, uint64_t height) {
@@ -155,6 +173,18 @@ bool gb_reader_keep_profile(gb_reader *reader, gb_bytes profile) {
     return true;
 }
 
+bool gb_reader_keep_grey_or_rgb_profile(gb_reader *reader, gb_bytes profile) {
+    if (gb_picture_is_grey(&reader->picture) && gb_icc_suits(profile, &(gb_picture){.channels = 3}))
+        reader->picture.channels += 2;
+    return gb_reader_keep_profile(reader, profile);
+}
+
+void gb_reader_set_bits(gb_reader *reader, int bits) {
+    reader->picture.type = bits > 8 ? GPUBLUR_U16 : GPUBLUR_U8;
+    reader->picture.max_value = (1U << bits) - 1;
+    reader->picture.coding.bits = bits > 8 ? bits : 0;
+}
+
 bool gb_reader_hold_input(gb_reader *reader, uint64_t size) {
     const uint64_t limit = reader->settings.max_memory;
     gb_input *input = reader->input;
@@ -166,10 +196,37 @@ bool gb_reader_hold_input(gb_reader *reader, uint64_t size) {
     if (gb_min_size(size, available) > most)
         return gb_fail(input->error, GPUBLUR_ERROR_LIMIT,
                        "holding the file would pass the limit of %" PRIu64
-                       " bytes of memory; give it by name, or raise --max-memory",
+                       " bytes of memory; raise --max-memory",
                        limit);
     gb_input_peek(input, gb_min_size(size, available));
     return !input->error->status;
+}
+
+gb_bytes gb_reader_hold_file(gb_reader *reader) {
+    gb_input *input = reader->input;
+    /* With room to spare, the buffer need not double to find the end. */
+    const bool is_sized =
+        !gb_input_is_pipe(input) && (uint64_t)input->size <= reader->settings.max_memory / 3;
+    if ((is_sized && !gb_buffer_grow(&input->buffer, (size_t)input->size + 1, input->end, input->error)) ||
+        !gb_reader_hold_input(reader, UINT64_MAX))
+        return (gb_bytes){0};
+    return (gb_bytes){gb_input_next(input), gb_input_peek(input, 0)};
+}
+
+gb_extra *gb_reader_add_extras(gb_reader *reader, int count) {
+    gb_picture *picture = &reader->picture;
+    const size_t size = (size_t)count * sizeof(gb_extra);
+    picture->extra_count = count;
+    if (gb_picture_row_samples(picture) > GPUBLUR_MAX_SIDE) {
+        gb_error_set(reader->input->error, GPUBLUR_ERROR_LIMIT,
+                     "a row of its %d channels is over the fixed limit of %d samples; take them apart first",
+                     picture->channels + count, GPUBLUR_MAX_SIDE);
+        return NULL;
+    }
+    if (!gb_buffer_reserve(&reader->extras, size, reader->input->error))
+        return NULL;
+    picture->extras = memset(reader->extras.data, 0, size);
+    return (gb_extra *)reader->extras.data;
 }
 
 bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size) {

@@ -13,10 +13,16 @@ enum {
 typedef struct gb_read_settings {
     uint64_t max_pixels, max_memory, max_metadata;
     int max_scans;
+    int threads; /* for a decoder that has its own; 0 is 1 */
     bool first_frame_only;
     bool salvage;    /* damaged pixels are a warning, and grey */
     gb_meter *meter; /* may be NULL */
 } gb_read_settings;
+
+typedef struct gb_rows {
+    const unsigned char *first;
+    size_t stride;
+} gb_rows;
 
 typedef struct gb_reader {
     const struct gb_decoder *decoder; /* NULL if the file is of no format that can be read */
@@ -30,7 +36,8 @@ typedef struct gb_reader {
     bool may_have_more;      /* than that, as a stream of Netpbm images may */
     size_t memory_needed;    /* by `read_rows`, where that grows with the image */
     char warnings[GB_WARNINGS_BYTES];
-    gb_buffer profile, layout; /* what the picture points to */
+    gb_buffer profile, layout, extras; /* what the picture points to */
+    gb_rows decoded;                   /* what is left of a frame that was decoded whole */
     int rows_given;
     bool has_given_up; /* when salvaging: nothing more can be read */
     void *state;
@@ -42,6 +49,9 @@ typedef struct gb_decoder {
     bool (*open)(gb_reader *reader);
     /* The next rows, packed and in the machine's byte order. */
     bool (*read_rows)(gb_reader *reader, unsigned char *rows, int count);
+    /* Instead, for a decoder that needs the whole frame. The rows last until the next call; none on failure.
+     */
+    gb_rows (*decode)(gb_reader *reader);
     /* Checks whatever follows a frame's last row. May be NULL. */
     bool (*finish)(gb_reader *reader);
     /* Whether `open` would find another frame. May wait for input, may fail, and may be NULL. */
@@ -50,6 +60,7 @@ typedef struct gb_decoder {
     void (*rewind)(gb_reader *reader);
     /* Only called once `open` has set the state. */
     void (*close)(gb_reader *reader);
+    bool frames_are_alike;  /* the picture stays as it is for the next `open` */
     bool has_frame_headers; /* it can open the next frame without reading the pixels of this one */
 } gb_decoder;
 
@@ -86,8 +97,32 @@ bool gb_reader_tolerates(gb_reader *reader);
 /* Copies a colour profile, or warns that it does not suit the picture's channels. */
 bool gb_reader_keep_profile(gb_reader *reader, gb_bytes profile);
 
+/* The same, for a decoder that gives grey as RGB. A grey picture with a profile for RGB becomes RGB. */
+bool gb_reader_keep_grey_or_rgb_profile(gb_reader *reader, gb_bytes profile);
+
+/* For samples from 0 to 2^bits - 1, with 8 to 16 bits. */
+void gb_reader_set_bits(gb_reader *reader, int bits);
+
+/* For a format in which the orientation of EXIF and XMP does not count. Call once those are read. */
+static inline void gb_reader_overrule_orientation(gb_reader *reader, int orientation) {
+    reader->picture.moved = reader->picture.orientation != orientation;
+    reader->picture.orientation = orientation;
+    reader->picture.has_orientation = true;
+}
+
 /* Buffers up to `size` bytes of the input, unless they would pass the memory limit. */
 bool gb_reader_hold_input(gb_reader *reader, uint64_t size);
+
+/* The whole file, for a decoder that has consumed none of it. No data on failure. */
+gb_bytes gb_reader_hold_file(gb_reader *reader);
+
+/* What that adds to `memory_needed`. */
+static inline size_t gb_reader_file_memory(const gb_reader *reader) {
+    return gb_input_is_pipe(reader->input) ? 0 : (size_t)reader->input->size;
+}
+
+/* Gives the picture, which has its size, that many extra channels. Returns them zeroed; NULL on failure. */
+gb_extra *gb_reader_add_extras(gb_reader *reader, int count);
 
 /* Fails if that much metadata is over the limit. */
 bool gb_reader_allows_metadata(gb_reader *reader, uint64_t size);

@@ -32,6 +32,15 @@ static inline void gb_fill_grey(void *pixels, size_t count, const gb_picture *pi
     }
 }
 
+/* From a row of RGB that is all grey to one of a single channel, in place. Any alpha stays. */
+static inline void gb_keep_one_colour(unsigned char *row, const gb_picture *grey) {
+    const size_t channels = (size_t)grey->channels;
+    for (size_t x = 0; x < (size_t)grey->width; x++)
+        for (size_t c = 0; c < channels; c++)
+            gb_put_sample(row, x * channels + c, grey->type,
+                          gb_get_sample(row, x * (channels + 2) + 3 * c, grey->type));
+}
+
 /* That of JPEG and Netpbm. */
 GB_INLINE float gb_luma(float red, float green, float blue) {
     return 0.299F * red + 0.587F * green + 0.114F * blue;

@@ -12,11 +12,14 @@ enum {
     GB_HOLDS_METADATA = GB_BIT(0), /* a colour profile, resolution, orientation, EXIF and XMP */
     GB_HOLDS_COLOUR_CHUNKS = GB_BIT(1),
     GB_HOLDS_CMYK = GB_BIT(2),
-    GB_HOLDS_ANY_EXTRA = GB_BIT(3), /* premultiplied alpha, or a band that is none */
+    GB_HOLDS_ANY_EXTRA = GB_BIT(3), /* premultiplied alpha, and channels that are neither colour nor alpha */
     GB_HOLDS_PAGES = GB_BIT(4),
     GB_HOLDS_ANIMATION = GB_BIT(5),
     GB_HOLDS_NODATA = GB_BIT(6),
-    GB_HOLDS_QUALITY = GB_BIT(7) /* it is lossy, or can be */
+    GB_HOLDS_QUALITY = GB_BIT(7),    /* it is lossy, or can be */
+    GB_HOLDS_CICP = GB_BIT(8),       /* the codes for primaries and a curve, and so HDR */
+    GB_HOLDS_ONLY_LIGHT = GB_BIT(9), /* its samples are always linear */
+    GB_HOLDS_WINDOWS = GB_BIT(10)    /* EXR's, for the data and for the display */
 };
 
 /* How a file begins. In the pattern, _ is any byte. */
@@ -27,7 +30,7 @@ typedef struct gb_signature {
 
 typedef struct gb_format {
     const char *name; /* for --format */
-    const char *extensions[4];
+    const char *extensions[5];
     gb_signature signatures[5];
     bool (*is_next)(gb_input *input); /* instead, where there would be too many */
     /* Both are NULL if this build lacks the library. Formats that differ only in how they are written leave
@@ -37,6 +40,9 @@ typedef struct gb_format {
     const char *without_library;    /* what to call a file of it then */
     unsigned channel_counts, types; /* GB_BIT of each that it can hold */
     unsigned holds;
+    unsigned storages; /* GB_BIT of each gb_storage too */
+    int most_bits;     /* of 16-bit samples; 0: all */
+    bool is_upright;   /* it is never written with an orientation */
     bool bilevel, plain_text;
     bool video; /* it is no image, and is written only from itself */
 } gb_format;
@@ -59,7 +65,6 @@ typedef struct gb_foreign_format {
     const char *description;
     const char *extensions[5];
     gb_signature signatures[4];
-    bool has_floats;
 } gb_foreign_format;
 
 const gb_foreign_format *gb_foreign_format_of(gb_input *input);

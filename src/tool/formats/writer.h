@@ -31,6 +31,8 @@ typedef struct gb_writer {
     const struct gb_format *format;
     gb_output *output; /* failures go to output->error */
     gb_write_settings settings;
+    int threads;         /* for an encoder that has its own */
+    bool keeps_pixels;   /* those outside the job's regions should not change */
     int frame_count;     /* as far as is known at the start */
     bool has_all_frames; /* of the input */
     gb_meter *meter;     /* may be NULL */
@@ -40,7 +42,8 @@ typedef struct gb_writer {
     int band_rows;        /* of every band but the last; it depends on the picture alone */
     size_t memory_needed; /* beyond the bands, where that grows with the image */
     const char *warning;
-    gb_buffer exif;
+    gb_buffer exif, xmp;
+    gb_buffer frame; /* see gb_collect_band */
     void *state;
 } gb_writer;
 
@@ -71,5 +74,37 @@ static inline bool gb_band_is_last(const gb_writer *writer, const gb_band *band)
 
 /* Closes the gaps between a band's rows, and returns them. */
 gb_bytes gb_band_pack(const gb_writer *writer, gb_band *band);
+
+/* ---- For an encoder that needs whole frames ---- */
+
+/* An `encode` that only packs. */
+bool gb_pack_band(const gb_writer *writer, gb_band *band, gb_error *error);
+
+/* Copies such a band to its place in writer->frame. */
+bool gb_collect_band(gb_writer *writer, const gb_band *band);
+
+/* One channel of that frame, as samples of `bits` bits. Above 8 they take two bytes. */
+void gb_copy_plane(const gb_writer *writer, int channel, int bits, unsigned char *plane, size_t stride);
+
+/* The depth that HEVC and AV1 are to have: 8, 10 or 12. */
+static inline int gb_video_bits(const gb_picture *picture) {
+    return picture->type == GPUBLUR_U8 ? 8 : picture->coding.bits <= 10 ? 10 : 12;
+}
+
+/* Fills writer->exif and writer->xmp, for a format that has no IPTC and no resolution of its own. */
+bool gb_prepare_metadata(gb_writer *writer);
+
+/* Unless -q says otherwise, what has lost nothing so far loses nothing now. A quality of 100 asks for that,
+ * as in ImageMagick. */
+static inline bool gb_writes_losslessly(const gb_writer *writer) {
+    const int quality = writer->settings.quality;
+    return quality == 100 || (quality == 0 && (!writer->picture.coding.lossy || writer->keeps_pixels));
+}
+
+/* A frame's time in a clock's ticks. Browsers show a frame of no time for a tenth of a second. */
+enum {
+    GB_TICKS_PER_SECOND = 360000 /* which milliseconds, and the frames of film and television, divide */
+};
+uint32_t gb_frame_ticks(const gb_writer *writer);
 
 #endif

@@ -27,6 +27,10 @@ bool gb_input_open(gb_input *input, const char *path, gb_error *error) {
     return gb_buffer_reserve(&input->buffer, BUFFER_BYTES, error);
 }
 
+gb_input gb_input_of_buffer(gb_buffer buffer, size_t size, gb_error *error) {
+    return (gb_input){-1, error, buffer, .end = size, .fetched = size, .origin = -1, .size = -1};
+}
+
 void gb_input_close(gb_input *input) {
     if (input->descriptor > GB_STANDARD_INPUT)
         gb_close(input->descriptor);
@@ -43,6 +47,8 @@ static size_t count_or_failure(gb_input *input, ptrdiff_t count) {
 }
 
 static size_t read_some(gb_input *input, unsigned char *bytes, size_t most) {
+    if (input->descriptor < 0)
+        return 0;
     const size_t count = count_or_failure(input, gb_read_some(input->descriptor, bytes, most));
     input->fetched += count;
     return count;

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 
 typedef struct gb_input {
-    int descriptor;
+    int descriptor; /* -1 if the buffer is all there is */
     gb_error *error;
     gb_buffer buffer;
     size_t position, end; /* the buffered bytes that are not yet consumed */
@@ -19,6 +19,9 @@ typedef struct gb_input {
 /* "-" is standard input. This and later failures go to `error`. Close the input even if this fails. */
 bool gb_input_open(gb_input *input, const char *path, gb_error *error);
 void gb_input_close(gb_input *input);
+
+/* An input of the first `size` bytes of a buffer, which closing it frees. */
+gb_input gb_input_of_buffer(gb_buffer buffer, size_t size, gb_error *error);
 
 /* Buffers at least `wanted` bytes if the file has them, and says how many are buffered. */
 size_t gb_input_peek(gb_input *input, size_t wanted);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "tool/jobs/conversion.h"
 #include "tool/jobs/nodata.h"
 
 /* Beyond these, more bands in flight only cost memory: the serial steps cannot keep them moving. */
@@ -34,9 +33,7 @@ typedef struct flow {
 
 /* Rows leave the library with the source's channels, and are fitted to the writer's in place. */
 static size_t output_stride(const gb_bands *bands) {
-    const gb_picture *picture = &bands->writer->picture;
-    return (size_t)picture->width * (size_t)gb_max(picture->channels, bands->source->picture.channels)
-           << picture->type;
+    return gb_conversion_row_bytes(bands->conversion);
 }
 
 static gb_schedule plan_schedule(const gb_bands *bands) {
@@ -140,12 +137,11 @@ static bool encode_band(void *job, gb_turn *turn) {
     flow *f = job;
     output_slot *slot = slot_of(f, turn->band);
     const gb_writer *writer = f->bands->writer;
-    const gb_picture *filtered = &f->bands->source->picture;
-    for (int y = 0; gb_conversion_changes_channels(filtered, &writer->picture) && y < slot->band.count; y++)
-        gb_convert_row(slot->band.rows + (size_t)y * slot->band.stride, filtered, &writer->picture);
+    if (!gb_convert_band(f->bands->conversion, &slot->band, &slot->error))
+        return false;
     for (int y = 0; f->bands->avoids_nodata && y < slot->band.count; y++)
         gb_avoid_nodata(slot->band.rows + (size_t)y * slot->band.stride,
-                        (size_t)filtered->width * (size_t)writer->picture.channels, &writer->picture);
+                        gb_picture_row_samples(&writer->picture), &writer->picture);
     return writer->format->encoder->encode(writer, &slot->band, &slot->error);
 }
 

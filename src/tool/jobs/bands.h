@@ -2,7 +2,7 @@
 #ifndef GB_TOOL_JOBS_BANDS_H
 #define GB_TOOL_JOBS_BANDS_H
 
-#include "tool/formats/writer.h"
+#include "tool/jobs/conversion.h"
 #include "tool/jobs/scheduler.h"
 #include "tool/jobs/source.h"
 
@@ -10,6 +10,7 @@ typedef struct gb_bands {
     gb_source *source;
     gpublur_context *context;
     gpublur_stream *stream;
+    const gb_conversion *conversion;
     gb_writer *writer;
     int threads;
     bool avoids_nodata;     /* no sample is the writer's nodata value, so none may become it */

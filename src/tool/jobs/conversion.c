@@ -4,27 +4,49 @@
 
 #include "base/text.h"
 #include "tool/formats/samples.h"
-#include "tool/metadata/colour.h"
 #include "tool/metadata/fields.h"
 
-static void note_loss(gb_conversion *conversion, bool lost, const char *what) {
+void gb_note_loss(gb_conversion *conversion, bool lost, const char *what) {
     if (lost)
         gb_add_to_list(conversion->losses, sizeof conversion->losses, ", ", what);
 }
 
-static void convert_samples(gb_conversion *conversion, const gb_format *format, int depth) {
-    gb_picture *picture = &conversion->picture;
-    const gpublur_sample_type wanted = depth == 8 ? GPUBLUR_U8 : depth == 16 ? GPUBLUR_U16 : picture->type;
+static void note_lost_depth(gb_conversion *conversion, const gb_picture *from, int depth) {
+    const gb_picture *to = &conversion->picture;
+    const bool was_float = !depth && from->type == GPUBLUR_F32;
+    const int bits = depth               ? depth
+                     : from->coding.bits ? from->coding.bits
+                                         : 8 << from->type,
+              kept = to->coding.bits ? to->coding.bits : 8 << to->type;
+    char rounded[48];
+    snprintf(rounded, sizeof rounded, "%d-bit samples (rounded to %d bits)", bits, kept);
+    gb_note_loss(conversion, !was_float && bits > kept, rounded);
+    const bool was_integer = from->storage != GB_AS_FILTERED && from->storage < GB_FLOAT16;
+    gb_note_loss(conversion, was_float && !was_integer && to->type != GPUBLUR_F32,
+                 "float samples (clipped and rounded)");
+    gb_note_loss(conversion, was_integer && to->storage != from->storage,
+                 to->type == GPUBLUR_F32 ? "signed or 32-bit integers (scaled, so that their greatest is 1)"
+                                         : "signed or 32-bit integers (scaled, and clipped at 0)");
+    gb_note_loss(conversion, depth && to->type == GPUBLUR_F32,
+                 "the depth that was asked for (written as float)");
+}
+
+static void convert_samples(gb_conversion *conversion, const gb_picture *from, const gb_format *format,
+                            int depth) {
+    gb_picture *to = &conversion->picture;
+    const gpublur_sample_type wanted = depth == 8 ? GPUBLUR_U8 : depth == 16 ? GPUBLUR_U16 : from->type;
     const gpublur_sample_type deepest = (gpublur_sample_type)(31 - __builtin_clz(format->types));
-    picture->type = format->types & GB_BIT(wanted) ? wanted : deepest;
-    picture->max_value = 0;
-    note_loss(conversion, format->bilevel, "greys (rounded to black or white)");
-    note_loss(conversion, wanted == GPUBLUR_U16 && picture->type == GPUBLUR_U8,
-              "16-bit samples (rounded to 8 bits)");
-    note_loss(conversion, wanted == GPUBLUR_F32 && picture->type != GPUBLUR_F32,
-              "float samples (clipped and rounded)");
-    note_loss(conversion, depth && picture->type == GPUBLUR_F32,
-              "the depth that was asked for (written as float)");
+    to->type = format->types & GB_BIT(wanted) ? wanted : deepest;
+    to->max_value = 0;
+    if (to->type != GPUBLUR_F32 || !(format->storages & GB_BIT(from->storage)))
+        to->storage = GB_AS_FILTERED;
+    if (from->type == GPUBLUR_U8 && to->type == GPUBLUR_F32 && format->storages & GB_BIT(GB_FLOAT16))
+        to->storage = GB_FLOAT16; /* which is ample for 8 bits */
+    const int own_bits = from->coding.bits && !depth ? from->coding.bits : 16;
+    to->coding.bits =
+        to->type == GPUBLUR_U16 ? gb_min(own_bits, format->most_bits ? format->most_bits : 16) : 0;
+    gb_note_loss(conversion, format->bilevel, "greys (rounded to black or white)");
+    note_lost_depth(conversion, from, depth);
 }
 
 static void convert_channels(gb_conversion *conversion, const gb_picture *from, const gb_format *format) {
@@ -34,16 +56,15 @@ static void convert_channels(gb_conversion *conversion, const gb_picture *from, 
         return;
     to->extra_is_data &= (format->holds & GB_HOLDS_ANY_EXTRA) != 0;
     const bool drops_band = from->extra_is_data && !to->extra_is_data;
-    note_loss(conversion, drops_band, "an extra band (dropped)");
+    gb_note_loss(conversion, drops_band, "an extra band (dropped)");
     const int alpha = gb_picture_has_alpha(from) && !drops_band, own = gb_picture_is_grey(from) ? 1 : 3,
               other = 4 - own;
     const int choices[] = {own + alpha, 3 + alpha, own, other};
     for (size_t i = GB_COUNT(choices); i-- > 0;)
         if (format->channel_counts & GB_BIT(choices[i]))
             to->channels = choices[i];
-    note_loss(conversion, alpha && !gb_picture_has_alpha(to), "transparency (flattened on white)");
-    note_loss(conversion, from->cmyk, "CMYK (converted without colour management)");
-    note_loss(conversion, !gb_picture_is_grey(from) && gb_picture_is_grey(to), "colour (turned to grey)");
+    gb_note_loss(conversion, alpha && !gb_picture_has_alpha(to), "transparency (flattened on white)");
+    gb_note_loss(conversion, !gb_picture_is_grey(from) && gb_picture_is_grey(to), "colour (turned to grey)");
 }
 
 /* It goes where the samples that have it would: scaled, and in integers clipped and rounded. */
@@ -55,51 +76,37 @@ static void convert_nodata(gb_picture *to, const gb_picture *from) {
         to->nodata.value = roundf(fminf(fmaxf(to->nodata.value, 0), full));
 }
 
-/* A profile beside such a curve is only a stand-in for viewers that know no HDR. */
-static bool is_high_dynamic_range(const gb_colour *colour) {
-    enum {
-        PQ = 16,
-        HLG = 18
-    };
-    const int curve = colour->chunks[GB_CHUNK_CICP][1];
-    return colour->has_chunk[GB_CHUNK_CICP] && (curve == PQ || curve == HLG);
-}
-
-/* Without colour data a picture counts as sRGB, so data that says just that is no loss. */
-static void convert_colour(gb_conversion *conversion, const gb_format *format) {
-    gb_colour *colour = &conversion->picture.colour;
-    const bool matters = !gb_colour_is_srgb(colour), had_profile = colour->profile.size > 0;
-    if (!gb_icc_suits(colour->profile, &conversion->picture))
-        colour->profile = (gb_bytes){0};
-    bool kept = colour->profile.size > 0 || (!had_profile && format->holds & GB_HOLDS_COLOUR_CHUNKS);
-    if (matters && !kept && !had_profile &&
-        gb_colour_chunks_as_profile(&conversion->profile, colour, gb_picture_is_grey(&conversion->picture))) {
-        colour->profile = (gb_bytes){conversion->profile.bytes, conversion->profile.size};
-        kept = true;
-    }
-    note_loss(conversion, is_high_dynamic_range(colour) && !(format->holds & GB_HOLDS_COLOUR_CHUNKS),
-              "HDR signalling (PQ or HLG)");
-    note_loss(conversion, matters && !(kept && format->holds & GB_HOLDS_METADATA),
-              "the input's colour space (it will show as sRGB)");
-}
-
-void gb_plan_conversion(gb_conversion *conversion, const gb_picture *picture, const gb_format *format,
-                        gb_conversion_settings settings) {
+bool gb_plan_conversion(gb_conversion *conversion, const gb_picture *picture, const gb_format *format,
+                        gb_conversion_settings settings, gb_error *error) {
     conversion->picture = *picture;
     convert_channels(conversion, picture, format);
-    convert_samples(conversion, format, settings.depth);
+    convert_samples(conversion, picture, format, settings.depth);
     convert_nodata(&conversion->picture, picture);
     conversion->picture.withheld = settings.withheld;
     if (settings.strip) {
         conversion->picture.withheld |= ~(unsigned)GB_PANORAMA;
         conversion->picture.layout = (gb_layout){0};
+        conversion->picture.resolution = (gb_resolution){0};
+        conversion->picture.exr.attributes = (gb_bytes){0};
     }
     if (settings.strip || !(format->holds & GB_HOLDS_METADATA)) {
         conversion->picture.exif = NULL;
-        conversion->picture.resolution = (gb_resolution){0};
         gb_colour_spell_out_exif(&conversion->picture.colour);
     }
-    convert_colour(conversion, format);
+    gb_recolouring *colour = &conversion->colour;
+    if (!gb_plan_recolouring(colour, picture, &conversion->picture, format, error))
+        return false;
+    convert_nodata(&colour->from, picture);
+    gb_note_loss(conversion, colour->loss, colour->loss);
+    gb_note_loss(conversion, colour->to.cmyk && !conversion->picture.cmyk,
+                 "CMYK (converted without colour management)");
+    return true;
+}
+
+size_t gb_conversion_row_bytes(const gb_conversion *conversion) {
+    return gb_max_size(gb_max_size(gb_picture_row_bytes(&conversion->colour.from),
+                                   gb_picture_row_bytes(&conversion->colour.to)),
+                       gb_picture_row_bytes(&conversion->picture));
 }
 
 typedef enum last_channel {
@@ -129,11 +136,27 @@ GB_INLINE void convert_row_of(void *row, size_t width, size_t from, size_t to, l
     }
 }
 
-void gb_convert_row(unsigned char *row, const gb_picture *from, const gb_picture *to) {
+static void convert_row(unsigned char *row, const gb_picture *from, const gb_picture *to) {
     const last_channel role = from->cmyk ? BLACK_INK : from->extra_is_data ? OTHER_BAND : ALPHA;
     /* The common case gets its own copy of the loop. */
     if (from->channels == 4 && role == ALPHA && to->channels == 3 && to->type == GPUBLUR_U8)
         convert_row_of(row, (size_t)to->width, 4, 3, ALPHA, GPUBLUR_U8);
     else
         convert_row_of(row, (size_t)to->width, (size_t)from->channels, (size_t)to->channels, role, to->type);
+}
+
+bool gb_convert_band(const gb_conversion *conversion, gb_band *band, gb_error *error) {
+    const gb_recolouring *colour = &conversion->colour;
+    const gb_picture *to = &conversion->picture;
+    const bool changes_channels = colour->to.channels != to->channels || colour->to.cmyk != to->cmyk;
+    if (colour->transform && !gb_buffer_reserve(&band->scratch, band->stride, error))
+        return false;
+    for (int y = band->first > 0 ? -1 : 0; y < band->count; y++) {
+        unsigned char *row = band->rows + y * (ptrdiff_t)band->stride;
+        if (colour->transform)
+            gb_recolour_row(colour, row, band->scratch.data);
+        if (changes_channels)
+            convert_row(row, &colour->to, to);
+    }
+    return true;
 }

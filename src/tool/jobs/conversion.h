@@ -3,7 +3,7 @@
 #define GB_TOOL_JOBS_CONVERSION_H
 
 #include "tool/formats/writer.h"
-#include "tool/metadata/icc.h"
+#include "tool/jobs/recolouring.h"
 
 typedef struct gb_conversion_settings {
     int depth; /* 8 or 16; 0: the input's */
@@ -12,21 +12,28 @@ typedef struct gb_conversion_settings {
 } gb_conversion_settings;
 
 typedef struct gb_conversion {
-    gb_picture picture; /* the nearest that the format can hold; it may point to `profile` */
-    gb_icc_profile profile;
+    gb_picture picture; /* the nearest that the format can hold */
+    gb_recolouring colour;
     /* What is lost on the way, as in "transparency (flattened on white)". It grows from frame to frame. */
     char losses[512];
 } gb_conversion;
 
-void gb_plan_conversion(gb_conversion *conversion, const gb_picture *picture, const gb_format *format,
-                        gb_conversion_settings settings);
+/* Free the conversion's `colour` even if this fails. */
+bool gb_plan_conversion(gb_conversion *conversion, const gb_picture *picture, const gb_format *format,
+                        gb_conversion_settings settings, gb_error *error);
 
-/* Whether gb_convert_row has anything to do. */
-static inline bool gb_conversion_changes_channels(const gb_picture *from, const gb_picture *to) {
-    return from->channels != to->channels || from->cmyk != to->cmyk;
+void gb_note_loss(gb_conversion *conversion, bool lost, const char *what);
+
+/* What the filter is to give: the source's channels and colours, in the type that the conversion starts from.
+ */
+static inline const gb_picture *gb_filtered_picture(const gb_conversion *conversion) {
+    return &conversion->colour.from;
 }
 
-/* Converts a row of `to`'s type from `from`'s channels to `to`'s, in place. */
-void gb_convert_row(unsigned char *row, const gb_picture *from, const gb_picture *to);
+/* The most that a row takes on its way. */
+size_t gb_conversion_row_bytes(const gb_conversion *conversion);
+
+/* From filtered rows to the format's, in place. The row above is converted too. */
+bool gb_convert_band(const gb_conversion *conversion, gb_band *band, gb_error *error);
 
 #endif

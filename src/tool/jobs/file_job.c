@@ -28,7 +28,7 @@ gb_file_job gb_default_file_job(void) {
 
 static bool holds_more_frames(gb_running_job *run) {
     const gb_format *format = run->writer.format;
-    const bool animated = run->source.reader.picture.webp.animated;
+    const bool animated = run->source.reader.picture.animation.is_set;
     return format->holds & GB_HOLDS_PAGES || (animated && format->holds & GB_HOLDS_ANIMATION) ||
            gb_fail_file(&run->input_error,
                         "it holds more than one image, which %s cannot; write TIFF, or --first-frame filters "
@@ -45,6 +45,7 @@ static bool open_writer(gb_running_job *run) {
     run->writer = (gb_writer){.format = job->format ? job->format : gb_format_named(reader->format_name),
                               .output = &run->output,
                               .settings = job->write,
+                              .threads = job->threads,
                               .meter = job->read.meter,
                               .has_all_frames = !reader->may_have_more &&
                                                 (!job->read.first_frame_only || reader->frame_count == 1),
@@ -75,10 +76,10 @@ static bool choose_route(gb_running_job *run, bool may_search) {
     bool has_nodata = marks_nodata;
     if (searches && !(gb_job_claims_memory(run, for_search) && gb_find_nodata(run, &has_nodata)))
         return false;
-    run->route = has_nodata                 ? GB_AROUND_NODATA
-                 : gb_can_edit_jpeg(run)    ? GB_AS_JPEG_BLOCKS
-                 : run->job->regions.active ? GB_SELECTED
-                                            : GB_IN_BANDS;
+    run->route = has_nodata                                                        ? GB_AROUND_NODATA
+                 : gb_can_edit_jpeg(run)                                           ? GB_AS_JPEG_BLOCKS
+                 : run->job->regions.active || run->source.picture.extra_count > 0 ? GB_SELECTED
+                                                                                   : GB_IN_BANDS;
     run->avoids_nodata =
         marks_nodata && !has_nodata && !run->job->expand && run->writer.format->holds & GB_HOLDS_NODATA;
     /* The border's samples are 0, and it is alpha that says what they are. */
@@ -149,8 +150,23 @@ static void warn_of_ignored_options(gb_running_job *run) {
         gb_job_warns(run, "-q is ignored, since the format is lossless; --compression sets its effort");
     if (job->filter.flags & GPUBLUR_DITHER && run->writer.picture.type != GPUBLUR_U8)
         gb_job_warns(run, "--dither is ignored, since the output has more than 8 bits; give --depth 8");
+    else if (job->filter.flags & GPUBLUR_DITHER && gb_filtered_picture(&run->conversion)->type != GPUBLUR_U8)
+        gb_job_warns(run, "--dither is ignored, since colours are converted after the filter");
     gb_warn_of_ignored_alpha(run, gb_picture_has_alpha(&run->source.picture) &&
                                       !run->source.picture.extra_is_data);
+}
+
+static void note_losses(gb_running_job *run) {
+    const gb_picture *from = &run->source.reader.picture, *to = &run->writer.picture;
+    const gb_exr_style *exr = &from->exr;
+    const int data_window[4] = {exr->x, exr->y, exr->x + from->width - 1, exr->y + from->height - 1};
+    const bool has_two_windows = exr->is_source && memcmp(data_window, exr->display, sizeof data_window) != 0;
+    const unsigned holds = run->writer.format->holds;
+    gb_note_loss(&run->conversion, to->animation.is_set && !(holds & GB_HOLDS_ANIMATION),
+                 "an animation's timing");
+    gb_note_loss(&run->conversion, to->extra_count < from->extra_count, "extra channels (dropped)");
+    gb_note_loss(&run->conversion, has_two_windows && !(holds & GB_HOLDS_WINDOWS),
+                 "a display window (the data window is written)");
 }
 
 static bool run_frame(gb_running_job *run, int index, bool may_use_gpu_codec) {
@@ -166,6 +182,8 @@ static bool run_frame(gb_running_job *run, int index, bool may_use_gpu_codec) {
                           ? picture->fields->warning
                           : NULL);
     gb_job_warns(run, run->writer.warning);
+    gb_job_warns(run, run->conversion.colour.obstacle.text);
+    note_losses(run);
     warn_of_ignored_options(run);
     return true;
 }
@@ -201,8 +219,6 @@ static bool hold_for_gpu_codec(gb_running_job *run) {
 
 static void describe_losses(gb_running_job *run) {
     const gb_format *format = run->writer.format;
-    if (run->writer.picture.webp.animated && !(format->holds & GB_HOLDS_ANIMATION))
-        gb_add_to_list(run->conversion.losses, sizeof run->conversion.losses, ", ", "an animation's timing");
     char sentence[sizeof run->conversion.losses + 32];
     snprintf(sentence, sizeof sentence, "%s cannot hold %s", format->name, run->conversion.losses);
     gb_job_warns(run, run->source.reader.warnings);
@@ -211,7 +227,9 @@ static void describe_losses(gb_running_job *run) {
 
 static bool run_image(gb_running_job *run) {
     const bool may_use_gpu_codec = hold_for_gpu_codec(run);
-    if (has_failed(run) || !gb_source_read_header(&run->source, &run->job->read) || !open_writer(run) ||
+    gb_read_settings settings = run->job->read;
+    settings.threads = run->job->threads;
+    if (has_failed(run) || !gb_source_read_header(&run->source, &settings) || !open_writer(run) ||
         !run_frames(run, may_use_gpu_codec))
         return false;
     describe_losses(run);
@@ -250,6 +268,7 @@ bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_r
     result->was_dropped = run->output.was_dropped;
     gpublur_set_progress(context, NULL, NULL);
     gb_writer_close(&run->writer);
+    gb_recolouring_free(&run->conversion.colour);
     gb_output_close(&run->output);
     gb_source_close(&run->source);
     if (job->budget && result->memory > job->budget->kept_by_each)

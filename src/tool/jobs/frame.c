@@ -12,14 +12,20 @@ static int reach(const gpublur_filter *filter, double radius) {
     return takes & GB_TAKES_RADIUS ? (int)ceil(radius) * gb_max((int)filter->passes, 1) : 1;
 }
 
+static bool keeps_format(const gb_running_job *run) {
+    return run->writer.format == gb_format_named(run->source.reader.format_name);
+}
+
 static gb_preparation plan_preparation(const gb_running_job *run) {
     const gpublur_filter *filter = &run->job->filter;
     const gb_format *format = run->writer.format;
     return (gb_preparation){
         /* Viewers honour the tag in some formats and not in others, so it is only trusted to stay where it
            was. */
-        .turn_upright = format != gb_format_named(run->source.reader.format_name),
-        .straighten_alpha = !(format->holds & GB_HOLDS_ANY_EXTRA) || filter->flags & GPUBLUR_LINEAR,
+        .turn_upright = !keeps_format(run) || format->is_upright,
+        .keeps_extras = format->holds & GB_HOLDS_ANY_EXTRA,
+        .straighten_alpha = !(format->holds & GB_HOLDS_ANY_EXTRA) ||
+                            gb_filter_for(run->job, &run->source.reader.picture).flags & GPUBLUR_LINEAR,
         .expand = run->job->expand,
         .border_x = reach(filter, filter->radius),
         .border_y = reach(filter, filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius)};
@@ -33,32 +39,62 @@ static gb_conversion_settings conversion_settings(const gb_file_job *job) {
     return conversion;
 }
 
-bool gb_open_frame(gb_running_job *run) {
-    const gb_file_job *job = run->job;
-    gb_source *source = &run->source;
-    if (source->reader.picture.cmyk && job->filter.flags & GPUBLUR_LINEAR)
+static bool prepare(gb_running_job *run, gb_preparation preparation) {
+    return gb_source_prepare(&run->source, preparation) &&
+           gb_plan_conversion(&run->conversion, &run->source.picture, run->writer.format,
+                              conversion_settings(run->job), &run->input_error);
+}
+
+/* Colours can only be converted with straight alpha, and as the only channels. */
+static bool prepare_source(gb_running_job *run) {
+    gb_preparation preparation = plan_preparation(run);
+    if (!prepare(run, preparation))
+        return false;
+    const gb_picture *picture = &run->source.picture;
+    if (!run->conversion.colour.transform || (!picture->premultiplied && picture->extra_count == 0))
+        return true;
+    preparation.straighten_alpha = true;
+    preparation.keeps_extras = false;
+    return prepare(run, preparation);
+}
+
+static bool check_options(gb_running_job *run) {
+    const gb_picture *picture = &run->source.reader.picture;
+    const gb_exr_style *exr = &picture->exr;
+    if (picture->cmyk && run->job->filter.flags & GPUBLUR_LINEAR)
         return gb_fail_file(&run->input_error,
                             "--linear is for sRGB and not for CMYK; leave it out, or convert to RGB first");
-    if (!gb_source_prepare(source, plan_preparation(run)))
+    if (run->job->regions.count > 0 && (exr->x != exr->display[0] || exr->y != exr->display[1]))
+        return gb_fail_file(
+            &run->input_error,
+            "its data and display windows begin in different places, so a region could mean either; "
+            "give a --mask, or make them one, as with oiiotool --croptofull");
+    return true;
+}
+
+bool gb_open_frame(gb_running_job *run) {
+    const gb_file_job *job = run->job;
+    const gb_source *source = &run->source;
+    if (!check_options(run) || !prepare_source(run))
         return false;
-    gb_plan_conversion(&run->conversion, &source->picture, run->writer.format, conversion_settings(job));
     run->writer.picture = run->conversion.picture;
     run->result->width = source->picture.width;
     run->result->height = source->picture.height;
-    run->writer.picture.webp.animated &= !job->read.first_frame_only;
-    /* Coding a lossy WebP again would change the pixels that are to be kept. */
-    run->writer.picture.webp.lossless |=
-        job->regions.active && !job->write.quality && source->reader.picture.webp.is_source;
+    run->writer.picture.animation.is_set &= !job->read.first_frame_only;
+    run->writer.keeps_pixels = job->regions.active && keeps_format(run);
     return run->writer.format->encoder->open(&run->writer);
 }
 
-/* On the other routes the filtering is over, and the rows only pass through. */
+/* On the other routes the filtering is over, and the rows only pass through, with any extra channels. */
 static gpublur_status open_stream(gb_running_job *run, gpublur_stream **stream) {
-    const gpublur_filter filter = run->route == GB_IN_BANDS ? gb_filter_for(run->job, &run->source.picture)
-                                                            : (gpublur_filter)GPUBLUR_FILTER_INIT;
-    const gpublur_image input = gb_describe(&run->source.picture);
+    const gb_picture *picture = &run->source.picture;
+    const gpublur_filter filter =
+        run->route == GB_IN_BANDS ? gb_filter_for(run->job, picture) : (gpublur_filter)GPUBLUR_FILTER_INIT;
+    const gb_picture as_one_channel = {(int)gb_picture_row_samples(picture), picture->height, 1,
+                                       picture->type, .max_value = picture->max_value};
+    const gpublur_image input = gb_describe(picture->extra_count > 0 ? &as_one_channel : picture);
     gpublur_image output = input;
-    output.type = (int32_t)run->writer.picture.type;
+    output.type = (int32_t)gb_filtered_picture(&run->conversion)->type;
     output.max_value = 0;
     return gpublur_stream_open(run->context, &filter, &input, &output, stream);
 }
@@ -66,6 +102,7 @@ static gpublur_status open_stream(gb_running_job *run, gpublur_stream **stream) 
 static gb_bands plan_bands(gb_running_job *run) {
     return (gb_bands){.source = &run->source,
                       .context = run->context,
+                      .conversion = &run->conversion,
                       .writer = &run->writer,
                       .threads = run->job->threads,
                       .avoids_nodata = run->avoids_nodata,

@@ -82,7 +82,7 @@ bool gb_weigh_nodata(gb_running_job *run, uint64_t *needed) {
     const gb_picture *stored = &run->source.reader.picture;
     const gpublur_image from = plane_of(stored, NULL);
     gpublur_image to = from;
-    to.type = (int32_t)run->writer.picture.type;
+    to.type = (int32_t)gb_filtered_picture(&run->conversion)->type;
     to.max_value = 0;
     const bool weighed = gb_weigh_everywhere(run, gb_filter_for(run->job, stored), &from, &to, needed);
     *needed += (uint64_t)from.width * from.height * ((1U << from.type) + (1U << to.type) + sizeof(uint16_t)) +
@@ -99,7 +99,7 @@ typedef struct channel_job {
 } channel_job;
 
 /* Nodata becomes 0 in the plane, since even a weight of 0 would not stop a NaN. */
-static void take_channel(channel_job *j, size_t channel) {
+static void take_channel(channel_job *j, int channel) {
     const gb_source *source = &j->run->source;
     const gb_picture *picture = &source->as_stored;
     const gb_selection selection =
@@ -109,7 +109,8 @@ static void take_channel(channel_job *j, size_t channel) {
         if (j->placed)
             gb_cover_row(coverage, &selection, (gb_span){0, picture->width}, (int)y);
         for (int x = 0; x < picture->width; x++, i++) {
-            const size_t at = i * (size_t)picture->channels + channel;
+            const size_t at =
+                y * gb_picture_row_samples(picture) + gb_picture_sample_index(picture, (size_t)x, channel);
             const bool is_absent = is_nodata(source->stored.data, at, picture);
             gb_put_sample(j->from.data, i, picture->type,
                           is_absent ? 0 : gb_get_sample(source->stored.data, at, picture->type));
@@ -121,17 +122,22 @@ static void take_channel(channel_job *j, size_t channel) {
     }
 }
 
-static void put_channel(const channel_job *j, size_t channel, unsigned char *pixels) {
+static void put_channel(const channel_job *j, int channel, unsigned char *pixels) {
     const gb_source *source = &j->run->source;
     const gb_picture *result = j->result;
     const size_t count = (size_t)result->width * (size_t)result->height;
     if (j->run->writer.format->holds & GB_HOLDS_NODATA)
         gb_avoid_nodata(j->to.data, count, result);
-    for (size_t i = 0, at = channel; i < count; i++, at += (size_t)result->channels)
-        gb_put_sample(pixels, at, result->type,
-                      is_nodata(source->stored.data, at, &source->as_stored)
-                          ? result->nodata.value
-                          : gb_get_sample(j->to.data, i, result->type));
+    for (size_t y = 0, i = 0; y < (size_t)result->height; y++) {
+        for (size_t x = 0; x < (size_t)result->width; x++, i++) {
+            const size_t at =
+                y * gb_picture_row_samples(result) + gb_picture_sample_index(result, x, channel);
+            gb_put_sample(pixels, at, result->type,
+                          is_nodata(source->stored.data, at, &source->as_stored)
+                              ? result->nodata.value
+                              : gb_get_sample(j->to.data, i, result->type));
+        }
+    }
 }
 
 static bool filter_channel(channel_job *j, int channel, unsigned char *pixels) {
@@ -144,12 +150,12 @@ static bool filter_channel(channel_job *j, int channel, unsigned char *pixels) {
     filter.selection = &selection;
     if (gb_picture_has_alpha(picture) && channel == picture->channels - 1)
         filter.flags &= ~GPUBLUR_LINEAR;
-    take_channel(j, (size_t)channel);
-    gb_meter_divide_filtering(run->job->read.meter, (double)channel / picture->channels,
-                              1.0 / picture->channels);
+    take_channel(j, channel);
+    const double share = 1.0 / (picture->channels + picture->extra_count);
+    gb_meter_divide_filtering(run->job->read.meter, channel * share, share);
     if (!gb_apply_and_record(run->context, &filter, &from, &to, &run->result->statistics, &run->filter_error))
         return false;
-    put_channel(j, (size_t)channel, pixels);
+    put_channel(j, channel, pixels);
     return true;
 }
 
@@ -162,7 +168,7 @@ bool gb_filter_around_nodata(gb_running_job *run, const gb_placed *placed, const
                 gb_buffer_reserve(&j.from, count << run->source.as_stored.type, error) &&
                 gb_buffer_reserve(&j.to, count << result->type, error) &&
                 gb_buffer_reserve(&j.coverage, (size_t)result->width * sizeof(float), error);
-    for (int channel = 0; done && channel < result->channels; channel++)
+    for (int channel = 0; done && channel < result->channels + result->extra_count; channel++)
         done = filter_channel(&j, channel, pixels);
     gb_buffer_free(&j.mask.samples);
     gb_buffer_free(&j.from);

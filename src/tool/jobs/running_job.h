@@ -8,8 +8,8 @@
 typedef enum gb_route {
     GB_IN_BANDS,
     GB_AS_JPEG_BLOCKS, /* regions, from JPEG to JPEG */
-    GB_SELECTED,       /* any other regions: it is held whole, and edited as it is stored */
-    GB_AROUND_NODATA   /* the same, a channel at a time */
+    GB_SELECTED,     /* any other regions, or extra channels: it is held whole, and edited as it is stored */
+    GB_AROUND_NODATA /* the same, a channel at a time */
 } gb_route;
 
 /* Different threads read, filter and write, so each has its own error. */

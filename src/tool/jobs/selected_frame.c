@@ -1,5 +1,5 @@
-/* A frame of which only some samples are filtered: it is read whole and edited as it is stored, and only then
- * goes to the writer. */
+/* A frame of which only some samples are filtered, or which has more channels than the library takes: it is
+ * read whole and edited as it is stored, and only then goes to the writer. */
 #include "os/clock.h"
 #include "os/process.h"
 #include "tool/jobs/nodata.h"
@@ -18,9 +18,9 @@ bool gb_place_on_frame(gb_placed *placed, gb_running_job *run) {
 
 static gb_picture edited_picture(const gb_running_job *run) {
     gb_picture result = run->source.as_stored;
-    result.type = run->writer.picture.type;
+    result.type = gb_filtered_picture(&run->conversion)->type;
     result.max_value = 0;
-    result.nodata = run->writer.picture.nodata;
+    result.nodata = gb_filtered_picture(&run->conversion)->nodata;
     return result;
 }
 
@@ -29,26 +29,44 @@ bool gb_weigh_edit(gb_running_job *run, uint64_t *needed) {
     const gb_picture *stored = &run->source.as_stored, result = edited_picture(run);
     const gpublur_image from = gb_describe(stored), to = gb_describe(&result);
     uint64_t for_filter = 0, for_writing = 0;
-    const bool weighed = (run->route == GB_AROUND_NODATA
-                              ? gb_weigh_nodata(run, &for_filter)
-                              : gb_weigh_selection(run, gb_filter_for(run->job, stored),
-                                                   gb_placing_on_frame(run), &from, &to, &for_filter)) &&
-                         gb_weigh_bands(run, &for_writing);
+    const gpublur_filter filter = gb_filter_for(run->job, stored);
+    const bool weighed =
+        (run->route == GB_AROUND_NODATA ? gb_weigh_nodata(run, &for_filter)
+         : run->job->regions.active
+             ? gb_weigh_selection(run, filter, gb_placing_on_frame(run), &from, &to, &for_filter)
+             : gb_weigh_filter(run, &filter, &from, &to, &for_filter)) &&
+        gb_weigh_bands(run, &for_writing);
     *needed = gb_picture_bytes(&result) +
               gb_max_size(gb_source_memory_needed(&run->source) + gb_picture_bytes(stored) + for_filter,
                           for_writing);
     return weighed;
 }
 
-static bool filter_selection(gb_running_job *run, const gb_placed *placed, const gb_picture *result,
-                             unsigned char *pixels) {
-    gpublur_filter filter = gb_filter_for(run->job, &run->source.as_stored);
-    filter.selection = &placed->selection;
-    gpublur_image from = gb_describe(&run->source.as_stored), to = gb_describe(result);
-    from.pixels = run->source.stored.data;
-    to.pixels = pixels;
-    return gb_apply_and_record(run->context, &filter, &from, &to, &run->result->statistics,
-                               &run->filter_error);
+static gpublur_image describe_part(const gb_picture *picture, unsigned char *pixels, int part) {
+    const gb_picture own = gb_picture_part(picture, part);
+    gpublur_image image = gb_describe(&own);
+    image.pixels = pixels + gb_picture_part_offset(picture, part);
+    image.stride = gb_picture_row_bytes(picture);
+    return image;
+}
+
+/* `placed` is NULL if the job has no regions. */
+static bool filter_parts(gb_running_job *run, const gb_placed *placed, const gb_picture *result,
+                         unsigned char *pixels) {
+    const gb_picture *stored = &run->source.as_stored;
+    const int parts = 1 + stored->extra_count;
+    for (int part = 0; part < parts; part++) {
+        const gb_picture own = gb_picture_part(stored, part);
+        const gpublur_image from = describe_part(stored, run->source.stored.data, part),
+                            to = describe_part(result, pixels, part);
+        gpublur_filter filter = gb_filter_for(run->job, &own);
+        filter.selection = placed ? &placed->selection : NULL;
+        gb_meter_divide_filtering(run->job->read.meter, (double)part / parts, 1.0 / parts);
+        if (!gb_apply_and_record(run->context, &filter, &from, &to, &run->result->statistics,
+                                 &run->filter_error))
+            return false;
+    }
+    return true;
 }
 
 static bool edit_stored(gb_running_job *run, const gb_placed *placed, gb_buffer *edited) {
@@ -60,9 +78,8 @@ static bool edit_stored(gb_running_job *run, const gb_placed *placed, gb_buffer 
         return false;
     gb_prefer_large_pages(edited->data, edited->size);
     gb_statistics_time_step(&run->result->statistics, GB_READ, &start);
-    if (!(run->route == GB_AROUND_NODATA
-              ? gb_filter_around_nodata(run, run->job->regions.active ? placed : NULL, &result, edited->data)
-              : filter_selection(run, placed, &result, edited->data)))
+    if (!(run->route == GB_AROUND_NODATA ? gb_filter_around_nodata : filter_parts)(
+            run, run->job->regions.active ? placed : NULL, &result, edited->data))
         return false;
     gb_statistics_time_step(&run->result->statistics, GB_FILTER, &start);
     gb_source_replace(&run->source, edited, result.type);

@@ -25,13 +25,14 @@ bool gb_source_rewind(gb_source *source) {
 void gb_source_close(gb_source *source) {
     gb_buffer_free(&source->stored);
     gb_buffer_free(&source->inner_rows);
+    gb_buffer_free(&source->with_extras);
     gb_reader_close(&source->reader);
     gb_input_close(&source->input);
 }
 
 static bool add_border(gb_source *source, gb_preparation preparation) {
     gb_picture *picture = &source->picture;
-    if (picture->cmyk || picture->extra_is_data)
+    if (picture->cmyk || picture->extra_is_data || picture->extra_count > 0)
         return gb_fail_file(source->input.error,
                             "--expand needs alpha, which has no place beside %s; convert it to RGB first",
                             picture->cmyk ? "CMYK" : "an extra band");
@@ -39,16 +40,19 @@ static bool add_border(gb_source *source, gb_preparation preparation) {
     const bool sideways = gb_picture_is_sideways(picture);
     picture->width += 2 * (sideways ? preparation.border_y : preparation.border_x);
     picture->height += 2 * (sideways ? preparation.border_x : preparation.border_y);
+    picture->exr.x -= preparation.border_x;
+    picture->exr.y -= preparation.border_y;
     picture->channels += !gb_picture_has_alpha(picture);
     return gb_allows_pixels(&source->reader.settings, picture->width, picture->height, source->input.error);
 }
 
 bool gb_source_prepare(gb_source *source, gb_preparation preparation) {
-    const gb_picture *stored = &source->reader.picture;
+    const gb_picture *stored = &source->as_stored;
+    source->as_stored =
+        preparation.keeps_extras ? source->reader.picture : gb_picture_part(&source->reader.picture, 0);
     source->inner = preparation.turn_upright ? gb_upright_picture(stored) : *stored;
     source->inner.premultiplied &= !preparation.straighten_alpha;
     source->picture = source->inner;
-    source->as_stored = *stored;
     source->held = false;
     source->inner_rows_given = source->rows_given = 0;
     return !preparation.expand || add_border(source, preparation);
@@ -62,29 +66,45 @@ size_t gb_source_memory_needed(const gb_source *source) {
     const gb_reader *reader = &source->reader;
     return reader->memory_needed + (gb_input_is_pipe(&source->input) ? source->input.end : 0) +
            2 * reader->profile.size + reader->layout.size +
+           (reader->picture.extra_count > 0 ? gb_picture_row_bytes(&reader->picture) : 0) +
            (is_turned(source) ? gb_picture_bytes(&source->inner) : 0);
 }
 
-static void straighten_alpha(unsigned char *rows, int count, const gb_picture *picture) {
-    const size_t channels = (size_t)picture->channels,
-                 samples = channels * (size_t)picture->width * (size_t)count;
+static void straighten_alpha(unsigned char *row, const gb_picture *picture) {
+    const size_t channels = (size_t)picture->channels, samples = channels * (size_t)picture->width;
     const float full = (float)gb_picture_full_scale(picture),
                 most = picture->type == GPUBLUR_F32 ? INFINITY : full;
     for (size_t first = 0; first < samples; first += channels) {
-        const float alpha = gb_get_sample(rows, first + channels - 1, picture->type);
+        const float alpha = gb_get_sample(row, first + channels - 1, picture->type);
         for (size_t i = first; i < first + channels - 1; i++) {
-            const float colour = alpha == 0 ? 0 : gb_get_sample(rows, i, picture->type) * (full / alpha);
-            gb_put_sample(rows, i, picture->type, colour > most ? most : colour);
+            const float colour = alpha == 0 ? 0 : gb_get_sample(row, i, picture->type) * (full / alpha);
+            gb_put_sample(row, i, picture->type, colour > most ? most : colour);
         }
     }
 }
 
+static bool decode_without_extras(gb_source *source, unsigned char *rows, int count, size_t row_bytes) {
+    gb_reader *reader = &source->reader;
+    if (!gb_buffer_reserve(&source->with_extras, gb_picture_row_bytes(&reader->picture), source->input.error))
+        return false;
+    for (size_t y = 0; y < (size_t)count; y++) {
+        if (!gb_reader_read_rows(reader, source->with_extras.data, 1))
+            return false;
+        memcpy(rows + y * row_bytes, source->with_extras.data, row_bytes);
+    }
+    return true;
+}
+
 static bool decode_rows(gb_source *source, unsigned char *rows, int count) {
     gb_reader *reader = &source->reader;
-    if (!gb_reader_read_rows(reader, rows, count))
+    const size_t row_bytes = gb_picture_row_bytes(&source->as_stored);
+    if (!(source->as_stored.extra_count < reader->picture.extra_count
+              ? decode_without_extras(source, rows, count, row_bytes)
+              : gb_reader_read_rows(reader, rows, count)))
         return false;
-    if (reader->picture.premultiplied && !source->inner.premultiplied)
-        straighten_alpha(rows, count, &reader->picture);
+    for (size_t y = 0; reader->picture.premultiplied && !source->inner.premultiplied && y < (size_t)count;
+         y++)
+        straighten_alpha(rows + y * row_bytes, &reader->picture);
     return true;
 }
 

@@ -6,6 +6,7 @@
 
 /* What happens to a frame on its way from the reader, in this order. */
 typedef struct gb_preparation {
+    bool keeps_extras; /* else extra channels are dropped */
     bool turn_upright;
     bool straighten_alpha;
     bool expand; /* by a transparent border, whose sizes are as the picture is displayed */
@@ -20,7 +21,7 @@ typedef struct gb_source {
     gb_picture picture;   /* of the rows that it gives */
     gb_buffer stored;     /* the whole image, if it is held */
     bool held;
-    gb_buffer inner_rows;
+    gb_buffer inner_rows, with_extras;
     int inner_rows_given, rows_given;
 } gb_source;
 

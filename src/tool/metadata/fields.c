@@ -61,6 +61,13 @@ const gb_field gb_field_table[] = {{&DC, "title", "Alt", GB_CAPTIONS, 5},
                                    PANORAMA("ExposureLockUsed"),
                                    {0}};
 
+const gb_field *gb_field_named(const char *name) {
+    const gb_field *field = gb_field_table;
+    while (strcmp(field->name, name) != 0)
+        field++;
+    return field;
+}
+
 gb_fields *gb_fields_of(gb_picture *picture, gb_error *error) {
     void *fields = picture->fields;
     return picture->fields = gb_allocate_once(&fields, sizeof(gb_fields), error);

@@ -33,6 +33,9 @@ typedef struct gb_field {
 /* Ends with an entry that has no name. */
 extern const gb_field gb_field_table[];
 
+/* The name is one of the table's. */
+const gb_field *gb_field_named(const char *name);
+
 typedef struct gb_field_value {
     const gb_field *field;
     bool is_iptc; /* and so in IPTC's encoding, not in UTF-8 */

@@ -74,13 +74,16 @@ static const char *const ELEMENTS_BY_DEPTH[] = {" OME ", " Image ", " Pixels ", 
 static const char *value_now(const rewriting *r, int depth, const char *name, const char *value) {
     static const char *const types[] = {
         [GPUBLUR_U8] = "uint8", [GPUBLUR_U16] = "uint16", [GPUBLUR_F32] = "float"};
+    static const char *const stored_types[] = {
+        [GB_INT8] = "int8",     [GB_INT16] = "int16",   [GB_INT32] = "int32",
+        [GB_UINT32] = "uint32", [GB_FLOAT16] = "float", [GB_DOUBLE] = "double"};
     const bool is_caption = depth == 1 && strcmp(name, "Name") == 0 && r->picture->withheld & GB_CAPTIONS;
     if (is_caption || strchr(name, ' ') || strcmp(name, "Interleaved") == 0 ||
         (strcmp(name, "SignificantBits") == 0 && has_other_values(r->picture)) ||
         gb_holds_a_picture((gb_bytes){(const unsigned char *)value, strlen(value)}))
         return NULL;
     if (depth == 2 && strcmp(name, "Type") == 0)
-        return types[r->picture->type];
+        return r->picture->storage ? stored_types[r->picture->storage] : types[r->picture->type];
     return strcmp(name, "BigEndian") == 0 ? "false" : value;
 }
 

@@ -25,10 +25,49 @@ typedef struct gb_jpeg_style {
 } gb_jpeg_style;
 
 typedef struct gb_webp_style {
-    bool is_source, lossless, animated;
-    int duration_ms, loops;
+    bool is_source;
     uint32_t background;
 } gb_webp_style;
+
+/* How a file was compressed, so that its like can keep as much. */
+typedef struct gb_coding {
+    bool lossy;
+    bool full_chroma; /* though lossy, its colour is not subsampled */
+    int bits;         /* of 16-bit samples, where the file has fewer; else 0 */
+} gb_coding;
+
+typedef struct gb_animation {
+    bool is_set;
+    double seconds; /* for which this frame shows */
+    int plays;      /* 0: without end */
+} gb_animation;
+
+/* Types of sample that files have and the library has not. They are filtered as floats; see storage.h. */
+typedef enum gb_storage {
+    GB_AS_FILTERED,
+    GB_INT8,
+    GB_INT16,
+    GB_INT32,
+    GB_UINT32,
+    GB_FLOAT16,
+    GB_DOUBLE
+} gb_storage;
+
+/* A channel beyond colour and alpha, such as depth or infrared. */
+typedef struct gb_extra {
+    const char *name; /* may be NULL */
+    gb_storage storage;
+    int tiff_kind; /* as in its ExtraSamples */
+} gb_extra;
+
+/* An EXR's pixels are its data window, which may be more or less than what is displayed. */
+typedef struct gb_exr_style {
+    bool is_source;
+    int x, y;             /* of the first pixel */
+    int display[4];       /* left, top, right and bottom, the last two included */
+    const char *names[4]; /* of the channels; NULL: the usual one */
+    gb_bytes attributes;  /* those that are kept, as the file has them */
+} gb_exr_style;
 
 /* PNG's ways to describe colour without a profile. */
 typedef enum gb_colour_chunk {
@@ -48,6 +87,8 @@ enum {
 typedef struct gb_colour {
     gb_bytes profile; /* ICC */
     bool adobe_rgb;   /* cameras say so in EXIF alone */
+    bool is_lab;      /* only on the way out of a TIFF */
+    bool is_light;    /* floats in proportion to light, which may pass 1; cHRM has any primaries but sRGB's */
     bool has_chunk[GB_COLOUR_CHUNKS];
     unsigned char chunks[GB_COLOUR_CHUNKS][GB_MAX_COLOUR_CHUNK_BYTES];
 } gb_colour;
@@ -87,19 +128,24 @@ typedef struct gb_layout {
 typedef struct gb_nodata {
     bool is_set;
     float value;
+    double stored; /* what it is in a file that has a gb_storage */
 } gb_nodata;
 
-/* What this points to belongs to the reader. */
+/* What this points to belongs to the reader. A row holds its pixels, and then a row of each extra channel. */
 typedef struct gb_picture {
     int width, height;
     int channels; /* 2 and 4 end with alpha, unless they are CMYK */
     gpublur_sample_type type;
     uint32_t max_value; /* 0: all of the type */
-    bool cmyk;          /* 0 is full ink, as in Adobe's JPEG, so that all zeros are black as elsewhere */
+    gb_storage storage;
+    int extra_count;
+    const gb_extra *extras;
+    bool cmyk; /* 0 is full ink, as in Adobe's JPEG, so that all zeros are black as elsewhere */
     bool premultiplied;
     bool extra_is_data;   /* the channel in alpha's place is another band, such as infrared */
     bool moved;           /* turned or expanded, so that tags which give places are out of date */
     bool wraps_jpeg;      /* it is not a JPEG file, but is compressed like one */
+    bool is_primary;      /* of a HEIC's several images, the one that viewers show */
     int orientation;      /* as in EXIF, 1 to 8 */
     bool has_orientation; /* the file's EXIF gives one */
     gb_nodata nodata;
@@ -109,16 +155,38 @@ typedef struct gb_picture {
     gb_colour colour;
     gb_resolution resolution;
     gb_exif_tags *exif; /* may be NULL */
+    gb_animation animation;
+    gb_coding coding;
     gb_jpeg_style jpeg;
     gb_webp_style webp;
+    gb_exr_style exr;
 } gb_picture;
 
 static inline size_t gb_picture_pixel_bytes(const gb_picture *picture) {
     return (size_t)picture->channels << picture->type;
 }
 
+static inline size_t gb_picture_row_samples(const gb_picture *picture) {
+    return (size_t)picture->width * (size_t)(picture->channels + picture->extra_count);
+}
+
 static inline size_t gb_picture_row_bytes(const gb_picture *picture) {
-    return (size_t)picture->width * gb_picture_pixel_bytes(picture);
+    return gb_picture_row_samples(picture) << picture->type;
+}
+
+/* Part 0 is the pixels, and each extra channel is one more. This is where one begins in a row, in bytes. */
+static inline size_t gb_picture_part_offset(const gb_picture *picture, int part) {
+    return part == 0 ? 0 : (size_t)picture->width * (size_t)(picture->channels + part - 1) << picture->type;
+}
+
+/* Where a sample lies in a row, with the extra channels counted after the others. */
+static inline size_t gb_picture_sample_index(const gb_picture *picture, size_t x, int channel) {
+    return channel < picture->channels ? x * (size_t)picture->channels + (size_t)channel
+                                       : (size_t)channel * (size_t)picture->width + x;
+}
+
+static inline size_t gb_picture_pixels(const gb_picture *picture) {
+    return (size_t)picture->width * (size_t)picture->height;
 }
 
 static inline size_t gb_picture_bytes(const gb_picture *picture) {
@@ -138,6 +206,17 @@ static inline uint32_t gb_picture_full_scale(const gb_picture *picture) {
     if (picture->max_value)
         return picture->max_value;
     return picture->type == GPUBLUR_F32 ? 1 : picture->type == GPUBLUR_U8 ? UINT8_MAX : UINT16_MAX;
+}
+
+/* A part as a picture of its own, but for the distance between its rows. */
+static inline gb_picture gb_picture_part(const gb_picture *picture, int part) {
+    gb_picture own = *picture;
+    own.extra_count = 0;
+    if (part > 0) {
+        own.channels = 1;
+        own.cmyk = own.premultiplied = own.extra_is_data = false;
+    }
+    return own;
 }
 
 /* Whether the stored rows are the displayed columns. */

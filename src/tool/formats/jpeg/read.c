@@ -198,6 +198,7 @@ static bool read_header(gb_reader *reader, jpeg_file *file) {
     picture->channels = info->num_components;
     picture->cmyk = info->num_components == 4;
     picture->jpeg = find_style(info);
+    picture->coding.lossy = true;
     reader->format_name = "jpeg";
     reader->memory_needed = coefficient_bytes(info);
     return gb_reader_allows_metadata(reader, file->header_bytes - file->source.bytes_in_buffer) &&

@@ -6,6 +6,14 @@
 #include "base/byte_order.h"
 #include "tool/formats/deflate.h"
 
+gb_bytes gb_png_frame_chunk(unsigned char *chunk, const char *name, size_t size) {
+    gb_put_be32(chunk, (uint32_t)size);
+    memcpy(chunk + GB_PNG_FIELD, name, GB_PNG_FIELD);
+    gb_put_be32(chunk + GB_PNG_CHUNK_HEAD + size,
+                gb_crc32(0, (gb_bytes){chunk + GB_PNG_FIELD, GB_PNG_FIELD + size}));
+    return (gb_bytes){chunk, size + GB_PNG_CHUNK_FRAME};
+}
+
 bool gb_png_fail(gb_reader *reader, const char *what) {
     return gb_fail_file(reader->input->error, "damaged PNG file: %s", what);
 }

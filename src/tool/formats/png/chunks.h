@@ -4,6 +4,21 @@
 
 #include "tool/formats/reader.h"
 
+#define GB_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+
+/* A chunk is its length, its name, the content, and a CRC of the name and the content. */
+enum {
+    GB_PNG_SIGNATURE_BYTES = 8,
+    GB_PNG_FIELD = 4,
+    GB_PNG_CHUNK_HEAD = 2 * GB_PNG_FIELD,
+    GB_PNG_CHUNK_FRAME = 3 * GB_PNG_FIELD,
+    GB_PNG_HEADER_BYTES = 13,
+    GB_PNG_FRAME_CONTROL_BYTES = 26
+};
+
+/* Puts the length, name and CRC around content that lies GB_PNG_CHUNK_HEAD bytes into `chunk`. */
+gb_bytes gb_png_frame_chunk(unsigned char *chunk, const char *name, size_t size);
+
 typedef struct gb_png_chunk {
     gb_reader *reader;
     char name[5];

@@ -16,9 +16,6 @@
 #include "tool/metadata/fields.h"
 
 enum {
-    SIGNATURE_BYTES = 8,
-    CHUNK_HEAD = 8,
-    CHUNK_FRAME = 12,
     KEYWORD_BYTES = 24,
     LARGEST_TRANSPARENCY = 256,
     PIPE_LOOKAHEAD = 32 << 20 /* of image data: holding more would undo streaming */
@@ -208,17 +205,17 @@ static bool load_chunk(search *s, const char *name, uint64_t at, size_t size) {
 /* False at the end of the search too. */
 static bool visit_chunk(search *s, const char *name, uint64_t at, size_t size) {
     if (is_among(name, "IDAT fdAT")) {
-        s->image_bytes += size + CHUNK_FRAME;
+        s->image_bytes += size + GB_PNG_CHUNK_FRAME;
         s->metadata->gave_up =
             gb_input_is_pipe(s->reader->input) &&
             s->image_bytes > gb_min_size(PIPE_LOOKAHEAD, s->reader->settings.max_memory / 16);
         return !s->metadata->gave_up;
     }
-    s->metadata_bytes += size + CHUNK_FRAME;
+    s->metadata_bytes += size + GB_PNG_CHUNK_FRAME;
     s->after_palette |= strcmp(name, "PLTE") == 0;
     s->pixels_are_a_frame |= strcmp(name, "fcTL") == 0 && s->image_bytes == 0;
     return strcmp(name, "IEND") != 0 && gb_reader_allows_metadata(s->reader, s->metadata_bytes) &&
-           load_chunk(s, name, at + CHUNK_HEAD, size);
+           load_chunk(s, name, at + GB_PNG_CHUNK_HEAD, size);
 }
 
 static bool is_chunk_name(const char *name) {
@@ -228,12 +225,12 @@ static bool is_chunk_name(const char *name) {
 
 bool gb_png_find_metadata(gb_reader *reader, gb_png_metadata *metadata) {
     search s = {.reader = reader, .metadata = metadata};
-    unsigned char head[CHUNK_HEAD + 1] = {0};
+    unsigned char head[GB_PNG_CHUNK_HEAD + 1] = {0};
     const char *name = (const char *)head + 4;
-    for (uint64_t at = SIGNATURE_BYTES;
-         gb_input_look_ahead(reader->input, at, head, CHUNK_HEAD) == CHUNK_HEAD && is_chunk_name(name) &&
-         visit_chunk(&s, name, at, gb_get_be32(head));)
-        at += (uint64_t)gb_get_be32(head) + CHUNK_FRAME;
+    for (uint64_t at = GB_PNG_SIGNATURE_BYTES;
+         gb_input_look_ahead(reader->input, at, head, GB_PNG_CHUNK_HEAD) == GB_PNG_CHUNK_HEAD &&
+         is_chunk_name(name) && visit_chunk(&s, name, at, gb_get_be32(head));)
+        at += (uint64_t)gb_get_be32(head) + GB_PNG_CHUNK_FRAME;
     metadata->animated |= s.announces_frames && !s.pixels_are_a_frame;
     gb_buffer_free(&s.content);
     gb_buffer_free(&s.text);

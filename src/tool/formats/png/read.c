@@ -66,9 +66,6 @@ static bool read_header(gb_reader *reader, png_file *file) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL,
                                 -1); /* of all but tRNS, it checks only the CRC */
     png_read_info(png, file->info);
-    if (file->metadata.animated && !reader->settings.first_frame_only)
-        return gb_fail_file(file->reader->input->error,
-                            "it is an animated PNG; --first-frame filters its first frame alone");
     if (!gb_reader_set_size(reader, png_get_image_width(png, file->info),
                             png_get_image_height(png, file->info)))
         return false;
@@ -91,6 +88,21 @@ static bool read_header(gb_reader *reader, png_file *file) {
            gb_reader_keep_profile(reader, (gb_bytes){found->profile.data, found->profile_size});
 }
 
+extern const gb_decoder gb_apng_decoder;
+
+/* Only the metadata is left to this reader. */
+static bool hand_over_animation(gb_reader *reader, png_file *file) {
+    const gb_png_metadata found = file->metadata;
+    free(file);
+    reader->state = NULL;
+    reader->decoder = &gb_apng_decoder;
+    const bool opened = reader->decoder->open(reader) &&
+                        (!found.has_profile ||
+                         gb_reader_keep_profile(reader, (gb_bytes){found.profile.data, found.profile_size}));
+    gb_buffer_free(&(gb_buffer){found.profile.data, found.profile.size});
+    return opened;
+}
+
 static bool open_file(gb_reader *reader) {
     gb_error *error = reader->input->error;
     png_file *file = gb_allocate_once(&reader->state, sizeof *file, error);
@@ -99,6 +111,8 @@ static bool open_file(gb_reader *reader) {
     file->reader = reader;
     if (!gb_png_find_metadata(reader, &file->metadata))
         return false;
+    if (file->metadata.animated && !reader->settings.first_frame_only)
+        return hand_over_animation(reader, file);
     file->png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, file, on_error, on_warning, error, allocate, NULL);
     file->info = png_create_info_struct(file->png);

@@ -4,6 +4,7 @@
 
 #include "tool/formats/tiff/open.h"
 #include "tool/formats/tiff/page.h"
+#include "tool/metadata/icc.h"
 #include "tool/metadata/ifd.h"
 
 typedef struct gb_tiff_file {
@@ -20,6 +21,7 @@ typedef struct gb_tiff_file {
     gb_ifd_entry offsets, sizes; /* of the blocks, as the file has them: libtiff makes up what it finds odd */
     gb_buffer stored, block, rows;
     uint32_t rows_given;
+    gb_transform *from_lab;
 } gb_tiff_file;
 
 /* Fails unless all the bytes are there. */
@@ -32,5 +34,10 @@ static inline bool gb_tiff_read_at(gb_tiff_file *file, uint64_t offset, void *by
 bool gb_tiff_read_metadata(gb_reader *reader, gb_tiff_file *file);
 void gb_tiff_begin_pixels(gb_reader *reader, gb_tiff_file *file);
 bool gb_tiff_read_rows(gb_reader *reader, unsigned char *rows, int count);
+
+/* No other format has Lab, so it is read as sRGB. */
+bool gb_tiff_prepare_lab(gb_reader *reader, gb_tiff_file *file);
+void gb_tiff_convert_lab(const gb_tiff_file *file, const gb_picture *picture, unsigned char *row,
+                         unsigned char *lab);
 
 #endif

@@ -1,11 +1,10 @@
-/* libtiff, opened on first use. It brings six more libraries along, and loading those would double the time
- * that a small image of any other format takes. */
+/* The part of libtiff that is used. */
 #ifndef GB_TOOL_FORMATS_TIFF_LIBRARY_H
 #define GB_TOOL_FORMATS_TIFF_LIBRARY_H
 
 #include <tiffio.h>
 
-#include "base/error.h"
+#include "tool/io/optional.h"
 
 #define GB_TIFF_CALLS(X)                                                                                     \
     X(TIFFAccessTagMethods)                                                                                  \
@@ -24,6 +23,7 @@
     X(TIFFReadEncodedStrip)                                                                                  \
     X(TIFFReadEncodedTile)                                                                                   \
     X(TIFFReadRGBAStripExt)                                                                                  \
+    X(TIFFReadRGBATileExt)                                                                                   \
     X(TIFFReverseBits)                                                                                       \
     X(TIFFTileSize)                                                                                          \
     X(TIFFVStripSize)                                                                                        \
@@ -34,17 +34,7 @@
     X(TIFFSetWarningHandler)                                                                                 \
     X(TIFFSetWarningHandlerExt)
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
-#define GB_DECLARE_TIFF_CALL(name) __typeof__(name) *name;
-
-typedef struct gb_tiff_calls {
-    GB_TIFF_CALLS(GB_DECLARE_TIFF_CALL)
-} gb_tiff_calls;
-
-/* Valid once gb_tiff_library_open has succeeded. */
-extern gb_tiff_calls gb_libtiff;
-
-/* `set_up` runs once, before any thread goes on. */
-bool gb_tiff_library_open(void (*set_up)(void), gb_error *error);
+/* Valid once gb_tiff_open has been called. */
+extern struct gb_tiff_calls { GB_TIFF_CALLS(GB_POINTER_TO) } gb_libtiff;
 
 #endif

@@ -24,14 +24,18 @@ static bool read_nodata(gb_picture *picture, gb_tiff_file *file) {
     const char *text = (const char *)load_tag(file, GB_TAG_NODATA, &file->block).data;
     char *end = NULL;
     const double value = text ? strtod(text, &end) : 0, full = gb_picture_full_scale(picture);
-    if (end == text ||
+    if (end != text && picture->storage) {
+        picture->nodata = gb_stored_nodata(value, picture->storage);
+        return true;
+    }
+    if (end == text || file->from_lab ||
         (picture->type != GPUBLUR_F32 && !(value >= 0 && value <= full && value == floor(value))))
         return true;
     if (file->page.palette[0])
         return gb_fail_file(file->input->error, "a colour of its palette stands for nodata; make that alpha "
                                                 "first, as with gdal_translate -expand rgba");
     const double nearest = isfinite(value) ? fmin(fmax(value, -FLT_MAX), FLT_MAX) : value;
-    picture->nodata = (gb_nodata){true, (float)(file->page.inverted ? full - nearest : nearest)};
+    picture->nodata = (gb_nodata){true, .value = (float)(file->page.inverted ? full - nearest : nearest)};
     return true;
 }
 
@@ -48,10 +52,10 @@ static void read_layout(gb_reader *reader, gb_tiff_file *file) {
         return;
     }
     text.size = strlen((const char *)text.data);
-    picture->layout =
-        (gb_layout){text, picture->type,
-                    .rescaled = page->palette[0] || page->inverted || page->bits != 8 << picture->type,
-                    .rearranged = page->palette[0] || page->planes > 1};
+    picture->layout = (gb_layout){text, picture->type,
+                                  .rescaled = page->palette[0] || page->inverted ||
+                                              (!picture->storage && page->bits != 8 << picture->type),
+                                  .rearranged = page->palette[0] || page->planes > 1};
 }
 
 /* Without the tag, an extra sample is meant as alpha. With it, "unspecified" is any other band. */
@@ -63,11 +67,14 @@ static bool extra_is_data(const gb_tiff_file *file) {
 bool gb_tiff_read_metadata(gb_reader *reader, gb_tiff_file *file) {
     gb_picture *picture = &reader->picture;
     gb_error *error = file->input->error;
-    picture->wraps_jpeg = file->page.compression == COMPRESSION_JPEG;
+    picture->wraps_jpeg =
+        file->page.compression == COMPRESSION_JPEG || file->page.compression == COMPRESSION_OJPEG;
+    picture->coding.lossy = picture->wraps_jpeg;
     picture->extra_is_data = gb_picture_has_alpha(picture) && extra_is_data(file);
     read_layout(reader, file);
     const gb_bytes profile = load_tag(file, TIFFTAG_ICCPROFILE, &file->block);
-    return (profile.size == 0 || gb_reader_keep_profile(reader, profile)) && read_nodata(picture, file) &&
+    return (profile.size == 0 || file->from_lab || gb_reader_keep_profile(reader, profile)) &&
+           read_nodata(picture, file) &&
            gb_xmp_read(picture, load_tag(file, TIFFTAG_XMLPACKET, &file->block), error) &&
            gb_iptc_read(picture, load_tag(file, TIFFTAG_RICHTIFFIPTC, &file->block), error) &&
            gb_iptc_read(picture, load_tag(file, TIFFTAG_PHOTOSHOP, &file->block), error) &&

@@ -4,6 +4,8 @@
 
 #include "base/numbers.h"
 
+struct gb_tiff_calls gb_libtiff;
+
 static void on_error(thandle_t handle, const char *module, const char *format, va_list arguments) {
     (void)module;
     gb_tiff_errors *errors = handle;
@@ -17,7 +19,8 @@ static void on_error(thandle_t handle, const char *module, const char *format, v
 /* Old habits of encoders that leave every pixel right. */
 static bool is_harmless(const char *format) {
     static const char *const phrases[] = {"Old-style LZW", "not terminated with EOI",
-                                          "exceeds expected dimensions", "progressive mode"};
+                                          "exceeds expected dimensions", "progressive mode",
+                                          "old-style JPEG"};
     for (size_t i = 0; i < GB_COUNT(phrases); i++)
         if (strstr(format, phrases[i]))
             return true;
@@ -73,7 +76,10 @@ static int close_nothing(thandle_t handle) {
 }
 
 TIFF *gb_tiff_open(gb_tiff_errors *errors, gb_tiff_callbacks callbacks) {
-    if (!gb_tiff_library_open(install_handlers, errors->error))
+    static const char *const names[] = {GB_TIFF_CALLS(GB_NAME_OF) NULL};
+    static gb_optional_library library = {"libtiff", GB_TIFF_FILE, "TIFF",
+                                          names,     &gb_libtiff,  .set_up = install_handlers};
+    if (!gb_optional_open(&library, errors->error))
         return NULL;
     return gb_libtiff.TIFFClientOpen("TIFF", "rm", errors, callbacks.read, callbacks.read, callbacks.seek,
                                      close_nothing, callbacks.size, NULL, NULL);

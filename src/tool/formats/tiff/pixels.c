@@ -52,6 +52,11 @@ static bool fill_absent_block(gb_tiff_file *file, const gb_picture *picture) {
                         : page->inverted ? (float)gb_picture_full_scale(picture) - nodata->value
                                          : nodata->value;
     memset(file->block.data, 0, block_bytes(page));
+    if (picture->storage) {
+        gb_narrow((gb_samples){file->block.data, 1}, (gb_samples){&(float){value}, 0},
+                  block_bytes(page) / gb_storage_bytes(picture->storage), picture->storage, nodata);
+        return true;
+    }
     if (value != 0 && page->bits != 8 << picture->type)
         return gb_fail_file(file->input->error, "cannot fill an absent block of %d-bit samples with nodata",
                             page->bits);
@@ -106,9 +111,11 @@ static bool decode_block(gb_tiff_file *file, const block *b) {
     const gb_tiff_page *page = &file->page;
     errno = 0;
     file->errors.jpeg_is_in_doubt = false;
+    uint32_t *rgba = (uint32_t *)file->block.data;
     if (page->as_rgba)
-        return gb_tiff_check(&file->errors, gb_libtiff.TIFFReadRGBAStripExt(
-                                                file->tiff, b->y, (uint32_t *)file->block.data, true));
+        return gb_tiff_check(&file->errors,
+                             page->tiled ? gb_libtiff.TIFFReadRGBATileExt(file->tiff, b->x, b->y, rgba, true)
+                                         : gb_libtiff.TIFFReadRGBAStripExt(file->tiff, b->y, rgba, true));
     const tmsize_t got = (page->tiled ? gb_libtiff.TIFFReadEncodedTile : gb_libtiff.TIFFReadEncodedStrip)(
         file->tiff, b->index, file->block.data, (tmsize_t)block_bytes(page));
     if (!gb_tiff_check(&file->errors, got >= (tmsize_t)(b->rows * page->block_row_bytes)))
@@ -121,33 +128,49 @@ static bool decode_block(gb_tiff_file *file, const block *b) {
 static bool load_block(gb_tiff_file *file, const gb_picture *picture, const block *b) {
     const uint64_t index = index_in_file(file, picture, b),
                    size = gb_ifd_integer_at(&file->directories, &file->sizes, index);
-    if (gb_ifd_integer_at(&file->directories, &file->offsets, index) != 0)
+    /* The old kind of JPEG has tags of its own to say where it lies. */
+    if (gb_ifd_integer_at(&file->directories, &file->offsets, index) != 0 ||
+        file->page.compression == COMPRESSION_OJPEG)
         return is_long_enough(file, b, size) && decode_block(file, b);
     if (index >= file->offsets.count || size != 0)
         return gb_fail_file(file->input->error, "damaged TIFF file: a strip or tile has no place in it");
     return !file->input->error->status && fill_absent_block(file, picture);
 }
 
+static void make_block_grey(gb_tiff_file *file, const gb_picture *picture, const block *b, size_t width) {
+    gb_picture part = *picture;
+    part.width = (int)width;
+    for (size_t y = 0; y < b->rows; y++) {
+        unsigned char *row = file->rows.data + y * gb_picture_row_bytes(picture),
+                      *pixels = row + b->x * gb_picture_pixel_bytes(picture);
+        gb_fill_grey(pixels, width, picture);
+        if (file->page.inverted) /* as if it were stored so */
+            gb_invert_rows(pixels, 1, &part);
+        for (int extra = 1; extra <= picture->extra_count; extra++)
+            memset(row + gb_picture_part_offset(picture, extra) + ((size_t)b->x << picture->type), 0,
+                   width << picture->type);
+    }
+}
+
 static bool read_block(gb_reader *reader, gb_tiff_file *file, const block *b) {
     const gb_picture *picture = &reader->picture;
     const gb_tiff_page *page = &file->page;
-    const bool loaded = load_block(file, picture, b);
-    if (!loaded && !gb_reader_tolerates(reader))
-        return false;
-    gb_picture part = *picture;
-    part.width = (int)gb_min_size(page->block_width, (size_t)picture->width - b->x);
+    const size_t width = gb_min_size(page->block_width, (size_t)picture->width - b->x),
+                 bottom = (page->tiled ? page->block_height : b->rows) - 1;
+    if (!load_block(file, picture, b)) {
+        make_block_grey(file, picture, b, width);
+        return gb_reader_tolerates(reader);
+    }
     for (size_t y = 0; y < b->rows; y++) {
-        unsigned char *pixels =
-            file->rows.data + (y * (size_t)picture->width + b->x) * gb_picture_pixel_bytes(picture);
-        if (loaded) {
-            gb_tiff_unpack(page, picture, pixels,
-                           file->block.data + (page->as_rgba ? b->rows - 1 - y : y) * page->block_row_bytes,
-                           b->plane, (size_t)part.width);
-            continue;
-        }
-        gb_fill_grey(pixels, (size_t)part.width, picture);
-        if (page->inverted) /* as if it were stored so */
-            gb_invert_rows(pixels, 1, &part);
+        const gb_tiff_run run = {file->block.data + (page->as_rgba ? bottom - y : y) * page->block_row_bytes,
+                                 b->plane, b->x, width};
+        const gb_fidelity fidelity =
+            gb_tiff_unpack(page, picture, file->rows.data + y * gb_picture_row_bytes(picture), run);
+        if (fidelity == GB_OVERFLOWED)
+            return gb_fail(file->input->error, GPUBLUR_ERROR_LIMIT,
+                           "it has samples beyond 3.4e38, which filters cannot hold; scale them, or mark "
+                           "them as nodata");
+        gb_reader_warn(reader, fidelity == GB_ROUNDED ? GB_ROUNDING_WARNING : NULL);
     }
     return true;
 }
@@ -181,7 +204,10 @@ bool gb_tiff_read_rows(gb_reader *reader, unsigned char *rows, int count) {
         const size_t within = file->rows_given % file->page.block_height;
         if (within == 0 && !read_row_of_blocks(reader, file))
             return false;
-        memcpy(rows, file->rows.data + within * row_bytes, row_bytes);
+        if (file->from_lab)
+            gb_tiff_convert_lab(file, &reader->picture, rows, file->rows.data + within * row_bytes);
+        else
+            memcpy(rows, file->rows.data + within * row_bytes, row_bytes);
     }
     return true;
 }

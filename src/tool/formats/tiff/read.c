@@ -126,7 +126,7 @@ static bool open_page(gb_reader *reader) {
     file->directory = gb_libtiff.TIFFCurrentDirOffset(file->tiff);
     reader->format_name = "tiff";
     gb_tiff_begin_pixels(reader, file);
-    return gb_tiff_read_metadata(reader, file);
+    return gb_tiff_prepare_lab(reader, file) && gb_tiff_read_metadata(reader, file);
 }
 
 static bool has_more(gb_reader *reader) {
@@ -141,6 +141,7 @@ static void close_file(gb_reader *reader) {
     gb_tiff_file *file = reader->state;
     if (file->tiff)
         gb_libtiff.TIFFClose(file->tiff);
+    gb_transform_close(file->from_lab);
     gb_buffer_free(&file->stored);
     gb_buffer_free(&file->block);
     gb_buffer_free(&file->rows);

@@ -5,6 +5,7 @@
 #include "base/byte_order.h"
 #include "tool/formats/deflate.h"
 #include "tool/formats/samples.h"
+#include "tool/formats/storage.h"
 #include "tool/formats/tiff/directory.h"
 #include "tool/formats/writer.h"
 #include "tool/metadata/exif.h"
@@ -17,10 +18,28 @@ static const double CLASSIC_LIMIT = 4e9;
 typedef struct tiff_file {
     gb_tiff_output tiff;
     size_t strips;
-    gb_buffer offsets, sizes;
+    gb_buffer offsets, sizes, sample_tags;
     gb_buffer layout, xmp, iptc;
     bool is_imagej_stack;
 } tiff_file;
+
+static size_t sample_bytes(const gb_picture *picture) {
+    return picture->storage ? gb_storage_bytes(picture->storage) : (size_t)1 << picture->type;
+}
+
+static size_t samples_per_pixel(const gb_picture *picture) {
+    return (size_t)picture->channels + (size_t)picture->extra_count;
+}
+
+static size_t stored_row_bytes(const gb_picture *picture) {
+    return gb_picture_row_samples(picture) * sample_bytes(picture);
+}
+
+static int sample_format(const gb_picture *picture) {
+    if (picture->type != GPUBLUR_F32 || picture->storage == GB_UINT32)
+        return SAMPLEFORMAT_UINT;
+    return picture->storage && picture->storage < GB_UINT32 ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP;
+}
 
 static void free_metadata(tiff_file *file) {
     gb_buffer_free(&file->layout);
@@ -50,7 +69,14 @@ static bool open_page(gb_writer *writer) {
     tiff_file *file = gb_allocate_once(&writer->state, sizeof *file, error);
     if (!file)
         return false;
-    const size_t page_bytes = gb_picture_bytes(&writer->picture);
+    /* An EXR's channels may differ in type, and a TIFF's may not. */
+    gb_picture *picture = &writer->picture;
+    for (int i = 0; i < picture->extra_count; i++)
+        if (picture->extras[i].storage != picture->storage)
+            picture->storage = GB_AS_FILTERED;
+    if (samples_per_pixel(picture) > UINT16_MAX)
+        return gb_fail_file(error, "TIFF holds at most %d channels; write EXR instead", UINT16_MAX);
+    const size_t page_bytes = stored_row_bytes(picture) * (size_t)picture->height;
     if (!file->tiff.output)
         file->tiff =
             (gb_tiff_output){writer->output, .big = (double)page_bytes * writer->frame_count > CLASSIC_LIMIT};
@@ -68,44 +94,68 @@ static bool is_deflated(const gb_writer *writer) {
 }
 
 static bool is_predicted(const gb_writer *writer) {
-    return writer->settings.compression > 0 && writer->picture.type != GPUBLUR_F32;
+    return writer->settings.compression > 0 && sample_format(&writer->picture) != SAMPLEFORMAT_IEEEFP;
 }
 
 /* TIFF's horizontal predictor: each sample less the one a pixel before. */
 static void predict_row(unsigned char *restrict out, const unsigned char *restrict in,
                         const gb_picture *picture) {
-    const size_t step = (size_t)picture->channels, count = step * (size_t)picture->width;
-    memcpy(out, in, step << picture->type);
-    if (picture->type == GPUBLUR_U8)
+    const size_t step = samples_per_pixel(picture), count = gb_picture_row_samples(picture);
+    memcpy(out, in, step * sample_bytes(picture));
+    if (sample_bytes(picture) == 1)
         for (size_t i = step; i < count; i++)
             out[i] = (uint8_t)(in[i] - in[i - step]);
-    else
+    else if (sample_bytes(picture) == 2)
         for (size_t i = step; i < count; i++)
             ((uint16_t *)out)[i] = (uint16_t)(((const uint16_t *)in)[i] - ((const uint16_t *)in)[i - step]);
+    else
+        for (size_t i = step; i < count; i++)
+            ((uint32_t *)out)[i] = ((const uint32_t *)in)[i] - ((const uint32_t *)in)[i - step];
+}
+
+/* With the extra channels among the pixels, and in the file's type. */
+static void store_row(unsigned char *out, unsigned char *row, const gb_picture *picture) {
+    const size_t step = samples_per_pixel(picture), width = (size_t)picture->width;
+    for (int c = 0; c < (int)step; c++) {
+        const size_t first = gb_picture_sample_index(picture, 0, c),
+                     from_step = c < picture->channels ? (size_t)picture->channels : 1;
+        if (picture->type == GPUBLUR_F32)
+            gb_narrow((gb_samples){out + (size_t)c * sample_bytes(picture), step},
+                      (gb_samples){(float *)row + first, from_step}, width, picture->storage,
+                      &picture->nodata);
+        else
+            for (size_t x = 0; x < width; x++)
+                gb_put_sample(out, x * step + (size_t)c, picture->type,
+                              gb_get_sample(row, first + x * from_step, picture->type));
+    }
 }
 
 static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     const gb_picture *picture = &writer->picture;
-    gb_bytes rows = band->encoded = gb_band_pack(writer, band);
+    const bool is_rearranged = picture->storage || picture->extra_count > 0;
+    const size_t work_bytes = gb_align(gb_deflate_work_bytes()), row_bytes = stored_row_bytes(picture);
+    gb_bytes rows = {gb_band_pack(writer, band).data, row_bytes * (size_t)band->count};
     if (picture->cmyk)
         gb_invert_rows(band->rows, band->count, picture);
+    if (!gb_buffer_reserve(&band->scratch, work_bytes + (1 + is_rearranged) * gb_align(rows.size), error))
+        return false;
+    unsigned char *predicted = band->scratch.data + work_bytes, *rearranged = predicted + gb_align(rows.size);
+    for (size_t y = 0; is_rearranged && y < (size_t)band->count; y++)
+        store_row(rearranged + y * row_bytes, band->rows + y * gb_picture_row_bytes(picture), picture);
+    rows.data = is_rearranged ? rearranged : rows.data;
+    band->encoded = rows;
     if (!is_deflated(writer))
         return true;
-    const size_t work_bytes = gb_align(gb_deflate_work_bytes()), row_bytes = gb_picture_row_bytes(picture);
-    if (!gb_buffer_reserve(&band->scratch, work_bytes + rows.size, error) ||
-        !gb_buffer_reserve(&band->storage,
-                           GB_ZLIB_HEADER_BYTES + gb_deflate_bound(rows.size) + sizeof(uint32_t), error))
+    if (!gb_buffer_reserve(&band->storage, gb_zlib_bound(rows.size), error))
         return false;
     if (is_predicted(writer)) {
         for (size_t at = 0; at < rows.size; at += row_bytes)
-            predict_row(band->scratch.data + work_bytes + at, rows.data + at, picture);
-        rows.data = band->scratch.data + work_bytes;
+            predict_row(predicted + at, rows.data + at, picture);
+        rows.data = predicted;
     }
-    unsigned char *out = mempcpy(band->storage.data, GB_ZLIB_HEADER, GB_ZLIB_HEADER_BYTES);
-    const size_t size =
-        gb_deflate(&(gb_deflate_piece){rows, true, writer->settings.compression, band->scratch.data, out});
-    gb_put_be32(out + size, gb_adler32(1, rows));
-    band->encoded = (gb_bytes){band->storage.data, GB_ZLIB_HEADER_BYTES + size + sizeof(uint32_t)};
+    const size_t size = gb_zlib_compress(&(gb_deflate_piece){rows, true, writer->settings.compression,
+                                                             band->scratch.data, band->storage.data});
+    band->encoded = (gb_bytes){band->storage.data, size};
     return size > 0 || gb_fail_memory(error);
 }
 
@@ -119,8 +169,7 @@ static gb_tiff_tag long_tag(int tag, int value) {
     return (gb_tiff_tag){tag, TIFF_LONG, 1, .number = (uint64_t)value};
 }
 
-static gb_tiff_tag tag_for_each_channel(int tag, const uint16_t *values, const gb_picture *picture) {
-    const size_t count = (size_t)picture->channels;
+static gb_tiff_tag shorts_tag(int tag, const uint16_t *values, size_t count) {
     return (gb_tiff_tag){tag, TIFF_SHORT, count,
                          .values = {(const unsigned char *)values, count * sizeof *values}};
 }
@@ -144,6 +193,21 @@ static size_t add_bytes(gb_tiff_tag *tags, int tag, int type, const void *values
     return size > 0;
 }
 
+/* The bits of each sample, then the format of each, then the kind of each beyond the colours. */
+static size_t describe_samples(uint16_t *values, const gb_picture *picture) {
+    const size_t samples = samples_per_pixel(picture);
+    for (size_t i = 0; i < samples; i++) {
+        values[i] = (uint16_t)(8 * sample_bytes(picture));
+        values[samples + i] = (uint16_t)sample_format(picture);
+    }
+    size_t extras = 0;
+    if (gb_picture_has_alpha(picture))
+        values[2 * samples + extras++] = (uint16_t)extra_sample(picture);
+    for (int i = 0; i < picture->extra_count; i++)
+        values[2 * samples + extras++] = (uint16_t)picture->extras[i].tiff_kind;
+    return extras;
+}
+
 /* Orientation and resolution come with the EXIF data. */
 static bool write_tags(const gb_writer *writer, tiff_file *file) {
     enum {
@@ -151,27 +215,31 @@ static bool write_tags(const gb_writer *writer, tiff_file *file) {
         OPTIONAL = 7
     };
     const gb_picture *picture = &writer->picture;
-    const uint16_t bits = (uint16_t)(8 << picture->type),
-                   kind = picture->type == GPUBLUR_F32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT;
+    const size_t samples = samples_per_pixel(picture);
+    if (!gb_buffer_reserve(&file->sample_tags, 3 * samples * sizeof(uint16_t), writer->output->error))
+        return false;
+    uint16_t *values = (uint16_t *)file->sample_tags.data;
+    const size_t extras = describe_samples(values, picture);
     gb_tiff_tag tags[ALWAYS + OPTIONAL] = {
         long_tag(TIFFTAG_IMAGEWIDTH, picture->width),
         long_tag(TIFFTAG_IMAGELENGTH, picture->height),
-        tag_for_each_channel(TIFFTAG_BITSPERSAMPLE, (uint16_t[]){bits, bits, bits, bits}, picture),
+        shorts_tag(TIFFTAG_BITSPERSAMPLE, values, samples),
         short_tag(TIFFTAG_COMPRESSION, is_deflated(writer) ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE),
         short_tag(TIFFTAG_PHOTOMETRIC, photometric(picture)),
         gb_tiff_offsets(&file->tiff, TIFFTAG_STRIPOFFSETS, file->offsets.data, file->strips),
-        short_tag(TIFFTAG_SAMPLESPERPIXEL, picture->channels),
+        short_tag(TIFFTAG_SAMPLESPERPIXEL, (int)samples),
         long_tag(TIFFTAG_ROWSPERSTRIP, writer->band_rows),
         gb_tiff_offsets(&file->tiff, TIFFTAG_STRIPBYTECOUNTS, file->sizes.data, file->strips),
         short_tag(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG),
-        tag_for_each_channel(TIFFTAG_SAMPLEFORMAT, (uint16_t[]){kind, kind, kind, kind}, picture)};
+        shorts_tag(TIFFTAG_SAMPLEFORMAT, values + samples, samples)};
     size_t count = ALWAYS;
     if (is_predicted(writer))
         tags[count++] = short_tag(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
-    if (gb_picture_has_alpha(picture))
-        tags[count++] = short_tag(TIFFTAG_EXTRASAMPLES, extra_sample(picture));
+    if (extras > 0)
+        tags[count++] = shorts_tag(TIFFTAG_EXTRASAMPLES, values + 2 * samples, extras);
     char nodata[32];
-    snprintf(nodata, sizeof nodata, "%.17g", picture->nodata.value);
+    snprintf(nodata, sizeof nodata, "%.17g",
+             picture->storage ? picture->nodata.stored : picture->nodata.value);
     count += add_bytes(tags + count, GB_TAG_NODATA, TIFF_ASCII, nodata,
                        picture->nodata.is_set ? strlen(nodata) + 1 : 0);
     count += add_bytes(tags + count, TIFFTAG_ICCPROFILE, TIFF_UNDEFINED, picture->colour.profile.data,
@@ -200,6 +268,7 @@ static void close_file(gb_writer *writer) {
     tiff_file *file = writer->state;
     gb_buffer_free(&file->offsets);
     gb_buffer_free(&file->sizes);
+    gb_buffer_free(&file->sample_tags);
     free_metadata(file);
 }
 

@@ -25,12 +25,13 @@ typedef struct webp_file {
     unsigned flags;
     int width, height;
     gb_webp_style style;
+    gb_animation timing;
     chunk profile, exif, xmp;
     uint64_t next_frame; /* where to look for it */
     int frames_opened;
     gb_buffer metadata, still;
     WebPAnimDecoder *animation;
-    const uint8_t *next_row; /* NULL until the frame is decoded */
+    uint8_t *pixels;
 } webp_file;
 
 /* libwebp gives no reason. */
@@ -73,10 +74,10 @@ static void take_chunk(gb_reader *reader, webp_file *file, const chunk *c) {
         file->flags = look(reader, c->start, bytes, GB_WEBP_VP8X_BYTES)[0];
         file->width = (int)gb_webp_number(bytes + 4, 3) + 1;
         file->height = (int)gb_webp_number(bytes + 7, 3) + 1;
-        file->style.animated = file->flags & ANIMATION_FLAG;
+        file->timing.is_set = file->flags & ANIMATION_FLAG;
     } else if (is(c, "ANIM")) {
         file->style.background = gb_webp_number(look(reader, c->start, bytes, GB_WEBP_ANIM_BYTES), 4);
-        file->style.loops = (int)gb_webp_number(bytes + 4, 2);
+        file->timing.plays = (int)gb_webp_number(bytes + 4, 2);
     }
     chunk *kept = is(c, "ICCP") && file->flags & ICCP_FLAG   ? &file->profile
                   : is(c, "EXIF") && file->flags & EXIF_FLAG ? &file->exif
@@ -109,9 +110,9 @@ static bool survey_file(gb_reader *reader, webp_file *file) {
     }
     file->next_frame = GB_WEBP_FILE_HEAD;
     file->style.is_source = true;
-    if (file->style.animated && file->is_cut)
+    if (file->timing.is_set && file->is_cut)
         file->size = gb_min_size(at, file->size);
-    reader->frame_count = file->style.animated ? frames : 1;
+    reader->frame_count = file->timing.is_set ? frames : 1;
     return (reader->frame_count > 0 || fail_damaged(reader)) &&
            gb_reader_allows_metadata(reader, file->profile.size + file->exif.size + file->xmp.size);
 }
@@ -138,8 +139,8 @@ static bool inspect_frame(gb_reader *reader, webp_file *file, WebPBitstreamFeatu
         file->next_frame = is(&c, "ANMF") ? c.start + GB_WEBP_ANMF_BYTES : end_of(&c);
         has_alpha |= is(&c, "ALPH") && file->flags & ALPHA_FLAG;
         if (is(&c, "ANMF"))
-            file->style.duration_ms =
-                (int)gb_webp_number(look(reader, c.start, bytes, GB_WEBP_ANMF_BYTES) + 12, 3);
+            file->timing.seconds =
+                gb_webp_number(look(reader, c.start, bytes, GB_WEBP_ANMF_BYTES) + 12, 3) / 1000.0;
         if (!is_bitstream(&c))
             continue;
         const bool known = WebPGetFeatures(look(reader, c.start - GB_WEBP_CHUNK_HEAD, bytes, sizeof bytes),
@@ -160,18 +161,17 @@ static bool open_frame(gb_reader *reader) {
     if (!inspect_frame(reader, file, &frame))
         return fail_damaged(reader);
     gb_picture *picture = &reader->picture;
-    picture->width = file->style.animated ? file->width : frame.width;
-    picture->height = file->style.animated ? file->height : frame.height;
+    picture->width = file->timing.is_set ? file->width : frame.width;
+    picture->height = file->timing.is_set ? file->height : frame.height;
     picture->webp = file->style;
-    picture->webp.lossless = frame.format == LOSSLESS_FORMAT;
-    picture->channels = frame.has_alpha || picture->webp.animated ? 4 : 3;
+    picture->animation = file->timing;
+    picture->coding.lossy = frame.format != LOSSLESS_FORMAT;
+    picture->channels = frame.has_alpha || picture->animation.is_set ? 4 : 3;
     file->frames_opened++;
-    file->next_row = NULL;
     reader->format_name = "webp";
     /* The result, the decoder's own copy, and for an animation the canvas before. */
-    reader->memory_needed =
-        (gb_input_is_pipe(reader->input) ? 0 : file->size) +
-        (size_t)picture->width * (size_t)picture->height * 4 * (2 + picture->webp.animated);
+    reader->memory_needed = gb_reader_file_memory(reader) + (size_t)picture->width * (size_t)picture->height *
+                                                                4 * (2 + picture->animation.is_set);
     return read_metadata(reader, file);
 }
 
@@ -183,7 +183,7 @@ static bool load_file(gb_reader *reader, const webp_file *file, WebPData *data) 
     if (!gb_buffer_grow(&input->buffer, file->size, input->end, input->error) ||
         gb_input_peek(input, file->size) < file->size)
         return gb_input_fail_truncated(input);
-    if (file->style.animated)
+    if (file->timing.is_set)
         gb_webp_put_number(gb_input_next(input) + 4, 4, file->size - GB_WEBP_CHUNK_HEAD);
     *data = (WebPData){gb_input_next(input), file->size};
     return true;
@@ -211,7 +211,7 @@ static bool decode_still(gb_reader *reader, webp_file *file) {
     config.output.is_external_memory = true;
     config.output.u.RGBA =
         (WebPRGBABuffer){file->still.data, (int)gb_picture_row_bytes(picture), file->still.size};
-    file->next_row = file->still.data;
+    file->pixels = file->still.data;
     if (reader->settings.salvage)
         return salvage_still(reader, data, &config);
     return WebPDecode(data.bytes, data.size, &config) == VP8_STATUS_OK || fail_damaged(reader);
@@ -221,21 +221,16 @@ static bool decode_next_frame(gb_reader *reader, webp_file *file) {
     WebPData data;
     if (!file->animation && load_file(reader, file, &data))
         file->animation = WebPAnimDecoderNew(&data, NULL);
-    uint8_t *canvas = NULL;
-    const bool decoded = file->animation && WebPAnimDecoderGetNext(file->animation, &canvas, &(int){0});
-    file->next_row = canvas;
-    return decoded || fail_damaged(reader);
+    return (file->animation && WebPAnimDecoderGetNext(file->animation, &file->pixels, &(int){0})) ||
+           fail_damaged(reader);
 }
 
-static bool read_rows(gb_reader *reader, unsigned char *rows, int count) {
+static gb_rows decode(gb_reader *reader) {
     webp_file *file = reader->state;
     errno = 0;
-    if (!file->next_row && !(reader->picture.webp.animated ? decode_next_frame : decode_still)(reader, file))
-        return false;
-    const size_t size = gb_picture_row_bytes(&reader->picture) * (size_t)count;
-    memcpy(rows, file->next_row, size);
-    file->next_row += size;
-    return gb_had_enough_memory(reader->input->error);
+    const bool decoded = (file->timing.is_set ? decode_next_frame : decode_still)(reader, file) &&
+                         gb_had_enough_memory(reader->input->error);
+    return (gb_rows){decoded ? file->pixels : NULL, gb_picture_row_bytes(&reader->picture)};
 }
 
 static bool has_more(gb_reader *reader) {
@@ -250,7 +245,7 @@ static void close_file(gb_reader *reader) {
 }
 
 const gb_decoder gb_webp_decoder = {.open = open_frame,
-                                    .read_rows = read_rows,
+                                    .decode = decode,
                                     .has_more = has_more,
                                     .close = close_file,
                                     .has_frame_headers = true};

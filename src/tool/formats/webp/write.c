@@ -1,13 +1,12 @@
 /* Writes WebP. libwebp codes a whole frame at a time, and each goes out as soon as it is done. Every frame of
  * an animation covers the canvas: a blur spreads any change, so there is little to gain from differences. */
+#include <math.h>
 #include <string.h>
 #include <webp/encode.h>
 #include <webp/mux_types.h>
 
 #include "tool/formats/webp/chunks.h"
 #include "tool/formats/writer.h"
-#include "tool/metadata/exif.h"
-#include "tool/metadata/fields.h"
 
 /* Of libwebp's 0 to 6. On smooth pictures its default of 4 takes twice as long, for a few percent. */
 enum {
@@ -18,7 +17,6 @@ typedef struct webp_file {
     WebPPicture frame;
     uint64_t size; /* so far */
     unsigned char flags;
-    gb_buffer xmp;
     bool is_prepared;
 } webp_file;
 
@@ -49,11 +47,12 @@ static bool append_header(gb_writer *writer, bool is_extended) {
     gb_webp_put_number(canvas + 4, 3, (uint64_t)picture->width - 1);
     gb_webp_put_number(canvas + 7, 3, (uint64_t)picture->height - 1);
     gb_webp_put_number(animation, 4, picture->webp.background);
-    gb_webp_put_number(animation + 4, 2, (uint64_t)picture->webp.loops);
+    gb_webp_put_number(animation + 4, 2, gb_min_size((size_t)picture->animation.plays, UINT16_MAX));
     return gb_output_make_seekable(writer->output) && append(writer, "RIFF\0\0\0\0WEBP", GB_WEBP_FILE_HEAD) &&
            append_chunk(writer, "VP8X", (gb_bytes){canvas, is_extended ? sizeof canvas : 0}, (gb_bytes){0}) &&
            append_chunk(writer, "ICCP", picture->colour.profile, (gb_bytes){0}) &&
-           append_chunk(writer, "ANIM", (gb_bytes){animation, picture->webp.animated ? sizeof animation : 0},
+           append_chunk(writer, "ANIM",
+                        (gb_bytes){animation, picture->animation.is_set ? sizeof animation : 0},
                         (gb_bytes){0});
 }
 
@@ -70,19 +69,19 @@ static bool append_frame(gb_writer *writer, webp_file *file, gb_bytes coded, boo
         file->flags |= ALPHA_FLAG;
     if (file->size == 0 && !append_header(writer, file->flags))
         return false;
-    if (!picture->webp.animated)
+    if (!picture->animation.is_set)
         return append(writer, chunks.data, chunks.size);
     unsigned char place[GB_WEBP_ANMF_BYTES] = {[15] = NO_BLENDING};
     gb_webp_put_number(place + 6, 3, (uint64_t)picture->width - 1);
     gb_webp_put_number(place + 9, 3, (uint64_t)picture->height - 1);
-    gb_webp_put_number(place + 12, 3, (uint64_t)picture->webp.duration_ms);
+    gb_webp_put_number(place + 12, 3, (uint64_t)fmin(round(picture->animation.seconds * 1000), 0xffffff));
     return append_chunk(writer, "ANMF", (gb_bytes){place, sizeof place}, chunks);
 }
 
 static bool finish(gb_writer *writer) {
     webp_file *file = writer->state;
     if (!append_chunk(writer, "EXIF", (gb_bytes){writer->exif.data, writer->exif.size}, (gb_bytes){0}) ||
-        !append_chunk(writer, "XMP ", (gb_bytes){file->xmp.data, file->xmp.size}, (gb_bytes){0}))
+        !append_chunk(writer, "XMP ", (gb_bytes){writer->xmp.data, writer->xmp.size}, (gb_bytes){0}))
         return false;
     unsigned char size[4];
     gb_webp_put_number(size, sizeof size, file->size - GB_WEBP_CHUNK_HEAD);
@@ -93,20 +92,23 @@ static bool finish(gb_writer *writer) {
 
 static bool prepare_metadata(gb_writer *writer, webp_file *file) {
     const gb_picture *picture = &writer->picture;
-    gb_error *error = writer->output->error;
-    file->is_prepared = gb_exif_write(&writer->exif, picture, (gb_exif_needs){.resolution = true}, error) &&
-                        gb_xmp_write(&file->xmp, (gb_bytes){0}, picture, GB_WITH_IPTC, error);
-    file->flags = (picture->webp.animated ? ANIMATION_FLAG : 0) |
+    file->is_prepared = gb_prepare_metadata(writer);
+    file->flags = (picture->animation.is_set ? ANIMATION_FLAG : 0) |
                   (picture->colour.profile.size ? ICCP_FLAG : 0) | (writer->exif.size ? EXIF_FLAG : 0) |
-                  (file->xmp.size ? XMP_FLAG : 0);
+                  (writer->xmp.size ? XMP_FLAG : 0);
     return file->is_prepared;
 }
 
 /* ---- The frames ---- */
 
-/* A quality of 100 asks for it, as in ImageMagick. */
+static bool was_lossless_webp(const gb_picture *picture) {
+    return picture->webp.is_source && !picture->coding.lossy;
+}
+
+/* Other lossless formats become lossy here, as they do with cwebp. */
 static bool is_lossless(const gb_writer *writer) {
-    return writer->picture.webp.lossless || writer->settings.quality == 100;
+    return was_lossless_webp(&writer->picture) ||
+           (gb_writes_losslessly(writer) && (writer->settings.quality || writer->keeps_pixels));
 }
 
 static bool open_frame(gb_writer *writer) {
@@ -127,7 +129,7 @@ static bool open_frame(gb_writer *writer) {
              ? LOSSLESS_BYTES_PER_PIXEL
              : LOSSY_BYTES_PER_PIXEL + (picture->channels == 4) *
                                            ALPHA_BYTES_PER_PIXEL); /* alpha is coded as a lossless picture */
-    if (picture->webp.lossless && writer->settings.quality > 0 && writer->settings.quality < 100)
+    if (was_lossless_webp(picture) && writer->settings.quality > 0 && writer->settings.quality < 100)
         writer->warning =
             "-q is ignored, since a lossless WebP stays lossless; for a lossy one, go through PNG";
     gb_meter_weigh(writer->meter, GB_WRITING, COST_BESIDE_READING);
@@ -217,7 +219,6 @@ static bool write_band(gb_writer *writer, const gb_band *band) {
 static void close_file(gb_writer *writer) {
     webp_file *file = writer->state;
     WebPPictureFree(&file->frame);
-    gb_buffer_free(&file->xmp);
 }
 
 const gb_encoder gb_webp_encoder = {open_frame, encode,     write_band,
