@@ -319,14 +319,17 @@ const gb_option gb_options[] = {
     {NULL, 0, "invert", NULL, "swap what is filtered and what is kept", .set = set_invert},
 
     {"Files", 0, "format", "NAME",
-     "png, jpeg, webp, tiff, pam, pnm, ppm, pgm, pbm or pfm\n(default: OUTPUT's extension, else as the "
-     "input)",
+     "png, jpeg, webp, tiff, heic, avif, jxl, gif, bmp, exr,\npam, pnm, ppm, pgm, pbm or pfm\n"
+     "(default: OUTPUT's extension, else as the input)",
      .set = set_format, .choice = format_choice},
     {NULL, 0, "depth", "8|16", "bits per sample (default: as the input)", .set = set_depth,
      .choice = depth_choice},
     {NULL, 0, "dither", NULL, "dither when rounding to 8 bits, against banding", .set = set_dither},
-    {NULL, 'q', "quality", "N", "JPEG and WebP, 1 to 100 (default: a JPEG's own, or 90)", .set = set_quality},
-    {NULL, 0, "compression", "N", "effort for lossless formats, 0 to 9 (default: 1)", .set = set_compression},
+    {NULL, 'q', "quality", "N",
+     "1 to 100 (default: a JPEG's own, or else 90; 75 for\nAVIF and 60 for HEIC; lossless input stays "
+     "lossless\nin HEIC, AVIF and JPEG XL)",
+     .set = set_quality},
+    {NULL, 0, "compression", "N", "the encoder's effort, 0 to 9 (default: 1)", .set = set_compression},
     {NULL, 0, "strip", NULL, "drop all metadata but colour and orientation", .set = set_strip},
     {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", .set = set_first_frame},
     {NULL, 0, "salvage", NULL, "of a damaged file, filter what decodes; grey the rest", .set = set_salvage},

@@ -103,7 +103,7 @@ static inline bool gb_writes_losslessly(const gb_writer *writer) {
 
 /* A frame's time in a clock's ticks. Browsers show a frame of no time for a tenth of a second. */
 enum {
-    GB_TICKS_PER_SECOND = 360000 /* which milliseconds, and the frames of film and television, divide */
+    GB_TICKS_PER_SECOND = 3000 /* milliseconds and the usual frame rates divide it, and djxl wants 16 bits */
 };
 uint32_t gb_frame_ticks(const gb_writer *writer);
 

@@ -70,17 +70,22 @@ size_t gb_source_memory_needed(const gb_source *source) {
            (is_turned(source) ? gb_picture_bytes(&source->inner) : 0);
 }
 
-static void straighten_alpha(unsigned char *row, const gb_picture *picture) {
+/* Returns whether it lost a glow: light that covers nothing, which only premultiplied floats can mean. */
+static bool straighten_alpha(unsigned char *row, const gb_picture *picture) {
     const size_t channels = (size_t)picture->channels, samples = channels * (size_t)picture->width;
     const float full = (float)gb_picture_full_scale(picture),
                 most = picture->type == GPUBLUR_F32 ? INFINITY : full;
+    bool had_glow = false;
     for (size_t first = 0; first < samples; first += channels) {
         const float alpha = gb_get_sample(row, first + channels - 1, picture->type);
         for (size_t i = first; i < first + channels - 1; i++) {
-            const float colour = alpha == 0 ? 0 : gb_get_sample(row, i, picture->type) * (full / alpha);
+            const float stored = gb_get_sample(row, i, picture->type),
+                        colour = alpha == 0 ? 0 : stored * (full / alpha);
+            had_glow |= alpha == 0 && stored > 0;
             gb_put_sample(row, i, picture->type, colour > most ? most : colour);
         }
     }
+    return had_glow && picture->type == GPUBLUR_F32;
 }
 
 static bool decode_without_extras(gb_source *source, unsigned char *rows, int count, size_t row_bytes) {
@@ -104,7 +109,8 @@ static bool decode_rows(gb_source *source, unsigned char *rows, int count) {
         return false;
     for (size_t y = 0; reader->picture.premultiplied && !source->inner.premultiplied && y < (size_t)count;
          y++)
-        straighten_alpha(rows + y * row_bytes, &reader->picture);
+        if (straighten_alpha(rows + y * row_bytes, &reader->picture))
+            gb_reader_warn(reader, "its light where alpha is 0 is lost; EXR and TIFF keep it");
     return true;
 }
 

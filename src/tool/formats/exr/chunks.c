@@ -39,9 +39,13 @@ static bool run_pipeline(gb_reader *reader, gb_exr_file *file) {
         channel->user_pixel_stride = channel->bytes_per_element;
         channel->user_line_stride = channel->bytes_per_element * channel->width;
     }
-    return gb_exr_check(reader,
-                        gb_openexr.exr_decoding_choose_default_routines(file->context, 0, pipeline)) &&
-           gb_exr_check(reader, gb_openexr.exr_decoding_run(file->context, 0, pipeline));
+    if (!gb_exr_check(reader, gb_openexr.exr_decoding_choose_default_routines(file->context, 0, pipeline)))
+        return false;
+    /* A chunk that would not shrink is stored as it is. OpenEXR 3.1 overlooks that for B44, and gives noise.
+     */
+    if (pipeline->chunk.packed_size == pipeline->chunk.unpacked_size)
+        pipeline->decompress_fn = NULL;
+    return gb_exr_check(reader, gb_openexr.exr_decoding_run(file->context, 0, pipeline));
 }
 
 static void widen_channel(gb_reader *reader, gb_exr_file *file, int index, int x) {
