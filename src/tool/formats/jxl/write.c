@@ -1,4 +1,5 @@
 /* Writes JPEG XL. libjxl has to know whether a frame is the last, so each is coded once the next has come. */
+#include <math.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -95,16 +96,37 @@ static float distance_of(int quality) {
     return quality >= 30 ? 0.1F + (100 - q) * 0.09F : 53.0F / 3000 * q * q - 23.0F / 20 * q + 25;
 }
 
+static bool set_option(gb_writer *writer, jxl_file *file, JxlEncoderFrameSettingId option, int value) {
+    return check(writer, gb_libjxl.JxlEncoderFrameSettingsSetOption(file->settings, option, value));
+}
+
+static bool has_negative_floats(const gb_writer *writer) {
+    const gb_picture *picture = &writer->picture;
+    const float *samples = (const float *)writer->frame.data;
+    bool any = false;
+    for (size_t i = 0;
+         picture->type == GPUBLUR_F32 && !picture->storage && i < gb_picture_bytes(picture) / sizeof *samples;
+         i++)
+        any |= signbit(samples[i]) != 0;
+    return any;
+}
+
+/* Lossless floats are coded as the integers of their bits. With both signs, a difference of those overflows,
+ * and libjxl then fails or writes other values. So none is taken, which it allows from an effort of 4. */
 static bool set_coding(gb_writer *writer, jxl_file *file) {
-    const int quality = writer->settings.quality, level = writer->settings.compression;
+    const int quality = writer->settings.quality, level = writer->settings.compression,
+              effort = level ? gb_min(level + 2, 9) : 1;
     file->settings = gb_libjxl.JxlEncoderFrameSettingsCreate(file->encoder, NULL);
-    return check(writer,
-                 gb_libjxl.JxlEncoderFrameSettingsSetOption(file->settings, JXL_ENC_FRAME_SETTING_EFFORT,
-                                                            level ? gb_min(level + 2, 9) : 1)) &&
-           check(writer, gb_writes_losslessly(writer)
-                             ? gb_libjxl.JxlEncoderSetFrameLossless(file->settings, true)
-                             : gb_libjxl.JxlEncoderSetFrameDistance(
-                                   file->settings, distance_of(quality ? quality : GB_DEFAULT_QUALITY)));
+    if (!set_option(writer, file, JXL_ENC_FRAME_SETTING_EFFORT, effort))
+        return false;
+    if (!gb_writes_losslessly(writer))
+        return check(writer, gb_libjxl.JxlEncoderSetFrameDistance(
+                                 file->settings, distance_of(quality ? quality : GB_DEFAULT_QUALITY)));
+    return check(writer, gb_libjxl.JxlEncoderSetFrameLossless(file->settings, true)) &&
+           (!has_negative_floats(writer) ||
+            (set_option(writer, file, JXL_ENC_FRAME_SETTING_EFFORT, 4) &&
+             set_option(writer, file, JXL_ENC_FRAME_SETTING_MODULAR_PREDICTOR, 0) &&
+             set_option(writer, file, JXL_ENC_FRAME_SETTING_PALETTE_COLORS, 0)));
 }
 
 static bool begin_file(gb_writer *writer, jxl_file *file) {
@@ -113,7 +135,7 @@ static bool begin_file(gb_writer *writer, jxl_file *file) {
            gb_jxl_start_threads(&file->threads, writer->threads, writer->output->error) &&
            check(writer, gb_libjxl.JxlEncoderSetParallelRunner(file->encoder, gb_jxl_run, &file->threads)) &&
            add_metadata(writer, file->encoder) && set_basic_info(writer, file->encoder) &&
-           set_colour(writer, file->encoder) && set_coding(writer, file);
+           set_colour(writer, file->encoder);
 }
 
 static bool code_what_waits(gb_writer *writer, jxl_file *file) {
@@ -129,7 +151,7 @@ static bool code_what_waits(gb_writer *writer, jxl_file *file) {
 
 static bool add_frame(gb_writer *writer, jxl_file *file) {
     const gb_picture *picture = &writer->picture;
-    if (!(file->encoder ? code_what_waits : begin_file)(writer, file))
+    if (!(file->encoder ? code_what_waits : begin_file)(writer, file) || !set_coding(writer, file))
         return false;
     JxlPixelFormat format = gb_jxl_pixel_format(picture);
     if (picture->storage == GB_FLOAT16) {
@@ -140,11 +162,10 @@ static bool add_frame(gb_writer *writer, jxl_file *file) {
     JxlFrameHeader header;
     gb_libjxl.JxlEncoderInitFrameHeader(&header);
     header.duration = picture->animation.is_set ? gb_frame_ticks(writer) : 0;
-    const bool added =
-        check(writer, gb_libjxl.JxlEncoderSetFrameHeader(file->settings, &header)) &&
-        check(writer,
-              gb_libjxl.JxlEncoderAddImageFrame(file->settings, &format, writer->frame.data,
-                                                gb_picture_bytes(picture) >> (picture->storage == GB_FLOAT16)));
+    const bool added = check(writer, gb_libjxl.JxlEncoderSetFrameHeader(file->settings, &header)) &&
+                       check(writer, gb_libjxl.JxlEncoderAddImageFrame(
+                                         file->settings, &format, writer->frame.data,
+                                         gb_picture_bytes(picture) >> (picture->storage == GB_FLOAT16)));
     gb_buffer_free(&writer->frame);
     return added;
 }
