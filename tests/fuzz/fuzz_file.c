@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/byte_order.h"
+#include "base/numbers.h"
 #include "fuzz.h"
 #include "support/files.h"
 #include "tool/formats/deflate.h"
@@ -32,7 +33,8 @@ static memory_file pipe_of(const unsigned char *bytes, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const formats[] = {"png", "jpeg", "tiff", "pam", "pgm", "webp", "pfm", "tiff"};
+    static const char *const formats[] = {"png", "jpeg", "tiff", "pam", "pgm", "webp",
+                                          "pfm", "tiff", "gif",  "bmp", "exr"};
     static unsigned char bytes[1 << 16];
     if (size < sizeof SIGNATURE || size > sizeof bytes || memcmp(data, SIGNATURE, sizeof SIGNATURE - 1) != 0)
         return 0;
@@ -43,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gb_file_job job = gb_default_file_job();
     job.read = (gb_read_settings){
         .max_pixels = 5000, .max_memory = 16 << 20, .max_metadata = 1 << 18, .max_scans = 20};
-    job.format = gb_format_named(formats[choice % 8]);
+    job.format = gb_format_named(formats[(size_t)choice % GB_COUNT(formats)]);
     job.expand = choice & 8;
     job.read.salvage = choice & 32;
     job.filter.radius = (choice & 64) != 0;

@@ -49,7 +49,7 @@ static bool open_frame(gb_writer *writer) {
             AVIF_DEFAULT_IMAGE_DIMENSION_LIMIT, AVIF_DEFAULT_IMAGE_SIZE_LIMIT);
     writer->band_rows = gb_band_rows(picture, 1);
     writer->memory_needed =
-        ENCODER_BYTES + BYTES_PER_SAMPLE * gb_picture_bytes(picture) *
+        ENCODER_BYTES + BYTES_PER_SAMPLE * (gb_picture_bytes(picture) >> picture->type) *
                             (choose_sampling(writer) == AVIF_PIXEL_FORMAT_YUV420 ? 1 : 2) *
                             (picture->animation.is_set ? FRAMES_AHEAD : 1);
     gb_meter_weigh(writer->meter, GB_WRITING, COST_BESIDE_READING);

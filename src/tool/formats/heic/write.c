@@ -30,7 +30,7 @@ static bool has_full_chroma(const gb_writer *writer) {
 static bool open_page(gb_writer *writer) {
     enum {
         MOST_SIDE = 16384,
-        BYTES_PER_SAMPLE = 16,
+        BYTES_PER_SAMPLE = 9,
         ENCODER_BYTES = 32 << 20,
         COST_BESIDE_READING = 10
     };
@@ -46,7 +46,8 @@ static bool open_page(gb_writer *writer) {
                             MOST_SIDE);
     writer->band_rows = gb_band_rows(picture, 1);
     writer->memory_needed =
-        ENCODER_BYTES + (has_full_chroma(writer) ? 2 : 1) * (BYTES_PER_SAMPLE * gb_picture_bytes(picture));
+        ENCODER_BYTES +
+        (has_full_chroma(writer) ? 2 : 1) * (BYTES_PER_SAMPLE * gb_picture_bytes(picture) >> picture->type);
     gb_meter_weigh(writer->meter, GB_WRITING, COST_BESIDE_READING);
     return gb_allocate_once(&writer->state, sizeof(heic_file), error) && gb_prepare_metadata(writer);
 }

@@ -85,7 +85,7 @@ static bool take_basic_info(gb_reader *reader, jxl_file *file) {
     picture->animation.plays = (int)gb_min_size(info->animation.num_loops, INT32_MAX);
     reader->memory_needed = gb_reader_file_memory(reader) + gb_picture_bytes(picture) +
                             gb_picture_pixels(picture) * (3 + info->num_extra_channels) * sizeof(float) *
-                                (1 + info->have_animation * FLOAT_COPIES);
+                                (1 + (info->have_animation || info->num_extra_channels > 0) * FLOAT_COPIES);
     return gb_allows_pixels(&reader->settings, picture->width, picture->height, reader->input->error) &&
            look_at_extra_channels(reader, file);
 }
