@@ -24,8 +24,8 @@ import tifffile
 from PIL import Image, ImageOps, ImageSequence
 
 Array = Any  # height, width and channels, on a scale of 0 to 1
-EXTENSIONS = re.compile(r"\.(png|jpe?g|mpo|webp|tiff?|p[bgpanf]m|gif|heic|avif)$", re.IGNORECASE)
-NAMED_REFUSAL = re.compile(r"cannot read (?!:)|animated PNG")
+EXTENSIONS = re.compile(r"\.(png|jpe?g|mpo|webp|tiff?|p[bgpanf]m)$", re.IGNORECASE)
+NAMED_REFUSAL = re.compile(r"cannot read (?!:)")
 
 
 def scaled(samples: Array) -> Array:

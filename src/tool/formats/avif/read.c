@@ -90,7 +90,7 @@ static bool read_metadata(gb_reader *reader, const avifImage *image) {
 /* Only samples that are stored as RGB, or as grey, can have come through without loss. */
 static bool describe_file(gb_reader *reader, avif_file *file, gb_bytes bytes) {
     enum {
-        REFERENCE_FRAMES = 8
+        REFERENCE_FRAMES = 14
     };
     const avifImage *image = file->decoder->image;
     gb_picture *picture = &reader->picture;
