@@ -164,7 +164,9 @@ static void note_losses(gb_running_job *run) {
     const unsigned holds = run->writer.format->holds;
     gb_note_loss(&run->conversion, to->animation.is_set && !(holds & GB_HOLDS_ANIMATION),
                  "an animation's timing");
-    gb_note_loss(&run->conversion, to->extra_count < from->extra_count, "extra channels (dropped)");
+    gb_note_loss(&run->conversion, to->extra_count < from->extra_count,
+                 holds & GB_HOLDS_ANY_EXTRA ? "extra channels beside converted colours (dropped)"
+                                            : "extra channels (dropped)");
     gb_note_loss(&run->conversion, has_two_windows && !(holds & GB_HOLDS_WINDOWS),
                  "a display window (the data window is written)");
 }

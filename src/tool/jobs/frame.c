@@ -45,16 +45,21 @@ static bool prepare(gb_running_job *run, gb_preparation preparation) {
                               conversion_settings(run->job), &run->input_error);
 }
 
-/* Colours can only be converted with straight alpha, and as the only channels. */
+/* Colours can only be converted with straight alpha. Extra channels stay where they are in the row, if that
+ * keeps its type. */
 static bool prepare_source(gb_running_job *run) {
     gb_preparation preparation = plan_preparation(run);
-    if (!prepare(run, preparation))
+    if (!(run->writer.format->holds & GB_HOLDS_METADATA ||
+          gb_fields_take_exif_rights(&run->source.reader.picture, &run->input_error)) ||
+        !prepare(run, preparation))
         return false;
     const gb_picture *picture = &run->source.picture;
-    if (!run->conversion.colour.transform || (!picture->premultiplied && picture->extra_count == 0))
+    const gb_recolouring *colour = &run->conversion.colour;
+    const bool drops_extras = picture->extra_count > 0 && colour->from.type != colour->to.type;
+    if (!colour->transform || (!picture->premultiplied && !drops_extras))
         return true;
     preparation.straighten_alpha = true;
-    preparation.keeps_extras = false;
+    preparation.keeps_extras = !drops_extras && preparation.keeps_extras;
     return prepare(run, preparation);
 }
 

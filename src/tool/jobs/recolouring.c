@@ -34,12 +34,10 @@ static bool has_srgb_profile(const gb_picture *source) {
     return same;
 }
 
-/* The filter's result is rounded no further than the conversion can afford. Little CMS has floats of ink in
- * percent, so those are avoided. */
+/* The filter's result is rounded no further than the conversion can afford. */
 static gpublur_sample_type type_before_conversion(const gb_picture *source, const gb_picture *written) {
     const int deeper = gb_max((int)source->type, (int)written->type);
-    if (source->cmyk)
-        return (gpublur_sample_type)gb_min(deeper, GPUBLUR_U16);
+
     return gb_colour_is_hdr(&source->colour) ? GPUBLUR_F32 : (gpublur_sample_type)deeper;
 }
 
@@ -152,6 +150,9 @@ void gb_recolour_row(const gb_recolouring *r, unsigned char *row, unsigned char 
         if (!r->to.colour.is_light)
             gb_hdr_tone_map((float *)spare, &r->from);
     }
+    if (r->from.cmyk && r->from.type == GPUBLUR_F32) /* Little CMS has floats of ink in percent */
+        for (float *ink = (float *)spare; ink < (float *)spare + 4 * width; ink++)
+            *ink = 100 * (1 - *ink);
     gb_transform_run(r->transform, spare, row, width);
 }
 

@@ -1,5 +1,6 @@
 #include "tool/labels/mask.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "tool/formats/samples.h"
@@ -24,7 +25,9 @@ void gb_mask_set_row(gb_mask *mask, int y, const gb_picture *picture, const unsi
         const float light = channels < 3 ? sample[0] : gb_luma(sample[0], sample[1], sample[2]);
         const float share =
             channels % 2 == 0 ? light * sample[channels - 1] : light; /* in CMYK, black ink does the same */
-        gb_put_sample(row_of(mask, y), i, GPUBLUR_U16, gb_saturate(share, 1) * UINT16_MAX);
+        /* However faint, it stays above 0, which redact takes as full. */
+        gb_put_sample(row_of(mask, y), i, GPUBLUR_U16,
+                      share > 0 ? fmaxf(gb_saturate(share, 1) * UINT16_MAX, 1) : 0);
     }
 }
 

@@ -11,12 +11,14 @@ const gb_colour_chunk_kind gb_colour_chunk_kinds[GB_COLOUR_CHUNKS] = {
 
 static const gb_primaries PRIMARIES[] = {
     [GB_SRGB_PRIMARIES] = {{{0.3127, 0.3290}, {0.640, 0.330}, {0.300, 0.600}, {0.150, 0.060}}},
+    [4] = {{{0.3100, 0.3160}, {0.670, 0.330}, {0.210, 0.710}, {0.140, 0.080}}},  /* NTSC of 1953 */
     [5] = {{{0.3127, 0.3290}, {0.640, 0.330}, {0.290, 0.600}, {0.150, 0.060}}},  /* PAL */
     [6] = {{{0.3127, 0.3290}, {0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}}},  /* NTSC */
     [7] = {{{0.3127, 0.3290}, {0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}}},  /* SMPTE 240M */
     [9] = {{{0.3127, 0.3290}, {0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}}},  /* BT.2020 */
     [11] = {{{0.3140, 0.3510}, {0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}}}, /* DCI-P3 */
     [12] = {{{0.3127, 0.3290}, {0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}}}, /* Display P3 */
+    [22] = {{{0.3127, 0.3290}, {0.630, 0.340}, {0.295, 0.605}, {0.155, 0.077}}}, /* EBU 3213 */
 };
 
 #define VIDEO_CURVE                                                                                          \
@@ -26,6 +28,7 @@ static const gb_curve CURVES[] = {[1] = VIDEO_CURVE,
                                   [4] = {.gamma = 2.2, .a = 1},
                                   [5] = {.gamma = 2.8, .a = 1},
                                   [6] = VIDEO_CURVE,
+                                  [7] = {1 / 0.45, 1 / 1.1115, 0.1115 / 1.1115, 1 / 4.0, 0.0912},
                                   [GB_LINEAR_CURVE] = {.gamma = 1, .a = 1},
                                   [GB_SRGB_CURVE] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045},
                                   [14] = VIDEO_CURVE,
@@ -104,6 +107,26 @@ void gb_colour_set_cicp(gb_colour *colour, gb_cicp codes) {
 
 bool gb_colour_is_hdr(const gb_colour *colour) {
     return is_hdr_curve(gb_colour_cicp(colour).curve);
+}
+
+enum {
+    STEPS_PER_NIT = 10000
+};
+
+static uint16_t light_level(const gb_colour *colour, size_t index) {
+    const uint32_t steps =
+        colour->has_chunk[GB_CHUNK_CLLI] ? gb_get_be32(colour->chunks[GB_CHUNK_CLLI] + 4 * index) : 0;
+    return (uint16_t)(steps / STEPS_PER_NIT < UINT16_MAX ? steps / STEPS_PER_NIT : UINT16_MAX);
+}
+
+gb_light_levels gb_colour_light_levels(const gb_colour *colour) {
+    return (gb_light_levels){light_level(colour, 0), light_level(colour, 1)};
+}
+
+void gb_colour_set_light_levels(gb_colour *colour, gb_light_levels levels) {
+    colour->has_chunk[GB_CHUNK_CLLI] = levels.brightest > 0 && gb_colour_is_hdr(colour);
+    gb_put_be32(colour->chunks[GB_CHUNK_CLLI], (uint32_t)levels.brightest * STEPS_PER_NIT);
+    gb_put_be32(colour->chunks[GB_CHUNK_CLLI] + 4, (uint32_t)levels.brightest_mean * STEPS_PER_NIT);
 }
 
 gb_colour gb_colour_of_light(const gb_primaries *primaries) {

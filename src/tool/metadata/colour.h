@@ -54,6 +54,15 @@ void gb_colour_set_cicp(gb_colour *colour, gb_cicp codes);
 /* PQ or HLG. A profile beside these is only a stand-in for viewers that know no HDR. */
 bool gb_colour_is_hdr(const gb_colour *colour);
 
+/* In nits, of a pixel and of a frame; 0 if unknown. Displays fit HDR to their range by these, so other colour
+ * takes none. */
+typedef struct gb_light_levels {
+    uint16_t brightest, brightest_mean;
+} gb_light_levels;
+
+gb_light_levels gb_colour_light_levels(const gb_colour *colour);
+void gb_colour_set_light_levels(gb_colour *colour, gb_light_levels levels);
+
 /* Floats in proportion to light. NULL stands for sRGB's primaries. */
 gb_colour gb_colour_of_light(const gb_primaries *primaries);
 

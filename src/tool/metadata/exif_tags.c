@@ -60,6 +60,13 @@ static ExifEntry *find(const gb_exif_tags *tags, ExifIfd ifd, int tag) {
     return exif_content_get_entry(tags->data->ifd[ifd], (ExifTag)tag);
 }
 
+gb_bytes gb_exif_tags_text(const gb_exif_tags *tags, int tag) {
+    const ExifEntry *entry = tags ? find(tags, EXIF_IFD_0, tag) : NULL;
+    return entry && entry->format == EXIF_FORMAT_ASCII && entry->data
+               ? (gb_bytes){entry->data, strnlen((const char *)entry->data, entry->size)}
+               : (gb_bytes){0};
+}
+
 /* Its values are 0. NULL when out of memory. */
 static ExifEntry *add(gb_exif_tags *tags, ExifIfd ifd, int tag, ExifFormat format, unsigned count) {
     ExifEntry *entry = exif_entry_new_mem(tags->memory);

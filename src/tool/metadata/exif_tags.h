@@ -21,6 +21,9 @@ void gb_exif_tags_free(gb_exif_tags *tags);
 /* A warning about tags that could not be kept, or NULL. */
 const char *gb_exif_tags_lost(const gb_exif_tags *tags);
 
+/* Of the main group. Empty if there is none. */
+gb_bytes gb_exif_tags_text(const gb_exif_tags *tags, int tag);
+
 /* gb_exif_write for a picture that has tags, which it brings up to date. May leave the buffer empty. */
 bool gb_exif_tags_write(gb_buffer *exif, const gb_picture *picture, gb_exif_needs needs, gb_error *error);
 

@@ -17,6 +17,11 @@ bool gb_exif_tags_add(gb_exif_tags **tags, gb_exif_group group, const gb_ifd_fil
     return true;
 }
 
+gb_bytes gb_exif_tags_text(const gb_exif_tags *tags, int tag) {
+    (void)tags, (void)tag;
+    return (gb_bytes){0};
+}
+
 void gb_exif_tags_free(gb_exif_tags *tags) {
     (void)tags;
 }

@@ -1,5 +1,7 @@
 #include "tool/metadata/fields.h"
 
+#include "tool/metadata/exif_tags.h"
+
 #include <string.h>
 
 #include "base/numbers.h"
@@ -109,4 +111,27 @@ void gb_fields_add(gb_fields *fields, gb_field_value value) {
     value.text.data = memcpy(fields->text + fields->used, value.text.data, value.text.size);
     fields->used += value.text.size;
     fields->values[fields->count++] = value;
+}
+
+/* EXIF's text, like IPTC's, is of no certain encoding. */
+static bool take_exif_text(gb_picture *picture, int tag, const char *name, gb_error *error) {
+    const gb_field_value value = {gb_field_named(name), true, .text = gb_exif_tags_text(picture->exif, tag)};
+    if (value.text.size == 0)
+        return true;
+    gb_fields *fields = gb_fields_of(picture, error);
+    for (int i = 0; fields && i < fields->count; i++)
+        if (fields->values[i].field == value.field)
+            return true;
+    if (fields)
+        gb_fields_add(fields, value);
+    return fields != NULL;
+}
+
+bool gb_fields_take_exif_rights(gb_picture *picture, gb_error *error) {
+    enum {
+        ARTIST = 0x13b,
+        COPYRIGHT = 0x8298
+    };
+    return take_exif_text(picture, ARTIST, "creator", error) &&
+           take_exif_text(picture, COPYRIGHT, "rights", error);
 }

@@ -64,6 +64,9 @@ struct gb_fields {
 bool gb_xmp_read(gb_picture *picture, gb_bytes packet, gb_error *error);
 bool gb_iptc_read(gb_picture *picture, gb_bytes data, gb_error *error);
 
+/* For a format that has no EXIF: its artist and copyright, unless the fields name those already. */
+bool gb_fields_take_exif_rights(gb_picture *picture, gb_error *error);
+
 /* These fill an empty buffer, which stays so if there is nothing to say. */
 
 /* For a format that has no place for IPTC, XMP also takes the fields that only IPTC has. */

@@ -96,7 +96,8 @@ static cmsUInt32Number layout_of(const gb_picture *picture) {
                            : gb_picture_is_grey(picture) ? PT_GRAY
                                                          : PT_RGB;
     return COLORSPACE_SH(model) | CHANNELS_SH((unsigned)picture->channels - alpha) | EXTRA_SH(alpha) |
-           BYTES_SH(1U << picture->type) | FLOAT_SH(picture->type == GPUBLUR_F32) | FLAVOR_SH(picture->cmyk);
+           BYTES_SH(1U << picture->type) | FLOAT_SH(picture->type == GPUBLUR_F32) |
+           FLAVOR_SH(picture->cmyk && picture->type != GPUBLUR_F32);
 }
 
 /* Relative colorimetry with black matched to black is what Photoshop and browsers use. Tables for 16 bits

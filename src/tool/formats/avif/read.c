@@ -83,6 +83,9 @@ static bool read_metadata(gb_reader *reader, const avifImage *image) {
         !gb_xmp_read(picture, (gb_bytes){image->xmp.data, image->xmp.size}, error))
         return false;
     gb_colour_set_cicp(&picture->colour, (gb_cicp){image->colorPrimaries, image->transferCharacteristics});
+#if AVIF_VERSION_MAJOR >= 1
+    gb_colour_set_light_levels(&picture->colour, (gb_light_levels){image->clli.maxCLL, image->clli.maxPALL});
+#endif
     gb_reader_overrule_orientation(reader, orientation_of(image));
     return true;
 }

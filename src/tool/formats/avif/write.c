@@ -6,7 +6,9 @@
 
 enum {
     DEFAULT_QUALITY = 75, /* avifenc's 60 leaves bands in a blur */
-    PRIMARIES_OF_BT2020 = 9
+    PRIMARIES_OF_BT2020 = 9,
+    /* Beyond it lies libaom's mode for video calls, which in version 3.6 crashes or gives wrong pixels. */
+    FASTEST_FOR_ANIMATION = 6
 };
 
 /* An animation's frames have to agree, so the first decides. */
@@ -81,7 +83,8 @@ static bool make_encoder(gb_writer *writer, avif_file *file) {
     if (!encoder)
         return gb_fail_memory(writer->output->error);
     encoder->maxThreads = gb_max(writer->threads, 2);
-    encoder->speed = AVIF_SPEED_FASTEST - writer->settings.compression;
+    encoder->speed = gb_min(AVIF_SPEED_FASTEST - writer->settings.compression,
+                            writer->picture.animation.is_set ? FASTEST_FOR_ANIMATION : AVIF_SPEED_FASTEST);
     encoder->autoTiling = true;
     encoder->timescale = GB_TICKS_PER_SECOND;
     set_quality_and_plays(writer, encoder);
@@ -104,6 +107,10 @@ static bool make_image(gb_writer *writer, avif_file *file) {
                                     ? AVIF_MATRIX_COEFFICIENTS_IDENTITY
                                 : cicp.primaries == PRIMARIES_OF_BT2020 ? AVIF_MATRIX_COEFFICIENTS_BT2020_NCL
                                                                         : AVIF_MATRIX_COEFFICIENTS_BT601;
+#if AVIF_VERSION_MAJOR >= 1
+    const gb_light_levels levels = gb_colour_light_levels(&picture->colour);
+    image->clli = (avifContentLightLevelInformationBox){levels.brightest, levels.brightest_mean};
+#endif
     gb_libavif.avifImageSetProfileICC(image, picture->colour.profile.data, picture->colour.profile.size);
     gb_libavif.avifImageSetMetadataExif(image, writer->exif.data, writer->exif.size);
     gb_libavif.avifImageSetMetadataXMP(image, writer->xmp.data, writer->xmp.size);

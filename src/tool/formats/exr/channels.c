@@ -1,6 +1,7 @@
 /* Which of an EXR's named channels are the picture's colour and alpha. All others are extra. */
 #include <string.h>
 
+#include "os/text.h"
 #include "tool/formats/exr/file.h"
 #include "tool/formats/exr/types.h"
 
@@ -8,7 +9,8 @@
 static int find(const exr_attr_chlist_t *list, gb_bytes layer, const char *name) {
     for (int i = 0; i < list->num_channels; i++) {
         const char *own = list->entries[i].name.str;
-        if (strncmp(own, (const char *)layer.data, layer.size) == 0 && strcmp(own + layer.size, name) == 0)
+        if (strncmp(own, (const char *)layer.data, layer.size) == 0 &&
+            gb_same_ignoring_case(own + layer.size, name))
             return i;
     }
     return -1;
@@ -30,15 +32,25 @@ static int find_pixel(const exr_attr_chlist_t *list, gb_bytes layer, int found[4
     return found[0] < 0 ? 0 : colours + (found[colours] >= 0);
 }
 
-/* Without colour outside the layers it is that of the first layer that has any, and else the first channel is
- * grey. */
+/* In the first layer that has colour, and whose red has such a name. */
+static int find_in_layers(const exr_attr_chlist_t *list, const char *ending, int found[4]) {
+    int count = 0;
+    for (int i = 0; count == 0 && i < list->num_channels; i++) {
+        const char *name = list->entries[i].name.str;
+        if (strlen(name) >= strlen(ending) &&
+            gb_same_ignoring_case(name + strlen(name) - strlen(ending), ending))
+            count = find_pixel(list, layer_of(name), found);
+    }
+    return count;
+}
+
+/* Colour outside the layers comes first, and then the layers that renderers put their result in. Without any,
+ * the first channel is grey. */
 static int choose_pixel(const exr_attr_chlist_t *list, int found[4]) {
     int count = find_pixel(list, layer_of(""), found);
-    for (int i = 0; count == 0 && i < list->num_channels; i++) {
-        const gb_bytes layer = layer_of(list->entries[i].name.str);
-        if (strcmp((const char *)layer.data + layer.size, "R") == 0)
-            count = find_pixel(list, layer, found);
-    }
+    for (const char *const *ending = (const char *const[]){"Combined.R", "beauty.R", "rgba.R", ".R", NULL};
+         count == 0 && *ending; ending++)
+        count = find_in_layers(list, *ending, found);
     found[0] = count ? found[0] : 0;
     return count ? count : 1;
 }

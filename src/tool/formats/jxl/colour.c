@@ -37,6 +37,8 @@ bool gb_colour_from_jxl(gb_picture *picture, const JxlColorEncoding *e) {
     if (!is_srgb && (!primaries || (curve != GB_PQ_CURVE && curve != GB_HLG_CURVE)))
         return false;
     gb_colour_set_cicp(&picture->colour, (gb_cicp){primaries, curve});
+    /* Floats that said nothing would be taken for light. */
+    picture->colour.has_chunk[GB_CHUNK_SRGB] = is_srgb && picture->type == GPUBLUR_F32;
     return true;
 }
 

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "lib/internal.h"
 #include "tool/formats/boxes.h"
 #include "tool/formats/jxl/colour.h"
+#include "tool/metadata/colour.h"
 #include "tool/metadata/fields.h"
 #include "tool/metadata/icc.h"
 
@@ -94,8 +96,12 @@ static bool take_colour(gb_reader *reader, jxl_file *file) {
     JxlColorEncoding encoding;
     file->has_codes = gb_libjxl.JxlDecoderGetColorAsEncodedProfile(file->decoder, ORIGINAL_COLOUR,
                                                                    &encoding) == JXL_DEC_SUCCESS;
-    if (file->has_codes && gb_colour_from_jxl(&reader->picture, &encoding))
+    if (file->has_codes && gb_colour_from_jxl(&reader->picture, &encoding)) {
+        gb_colour_set_light_levels(
+            &reader->picture.colour,
+            (gb_light_levels){(uint16_t)gb_saturate(file->info.intensity_target, UINT16_MAX), 0});
         return true;
+    }
     size_t size = 0;
     return check(reader, gb_libjxl.JxlDecoderGetICCProfileSize(file->decoder, ORIGINAL_COLOUR, &size)) &&
            gb_reader_allows_metadata(reader, size) &&

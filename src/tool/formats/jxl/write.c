@@ -51,6 +51,8 @@ static bool set_basic_info(gb_writer *writer, JxlEncoder *encoder) {
     info.alpha_bits = has_alpha * info.bits_per_sample;
     info.alpha_exponent_bits = has_alpha * info.exponent_bits_per_sample;
     info.uses_original_profile = gb_writes_losslessly(writer);
+    if (gb_colour_is_hdr(&picture->colour))
+        info.intensity_target = gb_colour_light_levels(&picture->colour).brightest;
     info.have_animation = picture->animation.is_set;
     info.animation = (JxlAnimationHeader){GB_TICKS_PER_SECOND, 1, (uint32_t)picture->animation.plays, false};
     return check(writer, gb_libjxl.JxlEncoderSetBasicInfo(encoder, &info));
