@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Times a blur from each format to itself, against libvips with the same encoder settings, and against decoding and
-encoding alone. The status is 1 if a target is missed.
+"""Times a blur from each format to itself, against libvips with the same encoder settings, and against
+decoding and encoding alone. The status is 1 if a target is missed.
 
-Encoders are faster on a blurred picture. So "alone" is two runs without a filter: the input to an uncompressed
-file that keeps its colours as they are, and the blurred pixels from there to the format.
+Encoders are faster on a blurred picture. So "alone" is two runs without a filter: the input to an
+uncompressed file that keeps its colours as they are, and the blurred pixels from there to the format.
 """
 
 import argparse

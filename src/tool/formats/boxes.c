@@ -41,7 +41,7 @@ static uint64_t size_of_first(gb_bytes boxes, size_t *head) {
 /* Phones append data that is no box, so only those count that bear on the picture. */
 static bool is_cut(gb_bytes boxes) {
     static const char names[] = "ftyp meta mdat moov jxlc jxlp Exif xml  brob";
-    for (size_t head; boxes.size >= HEAD; boxes = after(boxes, size_of_first(boxes, &head)))
+    for (size_t head; boxes.data && boxes.size >= HEAD; boxes = after(boxes, size_of_first(boxes, &head)))
         if (size_of_first(boxes, &head) > boxes.size)
             return memmem(names, sizeof names - 1, boxes.data + WORD, WORD) != NULL;
     return false;

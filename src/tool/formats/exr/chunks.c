@@ -36,7 +36,7 @@ static bool run_pipeline(gb_reader *reader, gb_exr_file *file) {
     for (int i = 0; i < pipeline->channel_count; i++) {
         exr_coding_channel_info_t *channel = &pipeline->channels[i];
         channel->decode_to_ptr = file->stored.data + (size_t)i * plane_bytes;
-        channel->user_pixel_stride = channel->bytes_per_element;
+        channel->user_pixel_stride = (unsigned char)channel->bytes_per_element;
         channel->user_line_stride = channel->bytes_per_element * channel->width;
     }
     if (!gb_exr_check(reader, gb_openexr.exr_decoding_choose_default_routines(file->context, 0, pipeline)))

@@ -35,8 +35,7 @@ bool gb_exr_decode_as_rgba(gb_reader *reader, gb_exr_file *file, int count) {
         return false;
     const uintptr_t origin = (uintptr_t)file->stored.data -
                              (uintptr_t)((int64_t)top * picture->width + picture->exr.x) * sizeof(ImfRgba);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it lies outside the buffer, where no pointer may be moved to
-     */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): no pointer may be moved outside the buffer */
     if (!imf.ImfInputSetFrameBuffer(file->rgba_file, (ImfRgba *)origin, 1, (size_t)picture->width) ||
         !imf.ImfInputReadPixels(file->rgba_file, top, top + count - 1))
         return gb_exr_check(reader, EXR_ERR_CORRUPT_CHUNK);

@@ -5,13 +5,13 @@
 
 #include "base/byte_order.h"
 #include "base/numbers.h"
-#include "tool/metadata/xml.h"
 #include "tool/formats/deflate.h"
 #include "tool/formats/exr/types.h"
 #include "tool/formats/storage.h"
 #include "tool/formats/writer.h"
 #include "tool/metadata/colour.h"
 #include "tool/metadata/fields.h"
+#include "tool/metadata/xml.h"
 
 enum {
     ZIP = 3,
