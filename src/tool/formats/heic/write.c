@@ -1,6 +1,7 @@
 /* Writes HEIC, with whichever encoder of HEVC libheif has. The file is put together in memory. */
 #include <stdio.h>
 
+#include "os/thread.h"
 #include "tool/formats/heic/library.h"
 #include "tool/formats/writer.h"
 #include "tool/metadata/colour.h"
@@ -146,14 +147,32 @@ static void release_page(heic_file *file) {
     *file = (heic_file){.context = file->context};
 }
 
+/* x265 fills its tables on first use, for each depth, and without a lock. So the first picture is coded
+ * alone. */
+static bool encode_image(gb_writer *writer, heic_file *file) {
+    static gb_mutex lock = GB_MUTEX_INIT;
+    static unsigned depths_used;
+    const unsigned depth = GB_BIT(gb_video_bits(&writer->picture));
+    gb_lock(&lock);
+    const bool is_first = !(depths_used & depth);
+    if (!is_first)
+        gb_unlock(&lock);
+    const bool encoded =
+        check(writer, gb_libheif.heif_context_encode_image(file->context, file->image, file->encoder,
+                                                           file->options, &file->handle));
+    if (is_first) {
+        depths_used |= encoded ? depth : 0;
+        gb_unlock(&lock);
+    }
+    return encoded;
+}
+
 static bool add_page(gb_writer *writer, heic_file *file) {
     if (!file->context)
         file->context = gb_libheif.heif_context_alloc();
-    const bool added =
-        make_encoder(writer, file) && make_image(writer, file) && describe_colour(writer, file) &&
-        check(writer, gb_libheif.heif_context_encode_image(file->context, file->image, file->encoder,
-                                                           file->options, &file->handle)) &&
-        add_metadata(writer, file);
+    const bool added = make_encoder(writer, file) && make_image(writer, file) &&
+                       describe_colour(writer, file) && encode_image(writer, file) &&
+                       add_metadata(writer, file);
     release_page(file);
     gb_meter_set(writer->meter, GB_WRITING, 1);
     return added;
