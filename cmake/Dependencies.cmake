@@ -71,7 +71,9 @@ gpublur_optional(ISAL  ISA-L   "PNG is several times slower" isa-l/igzip_lib.h  
 gpublur_optional(WEBP  libwebp "no WebP"                     webp/demux.h        webpdemux webp)
 gpublur_optional(EXIF  libexif "EXIF tags are dropped"       libexif/exif-data.h exif)
 gpublur_optional(EXPAT expat   "XMP is dropped"              expat.h             expat)
-gpublur_optional(CSV   libcsv  "no --regions"                csv.h               csv)
+gpublur_optional(CSV   libcsv  "no labels in CSV"            csv.h               csv)
+gpublur_optional(YAJL  yajl    "no labels in JSON"           yajl/yajl_parse.h   yajl)
+gpublur_optional(UTF8PROC utf8proc "labels have to spell accents as file names do" utf8proc.h utf8proc)
 
 gpublur_optional(TIFF libtiff "no TIFF"    tiffio.h       tiff ON_FIRST_USE)
 gpublur_optional(HEIF libheif "no HEIC"    libheif/heif.h heif ON_FIRST_USE SINCE heif_context_set_max_decoding_threads)

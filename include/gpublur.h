@@ -199,25 +199,42 @@ typedef struct gpublur_region {
     double scale; /* multiplies the filter's radii here; 0 means 1 */
 } gpublur_region;
 
+/* In pixels, where (0, 0) is the top left corner of the first pixel. */
+typedef struct gpublur_point {
+    double x, y;
+} gpublur_point;
+
+/* Like a region, it takes every pixel that it touches. Its last point joins its first. If it crosses itself,
+ * all that it winds around is inside. A point whose x is NaN ends one part and begins another, and the parts
+ * add up. This struct will not grow. */
+typedef struct gpublur_polygon {
+    const gpublur_point *points;
+    size_t count;
+    double pad_x, pad_y; /* it grows by this much to the left and right, and up and down */
+    double scale;        /* as a region's */
+} gpublur_polygon;
+
 /* Bits of gpublur_selection.flags. */
 #define GPUBLUR_ELLIPSES 0x1U /* each region is the ellipse within its box */
 #define GPUBLUR_INVERT 0x2U   /* swap what is filtered and what is kept */
 
-/* Where to filter: some regions, or a mask. Other pixels are copied, and those that are kept have no part in
- * a mean. Only gpublur_apply takes a selection, and only in host memory. */
+/* Where to filter: some regions and polygons, or a mask. Other pixels are copied, and those that are kept
+ * have no part in a mean. Only gpublur_apply takes a selection, and only in host memory. */
 typedef struct gpublur_selection {
     size_t struct_size;
-    const gpublur_region *regions; /* up to GPUBLUR_MAX_REGIONS, or none at all */
+    const gpublur_region *regions; /* with the polygons up to GPUBLUR_MAX_REGIONS, or none at all */
     size_t region_count;
     const gpublur_image
         *mask;      /* of the image's size, with one channel: white is filtered, and grey is mixed */
     double feather; /* the width of a soft border outside the regions */
     uint32_t guard; /* redact takes nothing from this many pixels around what it hides; 64 at most */
     uint32_t flags;
+    const gpublur_polygon *polygons;
+    size_t polygon_count;
 } gpublur_selection;
 
 #define GPUBLUR_SELECTION_INIT                                                                               \
-    { sizeof(gpublur_selection), NULL, 0, NULL, 0, 0, 0 }
+    { sizeof(gpublur_selection), NULL, 0, NULL, 0, 0, 0, NULL, 0 }
 
 /* Settings that the kind of filter has no use for are ignored. */
 typedef struct gpublur_filter {

@@ -30,7 +30,7 @@ function(gpublur_test name label)
   endif()
 endfunction()
 
-foreach(name accuracy api cgroup cost_model driver_abi elementary error_bound exactness nvjpeg_abi png selection)
+foreach(name accuracy api cgroup cost_model driver_abi elementary error_bound exactness nvjpeg_abi png polygons selection)
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)

@@ -55,6 +55,7 @@ typedef struct job {
     gpublur_batch batch;
     gpublur_selection selection;
     gpublur_image mask;
+    gpublur_polygon *polygons;
     borrowed input, output, mask_samples;
 } job;
 
@@ -70,16 +71,31 @@ static bool read_radii(const double **radii, PyObject *given, uint32_t count) {
     return !PyErr_Occurred();
 }
 
+/* `given` is a tuple of bytes, each of which holds a polygon's points. */
+static bool read_polygons(job *j, PyObject *given) {
+    const Py_ssize_t count = PyTuple_Size(given);
+    j->selection.polygons = j->polygons = count > 0 ? PyMem_Calloc((size_t)count, sizeof *j->polygons) : NULL;
+    if (count > 0 && !j->polygons)
+        PyErr_NoMemory();
+    for (Py_ssize_t i = 0; j->polygons && i < count && !PyErr_Occurred(); i++) {
+        PyObject *points = PyTuple_GetItem(given, i);
+        j->polygons[j->selection.polygon_count++] =
+            (gpublur_polygon){(const gpublur_point *)PyBytes_AsString(points),
+                              .count = (size_t)PyBytes_Size(points) / sizeof(gpublur_point)};
+    }
+    return !PyErr_Occurred();
+}
+
 /* `given` is None, or a gpublur._filter.Selection, whose mask has packed rows. */
 static bool read_selection(job *j, PyObject *given) {
     if (given == Py_None)
         return true;
     gpublur_selection *s = &j->selection;
-    PyObject *mask;
+    PyObject *mask, *polygons;
     Py_ssize_t region_bytes;
-    if (!PyArg_ParseTuple(given, "y#OdII", &s->regions, &region_bytes, &mask, &s->feather, &s->guard,
-                          &s->flags) ||
-        (mask != Py_None && !borrow(&j->mask_samples, mask, "HW", false)))
+    if (!PyArg_ParseTuple(given, "y#OOdII", &s->regions, &region_bytes, &polygons, &mask, &s->feather,
+                          &s->guard, &s->flags) ||
+        !read_polygons(j, polygons) || (mask != Py_None && !borrow(&j->mask_samples, mask, "HW", false)))
         return false;
     const gpublur_tensor *t = &j->mask_samples.tensor;
     j->mask = (gpublur_image){sizeof j->mask, t->data, 0, t->width, t->height, 1, .type = t->type};
@@ -130,6 +146,7 @@ static PyObject *apply(PyObject *module, PyObject *args) {
     give_back(&j.input);
     give_back(&j.output);
     give_back(&j.mask_samples);
+    PyMem_Free(j.polygons);
     return result;
 }
 

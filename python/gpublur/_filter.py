@@ -1,5 +1,6 @@
 """From a call's keywords to the fields of the C library's structs."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
@@ -23,8 +24,8 @@ Radius: TypeAlias = float | ArrayLike
 # Kind, radius, radius_y, edge, passes and flags; then amount, threshold, range, angle and color.
 Settings: TypeAlias = tuple[float, float, float, float, tuple[float, ...]]
 Filter: TypeAlias = tuple[int, float, float, int, int, int, float, float, float, float, tuple[float, ...]]
-# Packed gpublur_region structs, mask, feather, guard and flags.
-Selection: TypeAlias = tuple[bytes, Any, float, int, int]
+# Packed gpublur_region structs, each polygon's packed points, mask, feather, guard and flags.
+Selection: TypeAlias = tuple[bytes, tuple[bytes, ...], Any, float, int, int]
 # The filter, packed radii and radii_y, the selection, and the gpublur_alpha.
 Job: TypeAlias = tuple[Filter, bytes | None, bytes | None, Selection | None, int]
 
@@ -45,6 +46,7 @@ class Options(TypedDict, total=False):
     linear: filter integer colour in linear light.
     dither: round 8-bit results with a fixed pattern, against banding.
     regions: filter only these boxes of (x, y, width, height), in every image. Only in host memory.
+    polygons: the same for polygons, each a sequence of (x, y).
     mask: or filter where this (height, width) array is true or white; grey is mixed. Only in host memory.
     shape: of the regions.
     feather: the width of a soft border outside the regions.
@@ -58,6 +60,7 @@ class Options(TypedDict, total=False):
     linear: bool
     dither: bool
     regions: ArrayLike | None
+    polygons: Iterable[ArrayLike] | None
     mask: ArrayLike | None
     shape: Literal["rect", "ellipse"]
     feather: float
@@ -100,6 +103,15 @@ def read_regions(regions: ArrayLike | None) -> bytes:
     return np.pad(boxes.reshape(-1, 4), ((0, 0), (0, 1))).tobytes()
 
 
+def read_polygon(polygon: ArrayLike) -> bytes:
+    points = np.asarray(polygon, np.float64)
+    if points.ndim != 2 or points.shape[1] != 2 or len(points) < 3 or not np.isfinite(points).all():
+        raise ValueError("each of the polygons must be a sequence of three or more (x, y)")
+    if points.max() <= 1 and (points % 1).any():
+        raise ValueError("a polygon looks like shares of the picture; multiply it by its size")
+    return points.tobytes()
+
+
 def read_mask(mask: Any) -> Any:
     if getattr(mask, "mode", None) == "P":
         raise ValueError("the mask has a palette; convert it to 'L' first")
@@ -114,14 +126,15 @@ def read_mask(mask: Any) -> Any:
 
 
 def read_selection(options: Options, guard: int) -> Selection | None:
-    regions, mask = options.get("regions"), options.get("mask")
-    if regions is None and mask is None:
+    regions, polygons, mask = options.get("regions"), options.get("polygons"), options.get("mask")
+    if regions is None and polygons is None and mask is None:
         if options.get("feather") or options.get("invert"):
             raise ValueError("feather and invert need regions or a mask")
         return None
     flags = choose("shape", options.get("shape", "rect"), SHAPES) | (INVERT if options.get("invert") else 0)
     return (
         read_regions(regions),
+        () if polygons is None else tuple(map(read_polygon, polygons)),
         None if mask is None else read_mask(mask),
         options.get("feather", 0.0),
         guard,

@@ -19,16 +19,16 @@ JPEG_BLOCK, JPEG_GUARD = 8, 2
 
 def _grown_to_units(image: Any, selection: Selection) -> Selection:
     """Ringing spreads a JPEG's pixel over its whole coding unit, and upsampling one pixel further."""
-    regions, mask, feather, guard, flags = selection
+    regions, polygons, mask, feather, guard, flags = selection
     paint = (REDACT, 0, 0, 0, 1, USE_COLOR, 0, 0, 0, 0, (1,))
-    job: Job = paint, None, None, (regions, mask, 0, 0, flags), 0
+    job: Job = paint, None, None, (regions, polygons, mask, 0, 0, flags), 0
     hidden = filter_numpy(np.zeros((image.height, image.width), np.float32), None, "HW", job, "cpu") > 0
     for axis, factor in enumerate((2, 1)):
         unit, size = JPEG_BLOCK * max(layer[factor] for layer in image.layer), hidden.shape[axis]
         units = np.logical_or.reduceat(hidden, np.arange(0, size, unit), axis)
         near = (np.clip(np.arange(size) + offset, 0, size - 1) // unit for offset in (-1, 0, 1))
         hidden = np.logical_or.reduce([units.take(indices, axis) for indices in near])
-    return b"", np.ascontiguousarray(hidden, np.float32), feather, max(guard, JPEG_GUARD), 0
+    return b"", (), np.ascontiguousarray(hidden, np.float32), feather, max(guard, JPEG_GUARD), 0
 
 
 def filter_pillow(image: Any, job: Job, options: Options) -> Any:

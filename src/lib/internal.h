@@ -10,6 +10,9 @@
 /* Which pixels a selection covers and reads, so that a JPEG is decoded only there. */
 #include "lib/api/patches.h"
 
+/* Sines that are the same on any system, for the corners of turned boxes. */
+#include "lib/plan/elementary.h"
+
 /* Floats of half precision, which files have too. */
 #include "lib/plan/view.h"
 

@@ -8,6 +8,7 @@
 #include "lib/plan/planners.h"
 #include "lib/selection/canvas.h"
 #include "lib/selection/fill.h"
+#include "lib/selection/patch.h"
 #include "os/process.h"
 
 typedef struct selected {
@@ -15,8 +16,8 @@ typedef struct selected {
     const gb_job *job;
     gb_canvas canvas;
     gb_buffer memory;
-    gb_selection near; /* the canvas's */
-    gpublur_region *near_regions;
+    gb_selection selection, near; /* the second is the canvas's */
+    gb_shape *near_shapes;
     size_t canvas_bytes, filter_bytes; /* when measuring: the most that any patch needs of each */
 } selected;
 
@@ -38,11 +39,11 @@ static gb_request weighted_colour_request(gb_request request) {
     return request;
 }
 
-/* Beyond a zero edge lies black, of the coverage at that edge. */
-static gb_request coverage_request(gb_request request) {
+/* Beyond the image's zero edge lies black, of the coverage at that edge. */
+static gb_request coverage_request(gb_request request, const gb_job *job) {
     request = weighted_colour_request(request);
     request.channels = 1;
-    request.edge = request.edge == GB_ZERO ? GB_CLAMP : request.edge;
+    request.edge = job->request.edge == GB_ZERO ? GB_CLAMP : request.edge;
     return request;
 }
 
@@ -81,7 +82,7 @@ static bool take_mean(const selected *s, gb_request request) {
     if (!run(s, weighted_colour_request(request), canvas->values, canvas->filtered))
         return false;
     *share /= request.channels;
-    if (!run(s, coverage_request(request), canvas->coverage, canvas->weights))
+    if (!run(s, coverage_request(request, s->job), canvas->coverage, canvas->weights))
         return false;
     gb_canvas_normalise(canvas);
     return true;
@@ -125,7 +126,7 @@ static bool redact(const selected *s) {
 
 static bool filter_patch(selected *s, gb_request request) {
     gb_canvas *canvas = &s->canvas;
-    s->near = gb_selection_near(&s->job->selection, canvas->support, s->near_regions);
+    s->near = gb_selection_near(&s->selection, canvas->support, s->near_shapes);
     const size_t size = gb_canvas_lay_out(canvas, (gb_arena){0});
     if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
         return false;
@@ -160,34 +161,32 @@ static bool visit_patch(selected *s, const gb_patch *patch, patch_visitor *visit
     if (!gb_request_filters(&request))
         return true;
     s->canvas.area = patch->area;
-    s->canvas.support = gb_patch_support(patch->area, &request, &s->job->selection);
+    s->canvas.support = gb_patch_support(patch->area, &request, &s->selection);
     request.width = gb_span_size(s->canvas.support.columns);
     request.height = gb_span_size(s->canvas.support.rows);
     request.dither = false;
     return visit(s, request);
 }
 
-static double pixels_in(const gb_patch *patch) {
-    return (double)gb_span_size(patch->area.columns) * gb_span_size(patch->area.rows);
-}
-
 static bool visit_patches(selected *s, patch_visitor *visit) {
-    const gb_selection *selection = &s->job->selection;
-    gb_patch *patches = calloc((size_t)selection->region_count + 1, sizeof *patches);
-    s->near_regions = calloc((size_t)selection->region_count + 1, sizeof *s->near_regions);
-    bool done = (patches && s->near_regions) || gb_fail_memory(&s->context->error);
-    const int count = done ? gb_find_patches(patches, selection) : 0;
+    gb_error *error = &s->context->error;
+    bool done = gb_open_selection_of(&s->selection, s->job, error);
+    gb_patch *patches = calloc((size_t)s->selection.shape_count + 1, sizeof *patches);
+    s->near_shapes = calloc((size_t)s->selection.shape_count + 1, sizeof *s->near_shapes);
+    done &= (patches && s->near_shapes) || gb_fail_memory(error);
+    const int count = done ? gb_find_patches(patches, &s->selection) : 0;
     const double share = s->context->dispatcher.plan_share;
     double pixels = 0;
     for (int i = 0; i < count; i++)
-        pixels += pixels_in(&patches[i]);
+        pixels += gb_pixels_in(patches[i].area);
     for (int i = 0; done && i < count; i++) {
         if (visit == filter_patch)
-            s->context->dispatcher.plan_share = share * pixels_in(&patches[i]) / pixels;
+            s->context->dispatcher.plan_share = share * gb_pixels_in(patches[i].area) / pixels;
         done = visit_patch(s, &patches[i], visit);
     }
     free(patches);
-    free(s->near_regions);
+    free(s->near_shapes);
+    gb_selection_close(&s->selection);
     return done;
 }
 
@@ -207,18 +206,19 @@ bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window s
     gb_plan *curves = gb_plan_create(&job->request, gb_plan_no_filter, &context->error);
     if (!curves)
         return false;
-    selected s = {context, job,
-                  .canvas = {.cpu = context->dispatcher.cpu,
-                             .threads = (int)context->options.threads,
-                             .selection = &s.near,
-                             .source = source,
-                             .target = target,
-                             .from = gb_plan_input_encoding(curves),
-                             .to = gb_plan_output_encoding(curves),
-                             .dithers = job->request.dither,
-                             /* There, a mix would let some of the secret through. */
-                             .all_or_nothing = job->request.kind == GPUBLUR_REDACT &&
-                                               gb_selection_is_everywhere(&job->selection)}};
+    selected s = {
+        context, job,
+        .canvas = {.cpu = context->dispatcher.cpu,
+                   .threads = (int)context->options.threads,
+                   .selection = &s.near,
+                   .source = source,
+                   .target = target,
+                   .from = gb_plan_input_encoding(curves),
+                   .to = gb_plan_output_encoding(curves),
+                   .dithers = job->request.dither,
+                   /* There, a mix would let some of the secret through. */
+                   .all_or_nothing = job->request.kind == GPUBLUR_REDACT &&
+                                     (job->selection.mask || job->selection.flags & GPUBLUR_INVERT)}};
     context->memory_bytes = 0;
     const bool done = copy_image(&s) && visit_patches(&s, filter_patch);
     if (done) /* a fill is no work of a backend's, and so has not been counted */

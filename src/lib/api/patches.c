@@ -6,13 +6,15 @@
 int gb_find_areas_read(gb_patch *patches, const gpublur_filter *filter, const gpublur_image *image,
                        gb_error *error) {
     gb_job job;
-    if (!gb_read_job(&job, filter, image, image, error))
-        return 0;
-    const int count = gb_find_patches(patches, &job.selection);
+    gb_selection selection = {0};
+    const bool opened =
+        gb_read_job(&job, filter, image, image, error) && gb_open_selection_of(&selection, &job, error);
+    const int count = opened ? gb_find_patches(patches, &selection) : 0;
     for (gb_patch *patch = patches; patch < patches + count; patch++) {
         gb_request request = job.request;
         gb_request_scale(&request, patch->scale);
-        patch->area = gb_patch_support(patch->area, &request, &job.selection);
+        patch->area = gb_patch_surroundings(patch->area, &request, &selection);
     }
+    gb_selection_close(&selection);
     return count;
 }

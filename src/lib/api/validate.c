@@ -167,28 +167,42 @@ static gb_request make_request(const gpublur_filter *filter, const gpublur_image
     return request;
 }
 
-static bool check_region(const gpublur_region *region, size_t index, const gb_request *request,
-                         gb_error *error) {
-    const double most = 4.0 * GPUBLUR_MAX_SIDE;
-    if (!is_within(region->x, -most, most) || !is_within(region->y, -most, most) ||
-        !is_within(region->width, DBL_MIN, most) || !is_within(region->height, DBL_MIN, most) ||
+static const double FURTHEST = 4.0 * GPUBLUR_MAX_SIDE;
+
+static bool check_region(const gpublur_region *region, const char *name, size_t index,
+                         const gb_request *request, gb_error *error) {
+    if (!is_within(region->x, -FURTHEST, FURTHEST) || !is_within(region->y, -FURTHEST, FURTHEST) ||
+        !is_within(region->width, DBL_MIN, FURTHEST) || !is_within(region->height, DBL_MIN, FURTHEST) ||
         !is_within(region->scale, 0, DBL_MAX))
-        return invalid(error, "region %zu has an impossible place, size or scale", index + 1);
+        return invalid(error, "%s %zu has an impossible place, size or scale", name, index + 1);
     if (!gb_region_touches(region, request->width, request->height))
-        return invalid(error, "region %zu lies wholly outside the image", index + 1);
+        return invalid(error, "%s %zu lies wholly outside the image", name, index + 1);
     const double radius = fmax(request->radius_x, request->radius_y) * region->scale;
     const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
     return radius <= kind->max_radius ||
-           invalid(error, "region %zu would have a radius of %.0f, and that of %s can be %d at most",
+           invalid(error, "%s %zu would have a radius of %.0f, and that of %s can be %d at most", name,
                    index + 1, radius, kind->name, kind->max_radius);
 }
 
-static bool read_mask(gb_selection *selection, const gpublur_image *given, gb_error *error) {
-    gpublur_image *mask = &selection->mask;
-    if (!read_image(mask, given, "mask", error))
+static bool check_polygon(const gpublur_polygon *polygon, size_t index, const gb_request *request,
+                          gb_error *error) {
+    bool is_sound = polygon->points && polygon->count >= 3 && polygon->pad_x >= 0 && polygon->pad_y >= 0;
+    for (size_t i = 0; is_sound && i < polygon->count; i++)
+        is_sound = isnan(polygon->points[i].x) || !isnan(polygon->points[i].y);
+    if (!is_sound)
+        return invalid(error, "polygon %zu needs three points or more, and a pad that is not below 0",
+                       index + 1);
+    const gpublur_region bounds = gb_polygon_bounds(polygon);
+    return check_region(&bounds, "polygon", index, request, error);
+}
+
+static bool read_mask(gb_job *job, gb_error *error) {
+    gpublur_image *mask = &job->mask;
+    if (!read_image(mask, job->selection.mask, "mask", error))
         return false;
-    if ((int)mask->width != selection->width || (int)mask->height != selection->height ||
-        mask->channels != 1 || mask->memory != GPUBLUR_MEMORY_HOST || selection->region_count > 0)
+    if ((int)mask->width != job->request.width || (int)mask->height != job->request.height ||
+        mask->channels != 1 || mask->memory != GPUBLUR_MEMORY_HOST ||
+        job->selection.region_count + job->selection.polygon_count > 0)
         return invalid(error, "the mask must have the image's size and one channel, be in host memory, and "
                               "come without regions");
     gb_window rows;
@@ -199,22 +213,27 @@ static bool read_mask(gb_selection *selection, const gpublur_image *given, gb_er
 }
 
 static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error *error) {
-    gpublur_selection own;
-    if (!gb_read_struct(&own, sizeof own, given, "selection", error))
+    const gpublur_selection *own = &job->selection;
+    job->mask = (gpublur_image){0};
+    if (!gb_read_struct(&job->selection, sizeof *own, given, "selection", error))
         return false;
-    if (own.region_count > GPUBLUR_MAX_REGIONS || (own.region_count > 0 && !own.regions) ||
-        !is_within(own.feather, 0, GPUBLUR_MAX_RADIUS) || own.guard > MAX_GUARD ||
-        own.flags & ~(GPUBLUR_ELLIPSES | GPUBLUR_INVERT))
+    if (own->region_count > GPUBLUR_MAX_REGIONS ||
+        own->polygon_count > GPUBLUR_MAX_REGIONS - own->region_count ||
+        (own->region_count > 0 && !own->regions) || (own->polygon_count > 0 && !own->polygons) ||
+        !is_within(own->feather, 0, GPUBLUR_MAX_RADIUS) || own->guard > MAX_GUARD ||
+        own->flags & ~(GPUBLUR_ELLIPSES | GPUBLUR_INVERT))
         return invalid(error,
                        "the selection has more than %d regions, or its feather, guard or flags are wrong",
                        GPUBLUR_MAX_REGIONS);
     if (job->input.memory != GPUBLUR_MEMORY_HOST)
         return invalid(error, "an image with a selection must be in host memory");
-    for (size_t i = 0; i < own.region_count; i++)
-        if (!check_region(&own.regions[i], i, &job->request, error))
+    for (size_t i = 0; i < own->region_count; i++)
+        if (!check_region(&own->regions[i], "region", i, &job->request, error))
             return false;
-    job->selection = gb_selection_of(&own, job->request.width, job->request.height);
-    return !own.mask || read_mask(&job->selection, own.mask, error);
+    for (size_t i = 0; i < own->polygon_count; i++)
+        if (!check_polygon(&own->polygons[i], i, &job->request, error))
+            return false;
+    return !own->mask || read_mask(job, error);
 }
 
 static bool has_adjoint(const gpublur_filter *filter, const gb_request *request) {

@@ -10,10 +10,16 @@ typedef struct gb_job {
     gpublur_image input, output;
     gb_request request;
     bool has_selection;
-    gb_selection selection;
+    gpublur_selection selection;
+    gpublur_image mask; /* with its defaults filled in; without pixels if there is none */
     bool has_colour;
     float colour[GB_MAX_CHANNELS];
 } gb_job;
+
+static inline bool gb_open_selection_of(gb_selection *selection, const gb_job *job, gb_error *error) {
+    return gb_selection_open(selection, &job->selection, &job->mask, job->request.width, job->request.height,
+                             error);
+}
 
 /* Copies a sized struct from an older or a newer header into `own`. */
 bool gb_read_struct(void *own, size_t own_size, const void *given, const char *name, gb_error *error);

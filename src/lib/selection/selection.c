@@ -1,35 +1,55 @@
 #include "lib/selection/selection.h"
 
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "lib/filters/filters.h"
+#include "lib/selection/coverage.h"
 
-gb_selection gb_selection_of(const gpublur_selection *given, int width, int height) {
-    return (gb_selection){.width = width,
-                          .height = height,
-                          .regions = given->regions,
-                          .region_count = (int)given->region_count,
-                          .feather = given->feather,
-                          .guard = (int)given->guard,
-                          .ellipses = given->flags & GPUBLUR_ELLIPSES,
-                          .inverted = given->flags & GPUBLUR_INVERT};
-}
-
-/* Not clipped. A sum such as 0.1 + 9.9 is not to take one pixel more. */
+/* Not clipped. */
 static gb_span touched(double start, double size) {
-    const double slack = 1e-6;
-    const int first = (int)floor(start + slack);
-    return (gb_span){first, gb_max((int)ceil(start + size - slack), first + 1)};
+    const int first = (int)floor(start + GB_SLACK);
+    return (gb_span){first, gb_max((int)ceil(start + size - GB_SLACK), first + 1)};
 }
 
-static gb_rectangle box_of(const gpublur_region *region) {
-    return (gb_rectangle){touched(region->x, region->width), touched(region->y, region->height)};
+static gb_shape shape_of(gpublur_region region, const gpublur_polygon *polygon) {
+    return (gb_shape){{touched(region.x, region.width), touched(region.y, region.height)},
+                      region.scale > 0 ? region.scale : 1,
+                      polygon};
+}
+
+bool gb_selection_open(gb_selection *selection, const gpublur_selection *given, const gpublur_image *mask,
+                       int width, int height, gb_error *error) {
+    const size_t count = given->region_count + given->polygon_count;
+    *selection = (gb_selection){.width = width,
+                                .height = height,
+                                .shapes = calloc(count + 1, sizeof(gb_shape)),
+                                .mask = mask ? *mask : (gpublur_image){0},
+                                .feather = given->feather,
+                                .guard = (int)given->guard,
+                                .ellipses = given->flags & GPUBLUR_ELLIPSES,
+                                .inverted = given->flags & GPUBLUR_INVERT};
+    if (!selection->shapes)
+        return gb_fail_memory(error);
+    for (size_t i = 0; i < given->region_count; i++)
+        selection->shapes[selection->shape_count++] = shape_of(given->regions[i], NULL);
+    for (size_t i = 0; i < given->polygon_count; i++)
+        selection->shapes[selection->shape_count++] =
+            shape_of(gb_polygon_bounds(&given->polygons[i]), &given->polygons[i]);
+    return true;
+}
+
+void gb_selection_close(gb_selection *selection) {
+    free(selection->shapes);
+    selection->shapes = NULL;
+}
+
+static bool comes_within(gb_rectangle box, int border, gb_rectangle area) {
+    return box.rows.first - border < area.rows.end && box.rows.end + border > area.rows.first &&
+           box.columns.first - border < area.columns.end && box.columns.end + border > area.columns.first;
 }
 
 bool gb_region_touches(const gpublur_region *region, int width, int height) {
-    const gb_rectangle box = box_of(region);
-    return box.columns.first < width && box.columns.end > 0 && box.rows.first < height && box.rows.end > 0;
+    return comes_within(shape_of(*region, NULL).box, 0, (gb_rectangle){{0, width}, {0, height}});
 }
 
 static gb_span grow_span(gb_span span, int by, int size) {
@@ -41,33 +61,18 @@ gb_rectangle gb_grow_rectangle(gb_rectangle area, int by_x, int by_y, const gb_s
                           grow_span(area.rows, by_y, within->height)};
 }
 
-/* Outside the patch a mean sees zeros, and where edges repeat a single pixel, one of those stands for all.
- * Cells begin at the patch's own corner. */
-gb_rectangle gb_patch_support(gb_rectangle area, const gb_request *request, const gb_selection *selection) {
-    enum {
-        FILL_BORDER = 4
-    };
-    const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
-    const bool repeats_one = request->passes <= 1 && (request->edge == GB_CLAMP || request->edge == GB_ZERO);
-    if (!kind->plan || (kind->is_mean && (repeats_one || kind->reach == 0))) {
-        const int border = !kind->plan ? 2 * selection->guard + FILL_BORDER : kind->reach > 0;
-        return gb_grow_rectangle(area, border, border, selection);
-    }
-    const int x = gb_filter_reach(request->kind, request->radius_x, request->passes),
-              y = gb_filter_reach(request->kind, request->radius_y, request->passes),
-              edge = request->edge == GB_WRAP ? GB_WRAP : GB_CLAMP;
-    return (gb_rectangle){
-        gb_edge_sources((gb_span){area.columns.first - x, area.columns.end + x}, selection->width, edge),
-        gb_edge_sources((gb_span){area.rows.first - y, area.rows.end + y}, selection->height, edge)};
+gb_selection gb_selection_near(const gb_selection *selection, gb_rectangle area, gb_shape *room) {
+    const int border = (int)selection->feather;
+    gb_selection near = *selection;
+    near.shapes = room;
+    near.shape_count = 0;
+    for (int i = 0; i < selection->shape_count; i++)
+        if (comes_within(selection->shapes[i].box, border, area))
+            room[near.shape_count++] = selection->shapes[i];
+    return near;
 }
 
 /* ---- Coverage ---- */
-
-static double distance_from_box(gb_rectangle box, int x, int y) {
-    const double across = gb_max(gb_max(box.columns.first - x, x + 1 - box.columns.end), 0),
-                 down = gb_max(gb_max(box.rows.first - y, y + 1 - box.rows.end), 0);
-    return sqrt(across * across + down * down);
-}
 
 /* To first order: how far the pixel is beyond the ellipse, in its own measure, over how fast that measure
  * grows. */
@@ -77,29 +82,67 @@ static double distance_from_ellipse(gb_rectangle box, int x, int y) {
                  size = sqrt(u * u + v * v);
     return size <= 1 ? 0
                      : fmax((size - 1) * size / sqrt(u * u / (a * a) + v * v / (b * b)),
-                            distance_from_box(box, x, y));
+                            gb_distance_from_box(box, x, y));
 }
 
-static float coverage_at(double distance, double feather) {
-    const double near = 1 - distance / (feather + 1);
-    return distance > feather ? 0 : (float)(near * near * (3 - 2 * near));
+/* Pixels of the row that are surely inside a region. If there are none, the span is at its middle. */
+static gb_span core_of(gb_rectangle box, bool is_ellipse, int y) {
+    const int width = gb_span_size(box.columns), middle = box.columns.first + width / 2;
+    if (y < box.rows.first || y >= box.rows.end)
+        return (gb_span){middle, middle};
+    if (!is_ellipse)
+        return box.columns;
+    const double v = 2 * (y + 0.5 - box.rows.first) / gb_span_size(box.rows) - 1;
+    const int half = gb_max((int)(sqrt(1 - v * v) * width / 2) - 1, 0);
+    return (gb_span){middle - half, middle + half};
 }
 
-static void cover_with_region(float *coverage, const gb_selection *selection, const gpublur_region *region,
-                              gb_span columns, int y) {
-    const gb_rectangle box = box_of(region);
-    const int border = (int)selection->feather;
-    if (y < box.rows.first - border || y >= box.rows.end + border)
-        return;
-    for (int x = gb_max(box.columns.first - border, columns.first);
-         x < gb_min(box.columns.end + border, columns.end); x++) {
-        if (!selection->ellipses && border == 0) {
-            coverage[x - columns.first] = 1;
+static bool reaches(const gb_shape *shape, const gb_covered_row *row) {
+    return comes_within(shape->box, (int)row->feather, (gb_rectangle){row->columns, {row->y, row->y + 1}});
+}
+
+/* The row first notes where cores begin and end, so that regions which overlap cost no more than their union.
+ */
+static void cover_with_cores(const gb_covered_row *row, const gb_selection *selection) {
+    const int width = gb_span_size(row->columns);
+    for (const gb_shape *shape = selection->shapes; shape < selection->shapes + selection->shape_count;
+         shape++) {
+        if (shape->polygon || !reaches(shape, row))
             continue;
-        }
-        const double distance = (selection->ellipses ? distance_from_ellipse : distance_from_box)(box, x, y);
-        coverage[x - columns.first] =
-            fmaxf(coverage[x - columns.first], distance == 0 ? 1 : coverage_at(distance, selection->feather));
+        const gb_span core = core_of(shape->box, selection->ellipses, row->y);
+        if (core.first < row->columns.end)
+            row->coverage[gb_max(core.first - row->columns.first, 0)] += 1;
+        if (core.end < row->columns.end)
+            row->coverage[gb_max(core.end - row->columns.first, 0)] -= 1;
+    }
+    for (int x = 0, depth = 0; x < width; x++) {
+        depth += (int)row->coverage[x];
+        row->coverage[x] = depth > 0 ? 1 : 0;
+    }
+}
+
+/* Outwards from the core, until the coverage ends. */
+static void cover_with_rim(const gb_covered_row *row, gb_rectangle box, bool is_ellipse) {
+    double (*const distance)(gb_rectangle, int, int) =
+        is_ellipse ? distance_from_ellipse : gb_distance_from_box;
+    const gb_span core = core_of(box, is_ellipse, row->y);
+    int x = gb_min(core.first, row->columns.end) - 1;
+    while (x >= row->columns.first && gb_cover_at_distance(row, x, distance(box, x, row->y)))
+        x--;
+    x = gb_max(core.end, row->columns.first);
+    while (x < row->columns.end && gb_cover_at_distance(row, x, distance(box, x, row->y)))
+        x++;
+}
+
+static void cover_with_shapes(const gb_covered_row *row, const gb_selection *selection) {
+    memset(row->coverage, 0, (size_t)gb_span_size(row->columns) * sizeof *row->coverage);
+    cover_with_cores(row, selection);
+    for (const gb_shape *shape = selection->shapes; shape < selection->shapes + selection->shape_count;
+         shape++) {
+        if (shape->polygon && reaches(shape, row))
+            gb_cover_with_polygon(row, shape);
+        else if ((selection->ellipses || row->feather >= 1) && reaches(shape, row))
+            cover_with_rim(row, shape->box, selection->ellipses);
     }
 }
 
@@ -115,71 +158,10 @@ static void cover_with_mask(float *coverage, const gpublur_image *mask, gb_span 
 }
 
 void gb_cover_row(float *coverage, const gb_selection *selection, gb_span columns, int y) {
-    memset(coverage, 0, (size_t)gb_span_size(columns) * sizeof *coverage);
     if (selection->mask.pixels)
         cover_with_mask(coverage, &selection->mask, columns, y);
-    for (int i = 0; i < selection->region_count; i++)
-        cover_with_region(coverage, selection, &selection->regions[i], columns, y);
+    else
+        cover_with_shapes(&(gb_covered_row){coverage, columns, y, selection->feather}, selection);
     for (int x = 0; selection->inverted && x < gb_span_size(columns); x++)
         coverage[x] = 1 - coverage[x];
-}
-
-gb_selection gb_selection_near(const gb_selection *selection, gb_rectangle area, gpublur_region *room) {
-    const double border = selection->feather + 1;
-    gb_selection near = *selection;
-    near.regions = room;
-    near.region_count = 0;
-    for (int i = 0; i < selection->region_count; i++) {
-        const gpublur_region *r = &selection->regions[i];
-        if (r->x - border < area.columns.end && r->x + r->width + border > area.columns.first &&
-            r->y - border < area.rows.end && r->y + r->height + border > area.rows.first)
-            room[near.region_count++] = *r;
-    }
-    return near;
-}
-
-/* ---- Patches ---- */
-
-static bool spans_meet(gb_span a, gb_span b) {
-    return a.first <= b.end && b.first <= a.end;
-}
-
-static gb_span join_spans(gb_span a, gb_span b) {
-    return (gb_span){gb_min(a.first, b.first), gb_max(a.end, b.end)};
-}
-
-/* Those before `apart` meet no other of them. Each further one swallows what it meets among them, and then
- * looks again. */
-int gb_join_patches(gb_patch *patches, int count) {
-    int apart = 0;
-    for (int next = 0; next < count; next++) {
-        gb_patch own = patches[next];
-        for (int i = 0; i < apart; i++) {
-            const gb_patch other = patches[i];
-            if (!spans_meet(own.area.columns, other.area.columns) ||
-                !spans_meet(own.area.rows, other.area.rows))
-                continue;
-            own = (gb_patch){{join_spans(own.area.columns, other.area.columns),
-                              join_spans(own.area.rows, other.area.rows)},
-                             fmax(own.scale, other.scale)};
-            patches[i] = patches[--apart];
-            i = -1;
-        }
-        patches[apart++] = own;
-    }
-    return apart;
-}
-
-int gb_find_patches(gb_patch *patches, const gb_selection *selection) {
-    const bool everywhere = gb_selection_is_everywhere(selection);
-    const gb_rectangle whole = {{0, selection->width}, {0, selection->height}};
-    const int border = (int)selection->feather;
-    patches[0] = (gb_patch){whole, 1};
-    for (int i = 0; i < selection->region_count; i++) {
-        const gpublur_region *region = &selection->regions[i];
-        patches[i] =
-            (gb_patch){everywhere ? whole : gb_grow_rectangle(box_of(region), border, border, selection),
-                       region->scale > 0 ? region->scale : 1};
-    }
-    return gb_join_patches(patches, gb_max(selection->region_count, everywhere));
 }

@@ -11,10 +11,12 @@ static const char *const ALPHA_NAMES[] = {"weighted", "independent", NULL};
 
 void gb_command_free(gb_command *command) {
     free(command->boxes.regions);
+    free((void *)command->job.regions.mask_values.list);
     free(command->kernel.source);
 }
 
-static const char *const SHAPE_NAMES[] = {"rect", "ellipse", NULL};
+static const char *const SHAPE_NAMES[] = {"rect", "ellipse", "outline", NULL};
+static const char *const ORIGIN_NAMES[] = {"corner", "center", NULL};
 static const char *const CODEC_NAMES[] = {"cpu", "gpu", NULL};
 static const char *const DEPTH_NAMES[] = {"8", "16", NULL};
 
@@ -26,6 +28,7 @@ static const char *const DEPTH_NAMES[] = {"8", "16", NULL};
 CHOICES(edge_choice, EDGE_NAMES)
 CHOICES(alpha_choice, ALPHA_NAMES)
 CHOICES(shape_choice, SHAPE_NAMES)
+CHOICES(origin_choice, ORIGIN_NAMES)
 CHOICES(codec_choice, CODEC_NAMES)
 CHOICES(depth_choice, DEPTH_NAMES)
 
@@ -97,6 +100,8 @@ NUMBER_SETTER(set_range, job.filter.range, GB_MIN_RANGE, GB_MAX_RANGE)
 NUMBER_SETTER(set_angle, job.filter.angle, -360, 360)
 
 SWITCH_SETTER(set_invert, job.regions.inverted = true)
+SWITCH_SETTER(set_require_regions, job.regions.are_required = true)
+SWITCH_SETTER(set_dry_run, job.is_dry_run = true)
 SWITCH_SETTER(set_parents, batch.keeps_parents = true)
 SWITCH_SETTER(set_linear, job.filter.flags |= GPUBLUR_LINEAR)
 SWITCH_SETTER(set_first_frame, job.read.first_frame_only = true)
@@ -117,6 +122,7 @@ SWITCH_SETTER(set_help, action = GB_ACTION_HELP)
 SWITCH_SETTER(set_version, action = GB_ACTION_VERSION)
 
 INTEGER_SETTER(set_passes, uint32_t, job.filter.passes, 1, GPUBLUR_MAX_PASSES)
+INTEGER_SETTER(set_hold, int, job.regions.hold, 0, 1000000)
 INTEGER_SETTER(set_device, int32_t, options.device, 0, 1023)
 INTEGER_SETTER(set_threads, int, job.threads, 1, GPUBLUR_MAX_THREADS)
 INTEGER_SETTER(set_quality, int, job.write.quality, 1, 100)
@@ -172,11 +178,43 @@ static bool set_only_path(const char **path, const char *value, gb_error *error)
 }
 
 SETTER(set_regions) {
-    return set_only_path(&command->boxes.table_path, value, error);
+    return set_only_path(&command->boxes.labels_path, value, error);
 }
 
 SETTER(set_mask) {
     return set_only_path(&command->boxes.mask_path, value, error);
+}
+
+SETTER(set_masks) {
+    return set_only_path(&command->boxes.masks_path, value, error);
+}
+
+SETTER(set_report) {
+    return set_only_path(&command->report_path, value, error);
+}
+
+/* A second list that replaced the first would leave its classes visible. */
+SETTER(set_class) {
+    return set_only_path(&command->boxes.labels.classes, value, error) && gb_check_classes(value, error);
+}
+
+SETTER(set_mask_values) {
+    gb_mask_values *values = &command->job.regions.mask_values;
+    return gb_mask_holds_labels(values) ? gb_fail_file(error, "there can be only one; join them with commas")
+                                        : gb_parse_mask_values(value, values, error);
+}
+
+SETTER(set_min_score) {
+    command->boxes.labels.has_min_score = true;
+    return gb_parse_number(value, 0, 100, &command->boxes.labels.min_score, error);
+}
+
+SETTER(set_box_origin) {
+    int32_t centre = 0;
+    const bool valid = gb_parse_choice(value, ORIGIN_NAMES, &centre, error);
+    command->boxes.has_origin = true;
+    command->boxes.labels.from_centres = centre;
+    return valid;
 }
 
 SETTER(set_kernel) {
@@ -192,10 +230,10 @@ SETTER(add_definition) {
 }
 
 SETTER(set_shape) {
-    int32_t ellipse = 0;
-    const bool valid = gb_parse_choice(value, SHAPE_NAMES, &ellipse, error);
-    command->boxes.has_shape = true;
-    command->job.regions.ellipses = ellipse;
+    int32_t index = 0;
+    const bool valid = gb_parse_choice(value, SHAPE_NAMES, &index, error);
+    command->boxes.labels.shape = GB_RECTANGLES + index;
+    command->job.regions.ellipses = command->boxes.labels.shape == GB_ELLIPSES;
     return valid;
 }
 
@@ -311,12 +349,24 @@ const gb_option gb_options[] = {
     {NULL, 0, "check", NULL, "only compile it; this needs no GPU", .set = set_check},
 
     {"Regions", 0, "region", "WxH+X+Y", "filter only here; repeatable; also 'X,Y WxH'", .set = add_region},
-    {NULL, 0, "regions", "FILE", "CSV with x,y,w,h or x1,y1,x2,y2, and perhaps file", .set = set_regions},
-    {NULL, 0, "shape", "NAME", "rect (default) or ellipse", .set = set_shape, .choice = shape_choice},
+    {NULL, 0, "regions", "PATH", "a file or folder of labels: CSV, COCO, YOLO, LabelMe\nor Pascal VOC",
+     .set = set_regions},
+    {NULL, 0, "class", "A,B", "only labels with these names or numbers", .set = set_class},
+    {NULL, 0, "min-score", "S", "only labels with at least this score", .set = set_min_score},
+    {NULL, 0, "box-origin", "NAME", "a CSV's x,y is the box's corner (default) or center",
+     .set = set_box_origin, .choice = origin_choice},
+    {NULL, 0, "hold", "N", "in video, also cover N frames before and after", .set = set_hold},
+    {NULL, 0, "shape", "NAME",
+     "rect, ellipse, or outline for COCO's polygons and\nmasks (default: as labelled, and COCO's boxes)",
+     .set = set_shape, .choice = shape_choice},
     {NULL, 0, "pad", "N[%]", "grow each region on every side", .set = set_pad},
     {NULL, 0, "feather", "N", "a soft border outside each region", .set = set_feather},
     {NULL, 0, "mask", "IMAGE", "white is filtered, black is kept, grey is mixed", .set = set_mask},
+    {NULL, 0, "masks", "DIR", "each image's mask is there, with its path and stem", .set = set_masks},
+    {NULL, 0, "mask-values", "1,5", "a mask holds labels: filter these, or all 'nonzero'",
+     .set = set_mask_values},
     {NULL, 0, "invert", NULL, "swap what is filtered and what is kept", .set = set_invert},
+    {NULL, 0, "require-regions", NULL, "an input that gets no region fails", .set = set_require_regions},
 
     {"Files", 0, "format", "NAME",
      "png, jpeg, webp, tiff, heic, avif, jxl, gif, bmp, exr,\npam, pnm, ppm, pgm, pbm or pfm\n"
@@ -334,6 +384,8 @@ const gb_option gb_options[] = {
     {NULL, 0, "first-frame", NULL, "take the first image of a file that has several", .set = set_first_frame},
     {NULL, 0, "salvage", NULL, "of a damaged file, filter what decodes; grey the rest", .set = set_salvage},
     {NULL, 'n', "no-clobber", NULL, "skip an image whose output exists", .set = set_no_clobber},
+    {NULL, 0, "report", "FILE", "a line of JSON for each input: its fate and regions", .set = set_report},
+    {NULL, 0, "dry-run", NULL, "read labels and headers, check, and write no image", .set = set_dry_run},
 
     {"Batches and streams", 'o', "output", "DIR", "put the results into DIR, and keep folders' trees",
      .set = set_output},

@@ -28,8 +28,9 @@ typedef struct gb_batch_settings {
 typedef struct gb_box_options {
     gpublur_region *regions; /* of --region */
     size_t count;
-    const char *table_path, *mask_path;
-    bool has_shape, has_pad, has_feather;
+    const char *labels_path, *mask_path, *masks_path;
+    gb_label_options labels;
+    bool has_pad, has_feather, has_origin;
 } gb_box_options;
 
 enum {
@@ -50,6 +51,7 @@ typedef struct gb_command {
     gb_batch_settings batch;
     gb_box_options boxes;
     gb_kernel_options kernel;
+    const char *report_path;
     unsigned given; /* the GB_TAKES_ bits of the options that were given */
     bool has_backend, has_filter, has_no_amount, has_no_room_for_gpu;
     bool gpu_codec, stats, verbose, quiet, json;
@@ -68,7 +70,7 @@ typedef struct gb_option {
 } gb_option;
 
 enum {
-    GB_MAX_OPTIONS = 64
+    GB_MAX_OPTIONS = 96
 };
 
 /* Ends with an entry that has no name. */

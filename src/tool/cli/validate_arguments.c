@@ -30,6 +30,10 @@ static bool read_environment(gb_command *command) {
 static bool check_filtering(const gb_command *command) {
     if (command->json)
         return gb_usage_error("--json is for --bench and --doctor; --stats gives a run's timings as JSON");
+    const char *extension = command->report_path ? gb_extension_of(command->report_path) : NULL;
+    if (extension && gb_format_named(extension))
+        return gb_usage_error("--report %s: that is an image's name, and the report is lines of JSON",
+                              command->report_path);
     if (gb_lacks_radius(command))
         return gb_usage_error(
             "give the size of the filter with -r, as in: gpublur in.png out.png -r 8; see --help");
@@ -73,14 +77,18 @@ static bool validate_one_image(gb_command *command, const char *input, const cha
     if (batch->list_path || batch->nul_separated || batch->has_shard || batch->keeps_parents)
         return gb_usage_error(
             "--files-from, -0, --parents and --shard are for many files; give their folder with -o DIR");
-    if (is_standard(input) + reads_standard(command->boxes.table_path) +
+    if (is_standard(input) + reads_standard(command->boxes.labels_path) +
             reads_standard(command->boxes.mask_path) >
         1)
         return gb_usage_error(
             "standard input can hold the image or its regions, but not both; name a file for one");
     if (is_standard(input) && gb_is_terminal(GB_STANDARD_INPUT))
         return gb_usage_error("name an input file, or pipe an image in; see --help");
-    if (is_standard(output) && gb_is_terminal(GB_STANDARD_OUTPUT))
+    const bool writes_standard = is_standard(output) && !command->job.is_dry_run;
+    if (writes_standard && reads_standard(command->report_path))
+        return gb_usage_error(
+            "standard output can take the image or the report, but not both; name a file for one");
+    if (writes_standard && gb_is_terminal(GB_STANDARD_OUTPUT))
         return gb_usage_error("will not write an image to the terminal; name an output file, or redirect");
     return choose_format(&command->job);
 }
@@ -111,7 +119,7 @@ static bool validate_batch(gb_command *command, char **names, int name_count) {
                               batch->folder);
     if (batch->nul_separated && !batch->list_path)
         return gb_usage_error("-0 is for --files-from");
-    if (reads_standard(batch->list_path) + reads_standard(command->boxes.table_path) +
+    if (reads_standard(batch->list_path) + reads_standard(command->boxes.labels_path) +
             reads_standard(command->boxes.mask_path) >
         1)
         return gb_usage_error(
@@ -139,6 +147,8 @@ static bool validate_bench(gb_command *command, char **names, int name_count) {
 bool gb_validate_arguments(gb_command *command, char **names, int name_count) {
     if (!read_environment(command) || !gb_check_filter(command))
         return false;
+    if (command->action != GB_ACTION_FILTER && (command->report_path || command->job.is_dry_run))
+        return gb_usage_error("--report and --dry-run are for filtering files");
     if (command->action == GB_ACTION_BENCH)
         return validate_bench(command, names, name_count);
     if (command->action == GB_ACTION_DOCTOR || command->action == GB_ACTION_CHECK)

@@ -195,3 +195,34 @@ bool gb_parse_choice(const char *text, const char *const *choices, int32_t *inde
     }
     return refuse(error, "it must be %s", list);
 }
+
+bool gb_check_classes(const char *text, gb_error *error) {
+    int commas = 0;
+    for (const char *c = text; *c; c++)
+        commas += *c == ',';
+    return (text[strspn(text, ", ")] && commas < GB_MAX_CLASSES) ||
+           gb_fail_file(error, "it must be 1 to %d names or numbers, with commas between", GB_MAX_CLASSES);
+}
+
+bool gb_parse_mask_values(const char *text, gb_mask_values *values, gb_error *error) {
+    values->all_but_zero = strcmp(text, "nonzero") == 0;
+    if (values->all_but_zero)
+        return true;
+    gb_array list = {0};
+    for (const char *next = text; next && !error->status;
+         next = strchr(next, ',') ? strchr(next, ',') + 1 : NULL) {
+        char word[16];
+        uint64_t value;
+        next += strspn(next, " ");
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(next, ","), next);
+        if (gb_parse_integer(word, 0, GB_MAX_MASK_VALUE, &value, &(gb_error){0}))
+            gb_array_append(&list, &value, sizeof value, 1, error);
+        else
+            gb_error_set(error, GPUBLUR_ERROR_INVALID,
+                         "it must be nonzero, or whole numbers from 0 to %d with commas between",
+                         GB_MAX_MASK_VALUE);
+    }
+    gb_array_sort(&list, sizeof(uint64_t));
+    *values = (gb_mask_values){list.items, .count = list.count};
+    return !error->status;
+}

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "tool/labels/regions.h"
 
 bool gb_parse_radius(const char *text, double *radius, gb_error *error);
 /* Pixels, as a radius, or a percentage, which becomes a share of 1. */
@@ -20,6 +21,12 @@ bool gb_parse_region(const char *text, gpublur_region *region, gb_error *error);
 
 /* A name, or RGB, RRGGBB or RRGGBBAA in hexadecimal, perhaps after a #. */
 bool gb_parse_colour(const char *text, float colour[4], gb_error *error);
+
+/* Names with commas between. */
+bool gb_check_classes(const char *text, gb_error *error);
+
+/* Whole numbers with commas between, or "nonzero". Free the list even if this fails. */
+bool gb_parse_mask_values(const char *text, gb_mask_values *values, gb_error *error);
 
 /* NAME, or NAME=VALUE on one line. */
 bool gb_check_definition(const char *text, gb_error *error);

@@ -9,8 +9,9 @@
 #include "tool/cli/messages.h"
 #include "tool/commands/actions.h"
 #include "tool/commands/batch_progress.h"
-#include "tool/commands/boxes.h"
 #include "tool/commands/limits.h"
+#include "tool/commands/regions.h"
+#include "tool/commands/report.h"
 #include "tool/commands/workers.h"
 #include "tool/io/paths.h"
 #include "tool/jobs/batch/gather.h"
@@ -22,7 +23,8 @@ typedef struct batch {
     gb_workload workload;
     gb_gathering inputs;
     gb_naming naming;
-    gb_boxes boxes;
+    gb_regions regions;
+    gb_report report;
     gb_workers workers;
     gb_budget budget;
     gb_batch_progress progress;
@@ -50,14 +52,16 @@ static int gather_from_list(batch *b, const char *path) {
 static int gather(batch *b) {
     const gb_batch_settings *settings = &b->command->batch;
     gb_error error = {0};
-    if (!gb_make_folder(settings->folder, &b->inputs.output_folder, &error))
+    if (b->job.is_dry_run)
+        b->inputs.output_folder = gb_look_at(settings->folder).identity;
+    else if (!gb_make_folder(settings->folder, &b->inputs.output_folder, &error))
         return gb_report_failure(settings->folder, &error);
     int status = settings->list_path ? gather_from_list(b, settings->list_path) : GB_EXIT_OK;
     for (int i = 0; status == GB_EXIT_OK && i < settings->name_count; i++)
         status = gather_name(b, settings->names[i]);
     if (status == GB_EXIT_OK && !gb_naming_prepare(&b->naming, &b->inputs.list, &error))
         return gb_report_failure(settings->folder, &error);
-    return status == GB_EXIT_OK ? gb_boxes_match(&b->boxes, &b->inputs.list) : status;
+    return status == GB_EXIT_OK ? gb_regions_match(&b->regions, &b->inputs.list) : status;
 }
 
 /* ---- Running them ---- */
@@ -90,7 +94,7 @@ static int count_threads(const batch *b, const gb_entry *entry, double share_of_
 static void run_image(batch *b, int index, int worker) {
     const gb_entry *entry = b->inputs.list.entries[index];
     const double start = gb_now_ms();
-    char path[GB_PATH_MAX];
+    char path[GB_PATH_MAX] = "";
     gb_file_job job = b->job;
     job.input_path = strcmp(entry->path, "-") == 0 ? "./-" : entry->path;
     job.output_path = path;
@@ -98,14 +102,16 @@ static void run_image(batch *b, int index, int worker) {
     job.read.meter = b->progress.on_terminal ? &b->workload.loads[worker].meter : NULL;
     gb_file_result result = {0};
     const bool due = is_due(b, index, path, &result.error);
-    if (due && gb_boxes_give(&b->boxes, entry, &job, &result.error)) {
+    /* A file that is passed over has its regions in the report too. */
+    if (gb_regions_give(&b->regions, entry, &job, due ? &result.error : &(gb_error){0}) && due) {
         job.threads = count_threads(b, entry, gb_workload_begin(&b->workload, worker, entry));
         gb_workers_run(&b->workers, worker, job, &result);
         gb_workload_end(&b->workload, worker);
     } else {
         gb_workload_drop(&b->workload, entry);
     }
-    free((void *)job.regions.regions);
+    gb_report_add(&b->report, &job, &result, !due);
+    free(job.regions.labels);
     if (due || result.error.status)
         gb_batch_progress_report(&b->progress, &job, &result, gb_now_ms() - start);
     else
@@ -123,6 +129,9 @@ static void run_entry(void *argument, int index, int worker) {
     }
     gb_workload_drop(&b->workload, entry);
     gb_batch_progress_count(&b->progress, GB_NO_IMAGE);
+    if (b->report.stream)
+        gb_report_add(&b->report, &(gb_file_job){.input_path = entry->path},
+                      &(gb_file_result){.warning = "it is not an image"}, true);
 }
 
 static void plan_work(batch *b, int workers) {
@@ -131,7 +140,7 @@ static void plan_work(batch *b, int workers) {
         if (is_ours(b, list->entries[i]))
             gb_workload_add(&b->workload, list->entries[i]);
     b->job.other_memory +=
-        b->boxes.memory + gb_list_bytes(list) + b->naming.identity_count * sizeof(gb_entry *);
+        b->regions.memory + gb_list_bytes(list) + b->naming.identity_count * sizeof(gb_entry *);
     b->job.budget = &b->budget;
     gb_plan_budget(&b->budget, &b->job, workers);
 }
@@ -167,15 +176,17 @@ int gb_filter_batch(const gb_command *command) {
                .job = command->job};
     gb_guard_against_signals();
     gb_batch_progress_open(&b.progress, command);
-    int status = gb_boxes_load(&b.boxes, command);
+    int status = gb_report_open(&b.report, command->report_path);
+    if (status == GB_EXIT_OK)
+        status = gb_regions_load(&b.regions, command);
     if (status == GB_EXIT_OK)
         status = gather(&b);
     if (status == GB_EXIT_OK)
         status = run_all(&b);
     gb_progress_stop(&b.progress.bar);
     gb_workload_close(&b.workload);
-    gb_boxes_free(&b.boxes);
+    gb_regions_free(&b.regions);
     gb_naming_free(&b.naming);
     gb_list_free(&b.inputs.list);
-    return status;
+    return gb_report_close(&b.report, status);
 }

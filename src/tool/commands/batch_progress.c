@@ -63,8 +63,9 @@ int gb_batch_progress_end(gb_batch_progress *progress) {
     char summary[320] = "";
     gb_progress_stop(&progress->bar);
     if (progress->on_terminal || (progress->command->verbose && !progress->command->quiet)) {
-        snprintf(summary, sizeof summary, "%zu written in %.1f s (%.1f images/s)", counts[GB_WRITTEN],
-                 seconds, (double)counts[GB_WRITTEN] / seconds);
+        snprintf(summary, sizeof summary, "%zu %s in %.1f s (%.1f images/s)", counts[GB_WRITTEN],
+                 progress->command->job.is_dry_run ? "checked" : "written", seconds,
+                 (double)counts[GB_WRITTEN] / seconds);
         add_count(summary, sizeof summary, counts[GB_FAILED], "failed");
         add_count(summary, sizeof summary, counts[GB_KEPT], "already there");
     }

@@ -5,22 +5,22 @@
 #include "tool/cli/messages.h"
 #include "tool/cli/progress.h"
 #include "tool/commands/actions.h"
-#include "tool/commands/boxes.h"
 #include "tool/commands/limits.h"
 #include "tool/commands/outcome.h"
+#include "tool/commands/regions.h"
+#include "tool/commands/report.h"
 #include "tool/commands/workers.h"
 #include "tool/jobs/batch/gather.h"
 
-/* The input is matched as a list of one. */
-static int find_regions(gb_boxes *boxes, gb_file_job *job) {
+/* The input is matched as a list of one. A failure of its own goes to the result. */
+static int find_regions(gb_regions *regions, gb_file_job *job, gb_file_result *result) {
     gb_gathering input = {0};
-    gb_error error = {0};
     int status = GB_EXIT_OK;
-    if (gb_gather_file(&input, job->input_path, &error) &&
-        (status = gb_boxes_match(boxes, &input.list)) == GB_EXIT_OK)
-        gb_boxes_give(boxes, input.list.entries[0], job, &error);
+    if (gb_gather_file(&input, job->input_path, &result->error) &&
+        (status = gb_regions_match(regions, &input.list)) == GB_EXIT_OK)
+        gb_regions_give(regions, input.list.entries[0], job, &result->error);
     gb_list_free(&input.list);
-    return error.status ? gb_report_failure(gb_input_name(job->input_path), &error) : status;
+    return status;
 }
 
 static gb_standing find_standing(void *argument) {
@@ -33,38 +33,53 @@ static gb_standing find_standing(void *argument) {
     return now;
 }
 
-static int run(const gb_command *command, gb_file_job job, double start_ms) {
+/* Unless this fails, the result is still to be told. */
+static int run(const gb_command *command, gb_file_job job, gb_file_result *result) {
     gb_budget budget;
     gb_plan_budget(&budget, &job, 1);
     gb_workers workers;
-    int status = gb_workers_open(&workers, command, 1);
-    if (status == GB_EXIT_OK) {
-        gb_file_result result;
-        gb_workers_run(&workers, 0, job, &result);
-        status = gb_report_outcome(command, &job, &result, gb_now_ms() - start_ms);
-    }
+    const int status = gb_workers_open(&workers, command, 1);
+    if (status == GB_EXIT_OK)
+        gb_workers_run(&workers, 0, job, result);
     gb_workers_close(&workers);
+    return status;
+}
+
+static int filter(const gb_command *command, gb_file_job job, bool is_skipped, gb_report *report,
+                  double start_ms) {
+    gb_file_result result = {0};
+    gb_regions regions;
+    int status = gb_regions_load(&regions, command);
+    job.other_memory += regions.memory;
+    if (status == GB_EXIT_OK && job.regions.active)
+        status = find_regions(&regions, &job, &result);
+    if (status == GB_EXIT_OK && !result.error.status && !is_skipped)
+        status = run(command, job, &result);
+    if (status == GB_EXIT_OK) {
+        gb_report_add(report, &job, &result, is_skipped);
+        status = is_skipped && !result.error.status
+                     ? GB_EXIT_OK
+                     : gb_report_outcome(command, &job, &result, gb_now_ms() - start_ms);
+    }
+    free(job.regions.labels);
+    gb_regions_free(&regions);
     return status;
 }
 
 int gb_filter_one_image(const gb_command *command) {
     const double start_ms = gb_now_ms();
     gb_file_job job = command->job;
-    if (gb_is_skipped(command, job.output_path))
+    const bool is_skipped = gb_is_skipped(command, job.output_path);
+    if (is_skipped && !command->report_path)
         return GB_EXIT_OK;
     gb_guard_against_signals();
     gb_meter meter = {0};
     gb_progress_bar bar;
     job.read.meter = gb_progress_start(&bar, command->quiet, find_standing, &meter) ? &meter : NULL;
-    gb_boxes boxes;
-    int status = gb_boxes_load(&boxes, command);
-    job.other_memory += boxes.memory;
-    if (status == GB_EXIT_OK && job.regions.active)
-        status = find_regions(&boxes, &job);
+    gb_report report;
+    int status = gb_report_open(&report, command->report_path);
     if (status == GB_EXIT_OK)
-        status = run(command, job, start_ms);
+        status = filter(command, job, is_skipped, &report, start_ms);
     gb_progress_stop(&bar);
-    free((void *)job.regions.regions);
-    gb_boxes_free(&boxes);
-    return status;
+    return gb_report_close(&report, status);
 }

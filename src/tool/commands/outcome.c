@@ -71,6 +71,8 @@ int gb_report_outcome(const gb_command *command, const gb_file_job *job, const g
         return GB_EXIT_OK;
     if (result->warning[0] && !command->quiet)
         gb_say("%s: warning: %s", gb_output_name(job->output_path), result->warning);
+    if (job->is_dry_run)
+        return GB_EXIT_OK;
     if (command->verbose && !command->quiet)
         explain_backend(command, gb_input_name(job->input_path), &result->statistics);
     if (command->stats)

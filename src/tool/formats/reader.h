@@ -15,8 +15,9 @@ typedef struct gb_read_settings {
     int max_scans;
     int threads; /* for a decoder that has its own; 0 is 1 */
     bool first_frame_only;
-    bool salvage;    /* damaged pixels are a warning, and grey */
-    gb_meter *meter; /* may be NULL */
+    bool keeps_indices; /* an index into a palette, or a grey of few bits, is given as its number */
+    bool salvage;       /* damaged pixels are a warning, and grey */
+    gb_meter *meter;    /* may be NULL */
 } gb_read_settings;
 
 typedef struct gb_rows {

@@ -31,6 +31,10 @@ size_t gb_storage_bytes(gb_storage storage) {
     return KINDS[storage].bytes;
 }
 
+double gb_storage_scale(gb_storage storage) {
+    return KINDS[storage].scale;
+}
+
 GB_INLINE double load(gb_samples samples, size_t index, gb_storage storage) {
     sample s;
     memcpy(&s, (char *)samples.first + index * samples.step * KINDS[storage].bytes, KINDS[storage].bytes);

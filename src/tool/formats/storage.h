@@ -10,6 +10,9 @@
 /* With GB_AS_FILTERED, the samples are floats already. */
 size_t gb_storage_bytes(gb_storage storage);
 
+/* What a float of 1 stands for. */
+double gb_storage_scale(gb_storage storage);
+
 /* Samples that lie `step` of their own kind apart. They need no alignment. */
 typedef struct gb_samples {
     void *first;

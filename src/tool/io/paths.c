@@ -22,3 +22,15 @@ bool gb_make_folder(const char *path, uint64_t *identity, gb_error *error) {
     *identity = folder.identity;
     return folder.kind == GB_FOLDER || gb_fail_file(error, "is not a folder");
 }
+
+size_t gb_stem_length(const char *path) {
+    const char *extension = gb_extension_of(path);
+    return extension ? (size_t)(extension - 1 - path) : strlen(path);
+}
+
+size_t gb_length_without_slashes(const char *path) {
+    size_t length = strlen(path);
+    while (length > 0 && path[length - 1] == '/')
+        length--;
+    return length;
+}

@@ -99,6 +99,7 @@ static bool weigh_later_frames(gb_running_job *run, uint64_t *most) {
     while (reader->decoder->has_frame_headers && !run->job->read.first_frame_only &&
            gb_reader_has_more(reader)) {
         uint64_t needed;
+        run->frame++;
         if (!gb_reader_next_frame(reader) || !gb_open_frame(run) || !choose_route(run, false) ||
             !weigh_frame(run, &needed))
             return false;
@@ -109,7 +110,7 @@ static bool weigh_later_frames(gb_running_job *run, uint64_t *most) {
 
 static bool claim_frame(gb_running_job *run, uint64_t held) {
     uint64_t needed;
-    return choose_route(run, true) && weigh_frame(run, &needed) &&
+    return choose_route(run, !run->job->is_dry_run) && weigh_frame(run, &needed) &&
            (gb_job_has_room(run, needed + held) || weigh_later_frames(run, &needed)) &&
            gb_job_claims_memory(run, needed + held);
 }
@@ -171,12 +172,27 @@ static void note_losses(gb_running_job *run) {
                  "a display window (the data window is written)");
 }
 
+/* A Netpbm image is the first of a stream if enough follows it to be another. */
+static bool is_still(gb_running_job *run) {
+    const gb_reader *reader = &run->source.reader;
+    const gb_region_settings *regions = &run->job->regions;
+    const bool names_frames = regions->count > 0 && (regions->labels[0]->frame != GB_EVERY_FRAME ||
+                                                     gb_regions_name_frames(regions));
+    char next[4];
+    return reader->frame_count == 1 &&
+           !(names_frames && reader->may_have_more &&
+             gb_input_look_ahead(reader->input, gb_picture_bytes(&reader->picture), next, sizeof next) ==
+                 sizeof next);
+}
+
 static bool run_frame(gb_running_job *run, int index, bool may_use_gpu_codec) {
     const gb_input *input = &run->source.input;
     begin_progress(run, index);
+    run->frame = index == 0 && is_still(run) ? GB_STILL : index;
     if (!gb_open_frame(run) ||
         !claim_frame(run, may_use_gpu_codec && !gb_input_is_pipe(input) ? 2 * input->end : 0) ||
-        !filter_frame(run, may_use_gpu_codec))
+        (index == 0 && !gb_job_counts_regions(run)) ||
+        !(run->job->is_dry_run || filter_frame(run, may_use_gpu_codec)))
         return false;
     const gb_picture *picture = &run->writer.picture;
     gb_job_warns(run, gb_exif_tags_lost(picture->exif));
@@ -193,9 +209,11 @@ static bool run_frame(gb_running_job *run, int index, bool may_use_gpu_codec) {
 static bool run_frames(gb_running_job *run, bool may_use_gpu_codec) {
     gb_reader *reader = &run->source.reader;
     for (int index = 0; run_frame(run, index, may_use_gpu_codec); index++) {
+        if (run->job->is_dry_run)
+            return reader->may_have_more || gb_job_saw_frames(run, reader->frame_count);
         /* Looking for more also checks what follows the frame. */
         if (!gb_reader_has_more(reader) || run->job->read.first_frame_only)
-            return !has_failed(run);
+            return !has_failed(run) && gb_job_saw_frames(run, index + 1);
         if (!holds_more_frames(run))
             break;
         if (!gb_reader_next_frame(reader))
@@ -236,7 +254,7 @@ static bool run_image(gb_running_job *run) {
         return false;
     describe_losses(run);
     const gb_encoder *encoder = run->writer.format->encoder;
-    return !encoder->finish || encoder->finish(&run->writer);
+    return run->job->is_dry_run || !encoder->finish || encoder->finish(&run->writer);
 }
 
 static bool is_video(gb_running_job *run) {
@@ -259,12 +277,15 @@ bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_r
     gb_running_job *run = calloc(1, sizeof *run);
     if (!run)
         return gb_fail_memory(&result->error);
-    run->job = job;
+    gb_file_job own = *job;
+    own.regions.mask = job->regions.mask_path ? &run->own_mask.mask : job->regions.mask;
+    run->job = &own;
     run->context = context;
     run->result = result;
     gpublur_set_progress(context, job->read.meter ? gb_meter_follow_library : NULL, job->read.meter);
     const bool done = gb_source_open(&run->source, job->input_path, &run->input_error) &&
-                      (is_video(run) ? gb_run_video : run_image)(run) && gb_output_commit(&run->output);
+                      gb_job_opens_mask(run) && (is_video(run) ? gb_run_video : run_image)(run) &&
+                      (job->is_dry_run || gb_output_commit(&run->output));
     if (!done)
         describe_failure(run, result);
     result->was_dropped = run->output.was_dropped;
@@ -273,6 +294,7 @@ bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_r
     gb_recolouring_free(&run->conversion.colour);
     gb_output_close(&run->output);
     gb_source_close(&run->source);
+    gb_mask_file_close(&run->own_mask);
     if (job->budget && result->memory > job->budget->kept_by_each)
         gpublur_trim(context);
     gb_job_releases_memory(run);

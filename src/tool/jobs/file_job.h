@@ -22,6 +22,7 @@ typedef struct gb_file_job {
     const gb_format *format; /* NULL: the input's */
     gb_conversion_settings conversion;
     gb_write_settings write;
+    bool is_dry_run;     /* it ends once the first frame's header has passed, and writes nothing */
     bool makes_folders;  /* those that lead to the output */
     bool keeps_existing; /* an output that is there by the end is not replaced */
     int threads;
@@ -34,11 +35,17 @@ typedef struct gb_file_result {
     bool output_at_fault; /* the error is about the output file, not the input */
     bool reader_left;     /* the error is that a pipe was closed */
     int width, height;
+    size_t regions;   /* that it got; a mask is one */
     bool was_dropped; /* for an output that had come to exist */
     uint64_t memory;  /* the most that it was judged to need */
     char warning[2 * GB_WARNINGS_BYTES];
     gb_statistics statistics;
 } gb_file_result;
+
+/* Whether the faintest mask hides all that it covers. */
+static inline bool gb_counts_any_coverage(const gb_file_job *job) {
+    return job->filter.kind == GPUBLUR_REDACT && !job->regions.inverted;
+}
 
 /* The command's defaults, with no paths. */
 gb_file_job gb_default_file_job(void);

@@ -74,7 +74,8 @@ static bool check_options(gb_running_job *run) {
             &run->input_error,
             "its data and display windows begin in different places, so a region could mean either; "
             "give a --mask, or make them one, as with oiiotool --croptofull");
-    return true;
+    const gb_picture shown = gb_upright_picture(picture);
+    return gb_check_regions(&run->job->regions, run->frame, shown.width, shown.height, &run->input_error);
 }
 
 bool gb_open_frame(gb_running_job *run) {

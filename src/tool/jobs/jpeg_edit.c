@@ -16,8 +16,10 @@ typedef struct edit {
     gb_patch *patches;
     uint64_t most_for_a_patch; /* when weighing */
                                /* Of the present patch. */
-    gpublur_region *regions;
-    gb_selection selection;
+    gpublur_region *regions;   /* and after room for those, the bounds of all polygons */
+    gpublur_polygon *polygons;
+    gpublur_point *points;
+    int width;
     gb_mask hidden_units;
     gb_buffer before, after;
     size_t pixel_bytes;
@@ -53,8 +55,7 @@ static bool is_changed(gb_rectangle unit, const void *argument) {
     if (e->filter.kind == GPUBLUR_REDACT)
         return gb_mask_covers(&e->hidden_units, unit.columns.first, unit.rows.first);
     for (int y = unit.rows.first; y < unit.rows.end; y++) {
-        const size_t at =
-            ((size_t)y * (size_t)e->selection.width + (size_t)unit.columns.first) * e->pixel_bytes;
+        const size_t at = ((size_t)y * (size_t)e->width + (size_t)unit.columns.first) * e->pixel_bytes;
         if (memcmp(e->before.data + at, e->after.data + at,
                    (size_t)gb_span_size(unit.columns) * e->pixel_bytes) != 0)
             return true;
@@ -62,19 +63,40 @@ static bool is_changed(gb_rectangle unit, const void *argument) {
     return false;
 }
 
+static bool move_into(gpublur_region *region, gb_rectangle area) {
+    region->x -= area.columns.first;
+    region->y -= area.rows.first;
+    return gb_region_touches(region, gb_span_size(area.columns), gb_span_size(area.rows));
+}
+
+static size_t copy_polygons_within(edit *e, gb_rectangle area) {
+    const gpublur_selection *all = &e->placed.selection;
+    gpublur_point *point = e->points;
+    size_t count = 0;
+    for (size_t i = 0; i < all->polygon_count; i++) {
+        const gpublur_polygon *polygon = &all->polygons[i];
+        gpublur_region bounds = e->regions[all->region_count + i];
+        if (!move_into(&bounds, area))
+            continue;
+        e->polygons[count] = *polygon;
+        e->polygons[count++].points = point;
+        for (const gpublur_point *own = polygon->points; own < polygon->points + polygon->count; own++)
+            *point++ = (gpublur_point){own->x - area.columns.first, own->y - area.rows.first};
+    }
+    return count;
+}
+
 static gpublur_selection select_within(edit *e, gb_rectangle area) {
     gpublur_selection own = e->placed.selection;
     own.regions = e->regions;
     own.region_count = 0;
     for (size_t i = 0; i < e->placed.selection.region_count; i++) {
-        gpublur_region *region = &e->regions[own.region_count];
-        *region = e->placed.regions[i];
-        region->x -= area.columns.first;
-        region->y -= area.rows.first;
-        own.region_count += gb_region_touches(region, gb_span_size(area.columns), gb_span_size(area.rows));
+        e->regions[own.region_count] = e->placed.regions[i];
+        own.region_count += move_into(&e->regions[own.region_count], area);
     }
-    e->selection = gb_selection_of(&own, gb_span_size(area.columns), gb_span_size(area.rows));
-    e->selection.mask = e->placed.mask_image;
+    own.polygons = e->polygons;
+    own.polygon_count = copy_polygons_within(e, area);
+    e->width = gb_span_size(area.columns);
     return own;
 }
 
@@ -113,7 +135,7 @@ static bool edit_patch(edit *e, gb_rectangle area) {
         return false;
     const gpublur_selection selection = select_within(e, area);
     if (e->filter.kind == GPUBLUR_REDACT &&
-        !gb_mask_of_units(&e->hidden_units, &e->selection, gb_jpeg_unit(&part.jpeg, 0),
+        !gb_mask_of_units(&e->hidden_units, &selection, &part, gb_jpeg_unit(&part.jpeg, 0),
                           gb_jpeg_unit(&part.jpeg, 1), 0, &run->filter_error))
         return false;
     gpublur_filter filter = e->filter;
@@ -126,16 +148,27 @@ static bool edit_patch(edit *e, gb_rectangle area) {
            gb_jpeg_blocks_replace(&e->blocks, area, e->after.data, is_changed, e);
 }
 
+static bool make_room(edit *e) {
+    const gpublur_selection *all = &e->placed.selection;
+    const size_t most = all->region_count + all->polygon_count + 1;
+    e->patches = calloc(most, sizeof *e->patches);
+    e->regions = calloc(most, sizeof *e->regions);
+    e->polygons = calloc(most, sizeof *e->polygons);
+    e->points = calloc(e->placed.points.count + 1, sizeof *e->points);
+    if (!e->patches || !e->regions || !e->polygons || !e->points)
+        return gb_fail_memory(&e->run->filter_error);
+    for (size_t i = 0; i < all->polygon_count; i++)
+        e->regions[all->region_count + i] = gb_polygon_bounds(&all->polygons[i]);
+    return true;
+}
+
 static double pixels_in(const gb_patch *patch) {
-    return (double)gb_span_size(patch->area.columns) * gb_span_size(patch->area.rows);
+    return gb_pixels_in(patch->area);
 }
 
 static bool visit_patches(edit *e, bool (*visit)(edit *e, gb_rectangle area)) {
-    const size_t most = e->placed.selection.region_count + 1;
-    e->patches = calloc(most, sizeof *e->patches);
-    e->regions = calloc(most, sizeof *e->regions);
-    if (!e->patches || !e->regions)
-        return gb_fail_memory(&e->run->filter_error);
+    if (!make_room(e))
+        return false;
     const int count = find_patches(e, &e->run->source.picture);
     double pixels = 0, done = 0;
     for (int i = 0; i < count; i++)
@@ -177,6 +210,8 @@ static void begin_edit(edit *e, gb_running_job *run) {
 static void end_edit(edit *e) {
     free(e->patches);
     free(e->regions);
+    free(e->polygons);
+    free(e->points);
     gb_buffer_free(&e->hidden_units.samples);
     gb_buffer_free(&e->before);
     gb_buffer_free(&e->after);

@@ -99,11 +99,13 @@ typedef struct channel_job {
 } channel_job;
 
 /* Nodata becomes 0 in the plane, since even a weight of 0 would not stop a NaN. */
-static void take_channel(channel_job *j, int channel) {
+static bool take_channel(channel_job *j, int channel) {
     const gb_source *source = &j->run->source;
     const gb_picture *picture = &source->as_stored;
-    const gb_selection selection =
-        j->placed ? gb_placed_selection(j->placed, picture->width, picture->height) : (gb_selection){0};
+    gb_selection selection = {0};
+    if (j->placed && !gb_selection_open(&selection, &j->placed->selection, j->placed->selection.mask,
+                                        picture->width, picture->height, &j->run->filter_error))
+        return false;
     float *coverage = (float *)j->coverage.data;
     for (size_t y = 0, i = 0; y < (size_t)picture->height; y++) {
         if (j->placed)
@@ -120,6 +122,8 @@ static void take_channel(channel_job *j, int channel) {
                                       : UINT16_MAX);
         }
     }
+    gb_selection_close(&selection);
+    return true;
 }
 
 static void put_channel(const channel_job *j, int channel, unsigned char *pixels) {
@@ -150,7 +154,8 @@ static bool filter_channel(channel_job *j, int channel, unsigned char *pixels) {
     filter.selection = &selection;
     if (gb_picture_has_alpha(picture) && channel == picture->channels - 1)
         filter.flags &= ~GPUBLUR_LINEAR;
-    take_channel(j, channel);
+    if (!take_channel(j, channel))
+        return false;
     const double share = 1.0 / (picture->channels + picture->extra_count);
     gb_meter_divide_filtering(run->job->read.meter, channel * share, share);
     if (!gb_apply_and_record(run->context, &filter, &from, &to, &run->result->statistics, &run->filter_error))

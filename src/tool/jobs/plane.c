@@ -30,20 +30,24 @@ static gpublur_filter filter_for_frame(const gb_file_job *job, const gb_video *v
     return filter;
 }
 
-static gb_placing placing_on_chroma(const gb_plane_filter *planes, const gb_picture *picture) {
+static gb_placing placing_on_chroma(const gb_plane_filter *planes, const gb_picture *picture, int frame) {
     const gb_video_layout *layout = &planes->video->layout;
-    return (gb_placing){picture, layout->chroma_shift_x, layout->chroma_shift_y,
+    return (gb_placing){picture, layout->chroma_shift_x, layout->chroma_shift_y, frame,
                         .redacts = planes->run->job->filter.kind == GPUBLUR_REDACT};
 }
 
-bool gb_plane_filter_prepare(gb_plane_filter *planes) {
+bool gb_plane_filter_prepare(gb_plane_filter *planes, int frame) {
     const gb_region_settings *regions = &planes->run->job->regions;
     const gb_picture picture = picture_of(planes->video);
     gb_error *error = &planes->run->filter_error;
     planes->filter = filter_for_frame(planes->run->job, planes->video);
-    return !regions->active ||
-           (gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture}, error) &&
-            gb_place_regions(&planes->placed[1], regions, placing_on_chroma(planes, &picture), error));
+    if (!regions->active || (frame > 0 && !gb_regions_name_frames(regions)))
+        return true;
+    gb_placed_free(&planes->placed[0]);
+    gb_placed_free(&planes->placed[1]);
+    return gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture, .frame = frame},
+                            error) &&
+           gb_place_regions(&planes->placed[1], regions, placing_on_chroma(planes, &picture, frame), error);
 }
 
 static bool weighs_by_alpha_plane(const gb_plane_filter *planes) {
@@ -70,7 +74,8 @@ bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed) {
     const bool paints_chroma = filter.kind == GPUBLUR_SOBEL && planes->video->layout.planes > 1;
     *needed = 0;
     if (!(run->job->regions.active
-              ? gb_weigh_selection(run, filter, (gb_placing){.picture = &picture}, &image, &image, needed)
+              ? gb_weigh_selection(run, filter, (gb_placing){.picture = &picture, .frame = GB_STILL}, &image,
+                                   &image, needed)
               : gb_weigh_filter(run, &filter, &image, &image, needed)))
         return false;
     filter.kind = GPUBLUR_REDACT;
@@ -80,7 +85,7 @@ bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed) {
     if (weighs_by_alpha_plane(planes) || (planes->video->layout.yuv && filter.edge == GPUBLUR_EDGE_ZERO))
         *needed += 2 * sizeof(uint16_t) * (first.width + 2ULL) * (first.height + 2ULL);
     *needed += run->job->regions.active
-                   ? gb_placing_memory_needed(&run->job->regions, placing_on_chroma(planes, &picture))
+                   ? gb_placing_memory_needed(&run->job->regions, placing_on_chroma(planes, &picture, 0))
                    : 0;
     return true;
 }

@@ -16,7 +16,8 @@ typedef struct gb_plane_filter {
 /* Beside the frames. */
 bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed);
 
-bool gb_plane_filter_prepare(gb_plane_filter *planes);
+/* For each frame in turn, from 0. */
+bool gb_plane_filter_prepare(gb_plane_filter *planes, int frame);
 bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned char *from_frame,
                      unsigned char *to_frame);
 void gb_plane_filter_free(gb_plane_filter *planes);

@@ -14,6 +14,9 @@ enum {
 /* A copy that a salvage has patched up must never take the place of the original. */
 bool gb_job_opens_output(gb_running_job *run) {
     const gb_file_job *job = run->job;
+    run->output.error = &run->output_error;
+    if (job->is_dry_run)
+        return true;
     const bool opened =
         (!job->makes_folders || gb_make_folders_for(job->output_path, &run->output_error)) &&
         gb_output_open(&run->output, job->output_path, run->source.input.descriptor, &run->output_error);
@@ -36,7 +39,7 @@ void gb_warn_of_ignored_alpha(gb_running_job *run, bool has_alpha) {
 }
 
 bool gb_job_has_room(const gb_running_job *run, uint64_t needed) {
-    needed += run->job->other_memory;
+    needed += run->job->other_memory + run->own_mask.memory;
     return needed <= run->job->read.max_memory && needed <= gb_address_space_limit();
 }
 
@@ -50,7 +53,8 @@ static bool refuse_for_memory(gb_running_job *run, uint64_t needed) {
 
 bool gb_job_claims_memory(gb_running_job *run, uint64_t needed) {
     if (!gb_job_has_room(run, needed))
-        return refuse_for_memory(run, needed + run->job->other_memory);
+        return refuse_for_memory(run, needed + run->job->other_memory + run->own_mask.memory);
+    needed += run->own_mask.memory;
     if (needed <= run->result->memory)
         return true;
     run->result->memory = needed;
@@ -81,14 +85,16 @@ bool gb_weigh_everywhere(gb_running_job *run, gpublur_filter filter, const gpubl
     return gb_weigh_filter(run, &filter, from, to, most);
 }
 
-/* A mask is not placed for this, since that would take the memory that is yet to be granted. */
+/* A mask is not placed for this, since that would take the memory that is yet to be granted. Nor are regions
+ * that move, when all frames are weighed at once. */
 bool gb_weigh_selection(gb_running_job *run, gpublur_filter filter, gb_placing placing,
                         const gpublur_image *from, const gpublur_image *to, uint64_t *most) {
     const size_t mask_bytes = gb_placing_memory_needed(&run->job->regions, placing);
     gb_placed placed = {0};
     uint64_t needed = 0;
     filter.selection = &placed.selection;
-    const bool weighed = mask_bytes > 0
+    const bool weighed = mask_bytes > 0 || (placing.frame == GB_STILL && run->frame != GB_STILL &&
+                                            gb_regions_name_frames(&run->job->regions))
                              ? gb_weigh_everywhere(run, filter, from, to, &needed)
                              : gb_place_regions(&placed, &run->job->regions, placing, &run->input_error) &&
                                    gb_weigh_filter(run, &filter, from, to, &needed);

@@ -3,6 +3,7 @@
 #define GB_TOOL_JOBS_RUNNING_JOB_H
 
 #include "tool/jobs/file_job.h"
+#include "tool/jobs/mask_file.h"
 
 /* How a frame gets from the reader to the writer. */
 typedef enum gb_route {
@@ -22,6 +23,8 @@ typedef struct gb_running_job {
     gb_conversion conversion;
     gb_writer writer;
     gb_route route;
+    int frame; /* the present one's number, or GB_STILL */
+    gb_mask_file own_mask;
     bool avoids_nodata; /* on the way to the writer */
     uint64_t claimed;   /* of the job's budget */
     gb_error input_error, filter_error, output_error;
@@ -31,6 +34,17 @@ bool gb_job_opens_output(gb_running_job *run);
 
 void gb_job_warns(gb_running_job *run, const char *warning);
 void gb_warn_of_ignored_alpha(gb_running_job *run, bool has_alpha);
+
+/* ---- Regions ---- */
+
+/* The header of the job's own mask, if it has one. From then on, its memory is part of every claim. */
+bool gb_job_opens_mask(gb_running_job *run);
+
+/* Once the first frame has its memory: reads that mask, and sees to --require-regions. */
+bool gb_job_counts_regions(gb_running_job *run);
+
+/* Fails if a region was for a later one. */
+bool gb_job_saw_frames(gb_running_job *run, int frames);
 
 /* ---- Memory ---- */
 

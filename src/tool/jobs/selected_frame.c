@@ -5,7 +5,8 @@
 #include "tool/jobs/nodata.h"
 
 gb_placing gb_placing_on_frame(const gb_running_job *run) {
-    return (gb_placing){&run->source.reader.picture, .redacts = run->job->filter.kind == GPUBLUR_REDACT,
+    return (gb_placing){&run->source.reader.picture, .frame = run->frame,
+                        .redacts = run->job->filter.kind == GPUBLUR_REDACT,
                         .keeps_units = run->route == GB_AS_JPEG_BLOCKS};
 }
 

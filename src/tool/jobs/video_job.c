@@ -54,13 +54,16 @@ static bool read_frame(void *job, gb_turn *turn) {
     return true;
 }
 
-static void begin_progress(const flow *f, int index) {
+/* 0 for a pipe. A frame's line may be longer than the least, so this can be too many. */
+static uint64_t most_frames(const flow *f) {
     const gb_input *input = &f->run->source.input;
     const size_t each = gb_video_frame_bytes(&f->video) + (f->video.header.size ? sizeof "FRAME" : 0);
-    const uint64_t frames = f->run->job->read.first_frame_only ? 1
-                            : gb_input_is_pipe(input)          ? 0
-                                                               : (uint64_t)input->size / each;
-    gb_meter_begin_frame(f->run->job->read.meter, index, frames);
+    return gb_input_is_pipe(input) ? 0 : ((uint64_t)input->size - f->video.header.size) / each;
+}
+
+static void begin_progress(const flow *f, int index) {
+    gb_meter_begin_frame(f->run->job->read.meter, index,
+                         f->run->job->read.first_frame_only ? 1 : most_frames(f));
 }
 
 static bool filter_frame(void *job, gb_turn *turn) {
@@ -70,7 +73,8 @@ static bool filter_frame(void *job, gb_turn *turn) {
     const frame *from = &f->inputs[turn->input % SLOTS];
     frame *to = &f->outputs[turn->band % SLOTS];
     to->line = from->line;
-    bool filtered = gb_buffer_reserve(&to->samples, from->samples.size, &f->run->filter_error);
+    bool filtered = gb_buffer_reserve(&to->samples, from->samples.size, &f->run->filter_error) &&
+                    gb_plane_filter_prepare(&f->planes, turn->band);
     begin_progress(f, turn->band);
     for (int i = 0; filtered && i < f->video.layout.planes; i++) {
         const gb_plane plane = gb_video_plane(&f->video, i);
@@ -111,7 +115,8 @@ static bool check_request(gb_running_job *run, const gb_video *video) {
         return gb_fail_file(
             &run->input_error,
             "in YUV, --edge zero cannot go with regions or a mask; leave it out, or pipe --raw rgb24");
-    return gb_allows_pixels(&job->read, video->width, video->height, &run->input_error);
+    return gb_allows_pixels(&job->read, video->width, video->height, &run->input_error) &&
+           gb_check_regions(&job->regions, GB_STILL, video->width, video->height, &run->input_error);
 }
 
 static bool claim_memory(flow *f) {
@@ -144,7 +149,7 @@ static bool run_frames(flow *f) {
     gb_job_warns(run, f->salvager.warnings);
     gb_job_warns(run, run->job->write.quality ? "-q is ignored, since video is not compressed" : NULL);
     gb_warn_of_ignored_alpha(run, f->video.layout.has_alpha);
-    return !run->input_error.status;
+    return !run->input_error.status && gb_job_saw_frames(run, schedule.output_bands);
 }
 
 bool gb_run_video(gb_running_job *run) {
@@ -157,8 +162,10 @@ bool gb_run_video(gb_running_job *run) {
         return false;
     run->result->width = f.video.width;
     run->result->height = f.video.height;
-    const bool done = check_request(run, &f.video) && claim_memory(&f) &&
-                      gb_plane_filter_prepare(&f.planes) && gb_job_opens_output(run) && run_frames(&f);
+    const int most = (int)gb_min_size(most_frames(&f), INT_MAX - 1);
+    const bool done = check_request(run, &f.video) && claim_memory(&f) && gb_job_counts_regions(run) &&
+                      (most == 0 || gb_job_saw_frames(run, most + run->job->read.salvage)) &&
+                      gb_job_opens_output(run) && (run->job->is_dry_run || run_frames(&f));
     for (int i = 0; i < SLOTS; i++) {
         gb_buffer_free(&f.inputs[i].samples);
         gb_buffer_free(&f.outputs[i].samples);

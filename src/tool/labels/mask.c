@@ -1,9 +1,12 @@
 #include "tool/labels/mask.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "tool/formats/samples.h"
+#include "tool/formats/storage.h"
 
 static uint16_t *row_of(const gb_mask *mask, int y) {
     return (uint16_t *)mask->samples.data + (size_t)y * (size_t)mask->width;
@@ -29,6 +32,35 @@ void gb_mask_set_row(gb_mask *mask, int y, const gb_picture *picture, const unsi
         gb_put_sample(row_of(mask, y), i, GPUBLUR_U16,
                       share > 0 ? fmaxf(gb_saturate(share, 1) * UINT16_MAX, 1) : 0);
     }
+}
+
+bool gb_is_grey_row(const gb_picture *picture, const unsigned char *pixels) {
+    const size_t sample = (size_t)1 << picture->type;
+    for (int x = 0; !gb_picture_is_grey(picture) && x < picture->width;
+         x++, pixels += gb_picture_pixel_bytes(picture))
+        if (memcmp(pixels, pixels + sample, 2 * sample) != 0)
+            return false;
+    return true;
+}
+
+static bool is_listed(double value, const gb_mask_values *values) {
+    return value >= 0 && value <= GB_MAX_MASK_VALUE && value == floor(value) &&
+           bsearch(&(uint64_t){(uint64_t)value}, values->list, values->count, sizeof *values->list,
+                   gb_by_key);
+}
+
+bool gb_mask_set_row_of_labels(gb_mask *mask, int y, const gb_picture *picture, const unsigned char *pixels,
+                               const gb_mask_values *values) {
+    const size_t channels = (size_t)picture->channels, colours = gb_picture_is_grey(picture) ? 1 : 3;
+    const double scale = gb_storage_scale(picture->storage);
+    for (size_t x = 0; x < (size_t)mask->width; x++) {
+        bool is_wanted = !values->all_but_zero &&
+                         is_listed(scale * gb_get_sample(pixels, x * channels, picture->type), values);
+        for (size_t c = 0; values->all_but_zero && c < colours; c++)
+            is_wanted |= gb_get_sample(pixels, x * channels + c, picture->type) != 0;
+        row_of(mask, y)[x] = is_wanted ? UINT16_MAX : 0;
+    }
+    return values->all_but_zero || gb_is_grey_row(picture, pixels);
 }
 
 static unsigned stored_sample(const gb_mask *shown, const gb_picture *stored, gb_turn_kind turn, int x,
@@ -76,14 +108,10 @@ static void cover_rows(float *any, float *spare, const gb_selection *selection, 
     }
 }
 
-bool gb_mask_of_units(gb_mask *mask, const gb_selection *selection, int unit_x, int unit_y, int ring,
-                      gb_error *error) {
-    gb_buffer rows = {0};
-    if (!gb_mask_allocate(mask, selection->width, selection->height, error) ||
-        !gb_buffer_reserve(&rows, 2 * (size_t)mask->width * sizeof(float), error))
-        return false;
+/* `any` is room for two rows. */
+static void whiten_units(const gb_mask *mask, const gb_selection *selection, int unit_x, int unit_y, int ring,
+                         float *any) {
     memset(mask->samples.data, 0, mask->samples.size);
-    float *any = (float *)rows.data;
     for (int top = 0; top < mask->height; top += unit_y) {
         cover_rows(any, any + mask->width, selection, (gb_span){top, top + unit_y});
         for (int x = 0; x < mask->width; x++) {
@@ -95,19 +123,32 @@ bool gb_mask_of_units(gb_mask *mask, const gb_selection *selection, int unit_x, 
             x = left + unit_x - 1;
         }
     }
+}
+
+bool gb_mask_of_units(gb_mask *mask, const gpublur_selection *selection, const gb_picture *picture,
+                      int unit_x, int unit_y, int ring, gb_error *error) {
+    gb_selection own;
+    gb_buffer rows = {0};
+    const bool made =
+        gb_selection_open(&own, selection, selection->mask, picture->width, picture->height, error) &&
+        gb_mask_allocate(mask, own.width, own.height, error) &&
+        gb_buffer_reserve(&rows, 2 * (size_t)own.width * sizeof(float), error);
+    if (made)
+        whiten_units(mask, &own, unit_x, unit_y, ring, (float *)rows.data);
     gb_buffer_free(&rows);
-    return true;
+    gb_selection_close(&own);
+    return made;
 }
 
 bool gb_mask_covers(const gb_mask *mask, int x, int y) {
     return row_of(mask, y)[x] > 0;
 }
 
-bool gb_mask_is_dark(const gb_mask *mask) {
+double gb_mask_brightest(const gb_mask *mask) {
+    int most = 0;
     for (size_t i = 0; i < (size_t)mask->width * (size_t)mask->height; i++)
-        if (row_of(mask, 0)[i] > UINT16_MAX / 8)
-            return false;
-    return true;
+        most = gb_max(most, row_of(mask, 0)[i]);
+    return (double)most / UINT16_MAX;
 }
 
 gpublur_image gb_mask_image(const gb_mask *mask) {

@@ -4,26 +4,89 @@
 #include <stdlib.h>
 
 #include "tool/formats/jpeg/jpeg.h"
+#include "tool/labels/runs.h"
 
 /* Smooth upsampling carries a unit's colours one pixel into the next, and the fill keeps clear of two. */
 enum {
     JPEG_GUARD = 2
 };
 
-static gpublur_region pad(gpublur_region region, const gb_region_settings *settings) {
-    const double x = settings->pad * (settings->pad_is_share ? region.width : 1),
-                 y = settings->pad * (settings->pad_is_share ? region.height : 1);
-    return (gpublur_region){region.x - x, region.y - y, region.width + 2 * x, region.height + 2 * y,
-                            settings->radius_is_share ? fmax(region.width, region.height) : 1};
+/* For a place, or with `is_size` for an extent. */
+static gpublur_point as_stored(gpublur_point shown, gb_placing placing, bool is_size) {
+    const gb_turn_kind turn = gb_turn_of(placing.picture);
+    const gpublur_point own = turn.sideways ? (gpublur_point){shown.y, shown.x} : shown;
+    return (gpublur_point){
+        ldexp(turn.from_right && !is_size ? placing.picture->width - own.x : own.x, -placing.shift_x),
+        ldexp(turn.from_bottom && !is_size ? placing.picture->height - own.y : own.y, -placing.shift_y)};
 }
 
-static gpublur_region as_stored(gpublur_region shown, const gb_picture *picture) {
-    const gb_turn_kind turn = gb_turn_of(picture);
-    gpublur_region stored =
-        turn.sideways ? (gpublur_region){shown.y, shown.x, shown.height, shown.width, shown.scale} : shown;
-    stored.x = turn.from_right ? picture->width - stored.x - stored.width : stored.x;
-    stored.y = turn.from_bottom ? picture->height - stored.y - stored.height : stored.y;
-    return stored;
+static gpublur_region place_box(gpublur_region box, gpublur_point pad, gb_placing placing) {
+    const gpublur_point a = as_stored((gpublur_point){box.x - pad.x, box.y - pad.y}, placing, false),
+                        size = as_stored((gpublur_point){box.width + 2 * pad.x, box.height + 2 * pad.y},
+                                         placing, true);
+    const gb_turn_kind turn = gb_turn_of(placing.picture);
+    return (gpublur_region){a.x - (turn.from_right ? size.x : 0), a.y - (turn.from_bottom ? size.y : 0),
+                            size.x, size.y, box.scale};
+}
+
+static bool place_points(gb_array *points, const gb_labels *store, const gb_label *label, gb_placing placing,
+                         gb_error *error) {
+    const gb_picture shown = gb_upright_picture(placing.picture);
+    const size_t first = points->count;
+    if (!(label->outline == GB_RUNS
+              ? gb_trace_runs(points, (const uint32_t *)store->runs.items + label->first, label->count, error)
+              : gb_array_append(points, (const gpublur_point *)store->points.items + label->first,
+                                sizeof(gpublur_point), label->count, error)))
+        return false;
+    for (gpublur_point *point = (gpublur_point *)points->items + first;
+         point < (gpublur_point *)points->items + points->count; point++) {
+        if (label->in_shares)
+            *point = (gpublur_point){gb_share_in_pixels(point->x, shown.width),
+                                     gb_share_in_pixels(point->y, shown.height)};
+        *point = as_stored(*point, placing, false);
+    }
+    return true;
+}
+
+static bool place_label(gb_placed *placed, const gb_region_settings *settings, const gb_label *label,
+                        gb_placing placing, gb_error *error) {
+    const gb_picture shown = gb_upright_picture(placing.picture);
+    gpublur_region box = gb_label_box(label, shown.width, shown.height);
+    box.scale = settings->radius_is_share ? fmax(box.width, box.height) : 1;
+    const gpublur_point pad = {settings->pad * (settings->pad_is_share ? box.width : 1),
+                               settings->pad * (settings->pad_is_share ? box.height : 1)};
+    if (label->outline == GB_NO_OUTLINE || fmin(box.width, box.height) < 1) {
+        placed->regions[placed->selection.region_count++] = place_box(box, pad, placing);
+        return true;
+    }
+    const size_t first = placed->points.count;
+    const gpublur_point own_pad = as_stored(pad, placing, true);
+    if (!place_points(&placed->points, settings->store, label, placing, error))
+        return false;
+    placed->polygons[placed->selection.polygon_count++] =
+        (gpublur_polygon){NULL, placed->points.count - first, own_pad.x, own_pad.y, box.scale};
+    return true;
+}
+
+static bool place_each(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
+                       gb_error *error) {
+    const gb_frame_labels own = gb_labels_of_frame(settings, placing.frame);
+    const size_t count = gb_frame_label_count(own);
+    if (count > GPUBLUR_MAX_REGIONS)
+        return gb_fail(error, GPUBLUR_ERROR_LIMIT,
+                       "it has more than the limit of %d regions in a frame; use --mask instead",
+                       GPUBLUR_MAX_REGIONS);
+    placed->selection.regions = placed->regions = calloc(count + 1, sizeof *placed->regions);
+    placed->selection.polygons = placed->polygons = calloc(count + 1, sizeof *placed->polygons);
+    if (!placed->regions || !placed->polygons)
+        return gb_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        if (!place_label(placed, settings, gb_frame_label(settings, own, i), placing, error))
+            return false;
+    /* Only now have the points stopped moving. */
+    for (size_t i = 0, first = 0; i < placed->selection.polygon_count; first += placed->polygons[i++].count)
+        placed->polygons[i].points = (const gpublur_point *)placed->points.items + first;
+    return true;
 }
 
 static void grow_to_units(double *start, double *size, int unit, int ring) {
@@ -32,39 +95,12 @@ static void grow_to_units(double *start, double *size, int unit, int ring) {
     *size = end - *start;
 }
 
-static bool place_each(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
-                       gb_error *error) {
-    const gb_picture shown = gb_upright_picture(placing.picture);
-    placed->regions = calloc(settings->count + 1, sizeof *placed->regions);
-    if (!placed->regions)
-        return gb_fail_memory(error);
-    for (size_t i = 0; i < settings->count; i++) {
-        const gpublur_region *given = &settings->regions[i];
-        if (!gb_region_touches(given, shown.width, shown.height))
-            return gb_fail_file(
-                error, "the region %gx%g%+g%+g lies wholly outside the picture, which is %dx%d as displayed",
-                given->width, given->height, given->x, given->y, shown.width, shown.height);
-        const gpublur_region own = as_stored(pad(*given, settings), placing.picture);
-        placed->regions[i] = (gpublur_region){ldexp(own.x, -placing.shift_x), ldexp(own.y, -placing.shift_y),
-                                              ldexp(own.width, -placing.shift_x),
-                                              ldexp(own.height, -placing.shift_y), own.scale};
-    }
-    placed->selection.regions = placed->regions;
-    placed->selection.region_count = settings->count;
-    return true;
-}
-
 static void use_mask(gb_placed *placed) {
     placed->mask_image = gb_mask_image(&placed->mask);
     placed->selection.mask = &placed->mask_image;
 }
 
 static bool place_mask(gb_placed *placed, const gb_mask *mask, gb_placing placing, gb_error *error) {
-    const gb_picture shown = gb_upright_picture(placing.picture);
-    if (mask->width != shown.width || mask->height != shown.height)
-        return gb_fail_file(
-            error, "the mask is %dx%d, and the picture is %dx%d as displayed; they must have the same size",
-            mask->width, mask->height, shown.width, shown.height);
     if (!gb_mask_as_stored(&placed->mask, mask, placing.picture, placing.shift_x, placing.shift_y, error))
         return false;
     use_mask(placed);
@@ -73,12 +109,11 @@ static bool place_mask(gb_placed *placed, const gb_mask *mask, gb_placing placin
 
 static bool turn_into_mask_of_units(gb_placed *placed, const gb_picture *picture, int unit_x, int unit_y,
                                     int ring, gb_error *error) {
-    const gb_selection hidden = gb_placed_selection(placed, picture->width, picture->height);
     gb_mask units = {0};
-    const bool made = gb_mask_of_units(&units, &hidden, unit_x, unit_y, ring, error);
+    const bool made = gb_mask_of_units(&units, &placed->selection, picture, unit_x, unit_y, ring, error);
     gb_buffer_free(&placed->mask.samples);
     placed->mask = units;
-    placed->selection.region_count = placed->selection.flags = 0;
+    placed->selection.region_count = placed->selection.polygon_count = placed->selection.flags = 0;
     use_mask(placed);
     return made;
 }
@@ -105,6 +140,13 @@ static bool hide_whole_units(gb_placed *placed, gb_placing placing, gb_error *er
             grow_to_units(&region->x, &region->width, unit_x, ring);
             grow_to_units(&region->y, &region->height, unit_y, ring);
         }
+        /* A unit that a polygon touches lies within that much of it, and so does the pixel around the unit.
+         */
+        for (gpublur_polygon *polygon = placed->polygons;
+             polygon < placed->polygons + selection->polygon_count; polygon++) {
+            polygon->pad_x += unit_x;
+            polygon->pad_y += unit_y;
+        }
         selection->flags &= ~GPUBLUR_ELLIPSES;
         return true;
     }
@@ -127,7 +169,7 @@ static bool place(gb_placed *placed, const gb_region_settings *settings, gb_plac
  * that by itself. */
 static bool place_on_whole_samples(gb_placed *placed, const gb_region_settings *settings, gb_placing placing,
                                    gb_error *error) {
-    if (!place(placed, settings, (gb_placing){.picture = placing.picture}, error) ||
+    if (!place(placed, settings, (gb_placing){.picture = placing.picture, .frame = placing.frame}, error) ||
         !turn_into_mask_of_units(placed, placing.picture, 1, 1, 0, error))
         return false;
     gb_mask full = placed->mask;
@@ -158,11 +200,8 @@ bool gb_place_regions(gb_placed *placed, const gb_region_settings *settings, gb_
 
 void gb_placed_free(gb_placed *placed) {
     free(placed->regions);
+    free(placed->polygons);
+    free(placed->points.items);
     gb_buffer_free(&placed->mask.samples);
-}
-
-gb_selection gb_placed_selection(const gb_placed *placed, int width, int height) {
-    gb_selection selection = gb_selection_of(&placed->selection, width, height);
-    selection.mask = placed->mask_image;
-    return selection;
+    *placed = (gb_placed){0};
 }

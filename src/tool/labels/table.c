@@ -1,186 +1,173 @@
-#include "tool/labels/table.h"
+/* The table of label formats, and the files and folders that hold them. */
+#include <stdio.h>
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "tool/labels/columns.h"
-
-void gb_box_table_free(gb_box_table *table) {
-    for (size_t i = 0; i < table->count; i++)
-        free(table->rows[i].file);
-    free(table->rows);
-}
-
-#if GB_HAVE_CSV
-
-#include <csv.h>
-
+#include "base/numbers.h"
 #include "os/text.h"
+#include "tool/formats/table.h"
+#include "tool/io/paths.h"
+#include "tool/io/unicode.h"
+#include "tool/labels/file.h"
 
-enum {
-    MAX_LINE_BYTES = 1 << 20,
-    MAX_CELLS = 4096
-};
+/* The first that matches counts. */
+static const struct label_format {
+    bool (*is_it)(const char *start); /* NULL: anything */
+    bool (*read)(gb_label_file *file);
+} FORMATS[] = {{gb_is_labelme, gb_read_labelme},
+               {gb_is_coco, gb_read_coco},
+               {gb_is_voc, gb_read_voc},
+               {gb_is_yolo, gb_read_yolo},
+               {NULL, gb_read_csv}};
 
-typedef struct reading {
-    gb_box_table *table;
-    gb_input *input;
-    gb_error error; /* without the line */
-    long long line, row_line;
-    bool has_separator, has_header;
-    gb_columns columns;
-    char *cells[MAX_CELLS];
-    size_t cell_count;
-} reading;
+/* Those of a folder's files that count, since images often lie among them. */
+static const char *const EXTENSIONS[] = {"txt", "json", "xml", "csv", "tsv"};
 
-static void take_cell(void *text, size_t size, void *argument) {
-    reading *r = argument;
-    if (r->cell_count == MAX_CELLS) {
-        gb_error_set(&r->error, GPUBLUR_ERROR_LIMIT, "it has more than the limit of %d cells", MAX_CELLS);
-        return;
-    }
-    char *cell = strndup(size ? text : "", size);
-    if (cell)
-        r->cells[r->cell_count++] = cell;
-    else
-        gb_fail_memory(&r->error);
+/* In a folder, an empty file is how YOLO says that a picture has nothing. */
+static bool read_content(gb_label_file *file) {
+    char head[1 << 14];
+    gb_skip_byte_order_mark(&file->input);
+    const size_t size = gb_min_size(gb_input_peek(&file->input, sizeof head), sizeof head - 1);
+    *(char *)mempcpy(head, gb_input_next(&file->input), size) = '\0';
+    const char *start = head + strspn(head, " \t\r\n");
+    if (file->folder && start == head + size && size < sizeof head - 1)
+        return gb_add_own_subject(file);
+    const struct label_format *format = FORMATS;
+    while (format->is_it && !format->is_it(start))
+        format++;
+    const size_t before = file->labels->labels.count;
+    if (!format->read(file) || file->error.status)
+        return false;
+    file->line = 0;
+    return file->has_pixels || file->labels->labels.count == before ||
+           gb_fail_file(&file->error, GB_SHARES_REFUSAL);
 }
 
-static bool add_row(reading *r) {
-    gb_box_table *table = r->table;
-    if (table->count == table->capacity) {
-        gb_box_row *larger = reallocarray(table->rows, 2 * table->capacity + 16, sizeof *larger);
-        if (!larger)
-            return gb_fail_memory(&r->error);
-        table->rows = larger;
-        table->capacity = 2 * table->capacity + 16;
+static bool begin_file(gb_label_file *file, gb_labels *labels, const char *path, const char *folder) {
+    char *own = strdup(path);
+    *file = (gb_label_file){labels, .path = own, .folder = folder};
+    if (!own || !gb_array_append(&labels->paths, &own, sizeof own, 1, &file->error)) {
+        free(own);
+        return gb_fail_memory(&file->error);
     }
-    gb_box_row *row = &table->rows[table->count];
-    *row = (gb_box_row){.line = r->row_line};
-    if (!gb_region_from_cells(&row->region, &r->columns, r->cells, r->cell_count, &r->error))
-        return false;
-    if (r->columns.has_file) {
-        row->file = r->cells[r->columns.file];
-        r->cells[r->columns.file] = NULL;
-    }
-    table->count++;
+    labels->last_file = own;
+    labels->text_bytes += 2 * strlen(own);
     return true;
 }
 
-static void drop_cells(reading *r) {
-    while (r->cell_count > 0)
-        free(r->cells[--r->cell_count]);
+static bool pass_on_error(const gb_label_file *file, gb_error *error) {
+    if (file->error.status && file->line)
+        return gb_fail(error, file->error.status, "line %u: %s", file->line, file->error.text);
+    return !file->error.status || gb_fail(error, file->error.status, "%s", file->error.text);
 }
 
-static void take_row(int terminator, void *argument) {
-    (void)terminator;
-    reading *r = argument;
-    bool empty = true;
-    for (size_t i = 0; i < r->cell_count; i++)
-        empty &= r->cells[i][0] == '\0';
-    if (!empty && !r->error.status && r->has_header)
-        add_row(r);
-    else if (!empty && !r->error.status)
-        r->has_header = gb_columns_from_header(&r->columns, r->cells, r->cell_count, &r->error);
-    drop_cells(r);
-    if (!r->error.status)
-        r->row_line = 0;
-}
-
-/* With its end, which is LF, CR LF or CR. 0 at the end of the file. */
-static size_t next_line(reading *r) {
-    size_t size = 0;
-    while (gb_input_peek(r->input, size + 1) > size && size <= MAX_LINE_BYTES) {
-        const unsigned char c = gb_input_next(r->input)[size++];
-        if (c == '\0')
-            gb_error_set(&r->error, GPUBLUR_ERROR_INVALID,
-                         "it is not UTF-8 text; save it as \"CSV UTF-8\", not as UTF-16 or a workbook");
-        if (c == '\n' || (c == '\r' && (gb_input_peek(r->input, size + 1) <= size ||
-                                        gb_input_next(r->input)[size] != '\n')))
-            break;
+static bool read_file(gb_labels *labels, const char *path, const char *folder, gb_error *error) {
+    gb_label_file file;
+    if (begin_file(&file, labels, path, folder)) {
+        if (gb_input_open(&file.input, path, &file.error))
+            read_content(&file);
+        gb_input_close(&file.input);
     }
-    if (size > MAX_LINE_BYTES)
-        gb_error_set(&r->error, GPUBLUR_ERROR_LIMIT, "it is longer than the limit of %d bytes",
-                     MAX_LINE_BYTES);
-    return size;
+    return pass_on_error(&file, error);
 }
 
-/* The commonest of the three outside quotes; 0 if there is none. */
-static char find_separator(const char *line, size_t size) {
-    static const char candidates[] = ",;\t";
-    size_t counts[sizeof candidates] = {0}, best = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < size; i++) {
-        quoted ^= line[i] == '"';
-        const char *found = quoted ? NULL : memchr(candidates, line[i], sizeof candidates - 1);
-        if (found && ++counts[found - candidates] > counts[best])
-            best = (size_t)(found - candidates);
+static bool note_mask(gb_labels *labels, const char *path, const char *folder, gb_error *error) {
+    gb_label_file file;
+    if (begin_file(&file, labels, path, folder))
+        gb_add_own_subject(&file);
+    return pass_on_error(&file, error);
+}
+
+/* ---- Folders ---- */
+
+static bool is_label_file(const char *path) {
+    const char *extension = gb_extension_of(path);
+    for (size_t i = 0; extension && i < GB_COUNT(EXTENSIONS); i++)
+        if (gb_same_ignoring_case(extension, EXTENSIONS[i]))
+            return !gb_same_ignoring_case(gb_last_name(path), "classes.txt");
+    return false;
+}
+
+static bool is_mask_file(const char *path) {
+    return gb_extension_of(path) && gb_format_named(gb_extension_of(path));
+}
+
+typedef struct walk {
+    gb_labels *labels;
+    const char *folder;
+    bool (*counts)(const char *path);
+    bool (*take)(gb_labels *labels, const char *path, const char *folder, gb_error *error);
+    gb_error *error;
+} walk;
+
+/* What cannot be looked at may hold labels, so it is opened to fail. macOS puts a "._" file beside each. */
+static gb_walk_step visit(void *argument, const char *path, gb_file_info found) {
+    const walk *w = argument;
+    if (found.kind == GB_FOLDER || found.kind == GB_SPECIAL_FILE ||
+        strncmp(gb_last_name(path), "._", 2) == 0 || (found.kind == GB_REGULAR_FILE && !w->counts(path)))
+        return GB_GO_ON;
+    return w->take(w->labels, path, w->folder, w->error) ? GB_GO_ON : GB_STOP;
+}
+
+static bool read_folder(walk w) {
+    const bool walked = gb_walk(w.folder, visit, &w);
+    if (w.error->status)
+        return false;
+    w.labels->last_file = w.folder;
+    return walked || gb_fail_file(w.error, "cannot read the folder: %s", strerror(errno));
+}
+
+bool gb_labels_list_masks(gb_labels *labels, const char *folder, gb_error *error) {
+    labels->last_file = folder;
+    return gb_look_at(folder).kind == GB_FOLDER
+               ? read_folder((walk){labels, folder, is_mask_file, note_mask, error})
+               : gb_fail_file(error, "it is no folder; give one mask with --mask");
+}
+
+/* ---- The classes that were asked for ---- */
+
+static void split_classes(gb_labels *labels) {
+    for (const char *name = labels->options.classes; name && labels->class_count < GB_MAX_CLASSES;
+         name = strchr(name, ',')) {
+        name += strspn(name, ", ");
+        size_t length = strcspn(name, ",");
+        while (length > 0 && name[length - 1] == ' ')
+            length--;
+        if (length > 0)
+            labels->classes[labels->class_count++] =
+                (gb_class){gb_hash_name(name, length, true), name, .length = (int)length};
     }
-    return counts[best] > 0 ? candidates[best] : '\0';
 }
 
-static int is_blank(unsigned char c) {
-    return c == ' ';
+static bool check_classes(const gb_labels *labels, gb_error *error) {
+    for (const gb_class *class = labels->classes; class < labels->classes + labels->class_count; class ++)
+        if (!class->is_mentioned)
+            return gb_fail_file(error, "the labels never mention the class \"%.*s\"",
+                                gb_min(class->length, 100), class->name);
+    return true;
 }
 
-/* libcsv is given a line at a time, so that a row knows its number. */
-static void parse_line(reading *r, struct csv_parser *parser, const char *line, size_t size) {
-    if (!r->has_header && !r->has_separator) {
-        const char separator = find_separator(line, size);
-        r->columns.decimal_commas = separator != ',';
-        csv_set_delim(parser, separator ? (unsigned char)separator : ',');
-        r->has_separator =
-            size >= 4 && gb_compare_ignoring_case(line, "sep=", 4) == 0; /* Excel's way to name it */
-        if (r->has_separator)
-            return;
-    }
-    if (csv_parse(parser, line, size, take_cell, take_row, r) != size)
-        gb_error_set(&r->error, GPUBLUR_ERROR_INVALID,
-                     csv_error(parser) == CSV_EPARSE ? "a quote is out of place" : "out of memory");
+bool gb_labels_read(gb_labels *labels, const char *path, gb_error *error) {
+    labels->last_file = path;
+    split_classes(labels);
+    const bool is_folder = strcmp(path, "-") != 0 && gb_look_at(path).kind == GB_FOLDER;
+    return (is_folder ? read_folder((walk){labels, path, is_label_file, read_file, error})
+                      : read_file(labels, path, NULL, error)) &&
+           check_classes(labels, error);
 }
 
-static void parse_lines(reading *r, struct csv_parser *parser) {
-    gb_input *input = r->input;
-    if (gb_input_begins_with(input, "\xef\xbb\xbf", 3))
-        input->position += 3;
-    for (size_t size; !r->error.status; input->position += size) {
-        r->line++;
-        r->row_line = r->row_line ? r->row_line : r->line;
-        size = next_line(r);
-        if (size == 0)
-            break;
-        if (!r->error.status)
-            parse_line(r, parser, (const char *)gb_input_next(input), size);
-        if (r->has_separator && r->line == 1 && !r->error.status)
-            r->row_line = 0;
-    }
-    if (!r->error.status && csv_fini(parser, take_cell, take_row, r) != 0)
-        gb_error_set(&r->error, GPUBLUR_ERROR_INVALID, "a quote is never closed");
+size_t gb_labels_memory(const gb_labels *labels) {
+    return labels->labels.count * sizeof(gb_label) + labels->subjects.count * sizeof(gb_subject) +
+           labels->points.count * sizeof(gpublur_point) + labels->runs.count * sizeof(uint32_t) +
+           labels->text_bytes;
 }
 
-bool gb_box_table_read(gb_box_table *table, gb_input *input) {
-    reading r = {.table = table, .input = input};
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_space_func(&parser, is_blank);
-    csv_set_blk_size(&parser, MAX_LINE_BYTES);
-    parse_lines(&r, &parser);
-    csv_free(&parser);
-    drop_cells(&r);
-    table->has_files = r.columns.has_file;
-    if (r.error.status)
-        return gb_fail(input->error, r.error.status, "line %lld: %s", r.row_line ? r.row_line : r.line,
-                       r.error.text);
-    return (r.has_header || gb_fail_file(input->error, "it is empty, and needs at least a header")) &&
-           !input->error->status;
+void gb_labels_free(gb_labels *labels) {
+    for (size_t i = 0; i < labels->subjects.count; i++)
+        free(gb_subject_at(labels, i)->name);
+    for (size_t i = 0; i < labels->paths.count; i++)
+        free(((char **)labels->paths.items)[i]);
+    free(labels->labels.items);
+    free(labels->subjects.items);
+    free(labels->points.items);
+    free(labels->runs.items);
+    free(labels->paths.items);
 }
-
-#else
-
-bool gb_box_table_read(gb_box_table *table, gb_input *input) {
-    (void)table;
-    return gb_fail_file(input->error,
-                        "cannot read CSV, since this build has no libcsv; give each box with --region");
-}
-
-#endif

@@ -142,6 +142,7 @@ typedef struct gb_picture {
     const gb_extra *extras;
     bool cmyk; /* 0 is full ink, as in Adobe's JPEG, so that all zeros are black as elsewhere */
     bool premultiplied;
+    bool has_palette;     /* in the file */
     bool extra_is_data;   /* the channel in alpha's place is another band, such as infrared */
     bool moved;           /* turned or expanded, so that tags which give places are out of date */
     bool wraps_jpeg;      /* it is not a JPEG file, but is compressed like one */

@@ -13,8 +13,14 @@ typedef struct reading {
     bool is_complete;
 } reading;
 
+static void note_line(const reading *r) {
+    if (r->listener.line)
+        *r->listener.line = XML_GetCurrentLineNumber(r->parser);
+}
+
 static void on_start(void *argument, const char *name, const char **attributes) {
     reading *r = argument;
+    note_line(r);
     r->listener.start(r->listener.state, r->depth++, name, attributes);
 }
 
@@ -23,12 +29,12 @@ static void on_text(void *argument, const char *text, int size) {
     r->listener.text(r->listener.state, (gb_bytes){(const unsigned char *)text, (size_t)size});
 }
 
-/* Files pad their XML with all sorts of bytes. */
+/* Image files pad their XML with all sorts of bytes. */
 static void on_end(void *argument, const char *name) {
     reading *r = argument;
     r->listener.end(r->listener.state, --r->depth, name);
     r->is_complete = r->depth == 0;
-    if (r->is_complete)
+    if (r->is_complete && !r->listener.line)
         XML_StopParser(r->parser, XML_FALSE);
 }
 
@@ -46,7 +52,11 @@ bool gb_xml_read(gb_bytes document, gb_xml_listener listener, gb_error *error) {
     XML_SetElementHandler(r.parser, on_start, on_end);
     XML_SetCharacterDataHandler(r.parser, on_text);
     XML_SetStartDoctypeDeclHandler(r.parser, on_doctype);
-    XML_Parse(r.parser, (const char *)document.data, (int)gb_min_size(document.size, INT_MAX), XML_TRUE);
+    if (!XML_Parse(r.parser, (const char *)document.data, (int)gb_min_size(document.size, INT_MAX),
+                   XML_TRUE) &&
+        listener.line)
+        r.is_complete = false;
+    note_line(&r);
     XML_ParserFree(r.parser);
     return gb_had_enough_memory(error) && r.is_complete;
 }

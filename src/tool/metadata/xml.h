@@ -13,6 +13,8 @@ typedef struct gb_xml_listener {
     void (*text)(void *state, gb_bytes piece);
     void (*end)(void *state, int depth, const char *name);
     void *state;
+    unsigned long
+        *line; /* if not NULL, it follows the reading, and only blanks and comments may follow the root */
 } gb_xml_listener;
 
 /* Whether it was well-formed up to the end of its root. One with a DOCTYPE, which could define entities, is

@@ -101,7 +101,7 @@ bool gb_xmp_read(gb_picture *picture, gb_bytes packet, gb_error *error) {
     if (packet.size == 0)
         return true;
     reading r = {gb_fields_of(picture, error), .rdf_depth = NOT_YET};
-    if (r.fields && !gb_xml_read(packet, (gb_xml_listener){on_start, on_text, on_end, &r}, error))
+    if (r.fields && !gb_xml_read(packet, (gb_xml_listener){on_start, on_text, on_end, .state = &r}, error))
         r.fields->warning = GB_HAVE_EXPAT ? "its XMP is damaged, so some fields may be lost"
                                           : "XMP is dropped, since this build has no expat";
     return !error->status;

@@ -69,8 +69,11 @@ static bool read_palette(gb_reader *reader, bmp_file *file) {
     if (!read_at(reader, start, entries, file->colours * entry_bytes))
         return false;
     reader->picture.channels = 1;
+    reader->picture.has_palette = true;
     for (size_t i = 0; i < file->colours; i++) {
-        const unsigned char *bgr = entries + i * entry_bytes;
+        unsigned char *bgr = entries + i * entry_bytes;
+        if (reader->settings.keeps_indices)
+            memset(bgr, (int)i, 3);
         memcpy(file->palette[i], (unsigned char[]){bgr[2], bgr[1], bgr[0]}, 3);
         if (bgr[0] != bgr[1] || bgr[1] != bgr[2])
             reader->picture.channels = 3;

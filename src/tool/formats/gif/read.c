@@ -171,6 +171,7 @@ static bool survey_file(gb_reader *reader, gif_file *file) {
     file->is_surveyed = true;
     picture->animation.is_set = reader->frame_count > 1;
     reader->format_name = "gif";
+    reader->picture.has_palette = true;
     reader->memory_needed =
         gb_reader_file_memory(reader) + (1 + picture->animation.is_set) * gb_picture_bytes(picture);
     return gb_reader_allows_metadata(reader, file->profile_size + file->xmp.size) &&
@@ -208,6 +209,8 @@ static bool draw_row(gif_file *file, const ColorMapObject *palette, int y) {
                                 "damaged GIF file: a pixel is not in the palette");
         pixel[channels - 1] = UINT8_MAX;
         memcpy(pixel, &palette->Colors[*index], 3);
+        if (file->reader->settings.keeps_indices)
+            memset(pixel, *index, 3);
     }
     return true;
 }

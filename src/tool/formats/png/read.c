@@ -71,8 +71,9 @@ static bool read_header(gb_reader *reader, png_file *file) {
         return false;
 
     const int colour_type = png_get_color_type(png, file->info), depth = png_get_bit_depth(png, file->info);
-    const bool keyed = png_get_valid(png, file->info, PNG_INFO_tRNS);
+    const bool keyed = png_get_valid(png, file->info, PNG_INFO_tRNS) && !reader->settings.keeps_indices;
     gb_picture *picture = &reader->picture;
+    picture->has_palette = colour_type == PNG_COLOR_TYPE_PALETTE;
     picture->channels =
         (colour_type & PNG_COLOR_MASK_COLOR ? 3 : 1) + (colour_type & PNG_COLOR_MASK_ALPHA || keyed);
     picture->type = depth == 16 ? GPUBLUR_U16 : GPUBLUR_U8;
@@ -135,6 +136,8 @@ static void expand_palette(const png_file *file, unsigned char *row, const gb_pi
         if (index >= colour_count)
             png_error(file->png, "a pixel is not in the palette");
         unsigned char *pixel = memcpy(row + x * picture->channels, &colours[index], 3);
+        if (file->reader->settings.keeps_indices)
+            memset(pixel, index, 3);
         if (picture->channels == 4)
             pixel[3] = index < alpha_count ? alphas[index] : UINT8_MAX;
     }
@@ -161,7 +164,7 @@ static bool read_passes(png_file *file, const gb_picture *picture, int passes) {
 }
 
 static bool start_libpng(png_file *file, const gb_picture *picture) {
-    (has_palette(file) ? png_set_packing : png_set_expand)(file->png);
+    (has_palette(file) || file->reader->settings.keeps_indices ? png_set_packing : png_set_expand)(file->png);
     png_set_swap(file->png);
     const int passes = png_set_interlace_handling(file->png);
     png_read_update_info(file->png, file->info);

@@ -55,6 +55,7 @@ static bool describe_palette(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) 
             page->palette_shift = 8;
     reader->picture.type = GPUBLUR_U8;
     reader->picture.max_value = 0;
+    reader->picture.has_palette = true;
     return true;
 }
 
@@ -82,7 +83,7 @@ static int describe_colours(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     case PHOTOMETRIC_MINISBLACK:
         return 1;
     case PHOTOMETRIC_PALETTE:
-        return describe_palette(page, reader, tiff);
+        return reader->settings.keeps_indices || describe_palette(page, reader, tiff);
     case PHOTOMETRIC_RGB:
         return 3;
     case PHOTOMETRIC_SEPARATED:

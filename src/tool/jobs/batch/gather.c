@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tool/io/paths.h"
+
 /* What follows any / and ./ at the start. */
 static size_t start_of_parents(const char *path) {
     size_t start = 0;
@@ -31,9 +33,7 @@ static bool add_file(gb_gathering *gathering, const char *path, size_t relative,
 
 /* The root's own slashes are not counted, since a walk keeps one at most. */
 static size_t relative_start(const char *path, const char *root) {
-    size_t length = strlen(root);
-    while (length > 0 && root[length - 1] == '/')
-        length--;
+    const size_t length = gb_length_without_slashes(root);
     return length + strspn(path + length, "/");
 }
 

@@ -1,0 +1,121 @@
+#include "lib/selection/patch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/filters/filters.h"
+
+/* Outside the patch a mean sees zeros, and where edges repeat a single pixel, one of those stands for all.
+ * Cells begin at the patch's own corner. */
+static bool needs_only_a_border(const gb_request *request) {
+    const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
+    const bool repeats_one = request->passes <= 1 && (request->edge == GB_CLAMP || request->edge == GB_ZERO);
+    return !kind->plan || (kind->is_mean && (repeats_one || kind->reach == 0));
+}
+
+gb_rectangle gb_patch_surroundings(gb_rectangle area, const gb_request *request,
+                                   const gb_selection *selection) {
+    enum {
+        FILL_BORDER = 4
+    };
+    const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
+    if (needs_only_a_border(request)) {
+        const int border = !kind->plan ? 2 * selection->guard + FILL_BORDER : kind->reach > 0;
+        return gb_grow_rectangle(area, border, border, selection);
+    }
+    const int x = gb_filter_reach(request->kind, request->radius_x, request->passes),
+              y = gb_filter_reach(request->kind, request->radius_y, request->passes),
+              edge = request->edge == GB_WRAP ? GB_WRAP : GB_CLAMP;
+    return (gb_rectangle){
+        gb_edge_sources((gb_span){area.columns.first - x, area.columns.end + x}, selection->width, edge),
+        gb_edge_sources((gb_span){area.rows.first - y, area.rows.end + y}, selection->height, edge)};
+}
+
+/* Whether an edge brings a copy of the span within its own reach. */
+static bool meets_itself(gb_span span, int reach, int size, int edge) {
+    return edge == GB_WRAP ? size - gb_span_size(span) < reach
+                           : 2 * gb_min(span.first, size - span.end) < reach;
+}
+
+/* What leaves a patch has to come back to matter, so half the reach is enough. Where edges wrap it is the sum
+ * of both sides that counts. */
+static gb_span with_room_to_return(gb_span span, int reach, int size, int edge) {
+    const int half = reach / 2 + 1;
+    if (edge != GB_WRAP)
+        return (gb_span){gb_max(span.first - half, 0), gb_min(span.end + half, size)};
+    const int length = gb_min(gb_span_size(span) + 2 * half, size),
+              first = gb_clamp(span.first - half, 0, size - length);
+    return (gb_span){first, first + length};
+}
+
+gb_rectangle gb_patch_support(gb_rectangle area, gb_request *request, const gb_selection *selection) {
+    if (needs_only_a_border(request) || !gb_filter_kind_of(request->kind)->is_mean)
+        return gb_patch_surroundings(area, request, selection);
+    const int x = gb_filter_reach(request->kind, request->radius_x, request->passes),
+              y = gb_filter_reach(request->kind, request->radius_y, request->passes), edge = request->edge;
+    if (request->passes > 1 || meets_itself(area.columns, x, selection->width, edge) ||
+        meets_itself(area.rows, y, selection->height, edge))
+        return (gb_rectangle){with_room_to_return(area.columns, x, selection->width, edge),
+                              with_room_to_return(area.rows, y, selection->height, edge)};
+    request->edge = GB_ZERO;
+    return area;
+}
+
+/* ---- Joining ---- */
+
+static bool spans_meet(gb_span a, gb_span b) {
+    return a.first <= b.end && b.first <= a.end;
+}
+
+static gb_span join_spans(gb_span a, gb_span b) {
+    return (gb_span){gb_min(a.first, b.first), gb_max(a.end, b.end)};
+}
+
+static int by_top(const void *a, const void *b) {
+    return ((const gb_patch *)a)->area.rows.first - ((const gb_patch *)b)->area.rows.first;
+}
+
+/* From the top down, each patch swallows those that it meets. Those before `passed` end above it, and are not
+ * looked at, though it may grow up to them. */
+static int sweep(gb_patch *patches, int count) {
+    int passed = 0, kept = 0;
+    qsort(patches, (size_t)count, sizeof *patches, by_top);
+    for (int next = 0; next < count; next++) {
+        gb_patch own = patches[next];
+        for (int i = passed; i < kept; i++) {
+            const gb_patch other = patches[i];
+            if (other.area.rows.end < own.area.rows.first) {
+                patches[i] = patches[passed];
+                patches[passed++] = other;
+            } else if (spans_meet(own.area.columns, other.area.columns)) {
+                own = (gb_patch){{join_spans(own.area.columns, other.area.columns),
+                                  join_spans(own.area.rows, other.area.rows)},
+                                 fmax(own.scale, other.scale)};
+                patches[i--] = patches[--kept];
+            }
+        }
+        patches[kept++] = own;
+    }
+    return kept;
+}
+
+int gb_join_patches(gb_patch *patches, int count) {
+    for (int before = count + 1; count < before;) {
+        before = count;
+        count = sweep(patches, count);
+    }
+    return count;
+}
+
+int gb_find_patches(gb_patch *patches, const gb_selection *selection) {
+    const bool everywhere = gb_selection_is_everywhere(selection);
+    const gb_rectangle whole = {{0, selection->width}, {0, selection->height}};
+    const int border = (int)selection->feather;
+    patches[0] = (gb_patch){whole, 1};
+    for (int i = 0; i < selection->shape_count; i++) {
+        const gb_shape *shape = &selection->shapes[i];
+        patches[i] = (gb_patch){everywhere ? whole : gb_grow_rectangle(shape->box, border, border, selection),
+                                shape->scale};
+    }
+    return gb_join_patches(patches, gb_max(selection->shape_count, everywhere));
+}

@@ -1,0 +1,29 @@
+/* The regions and masks that the command was given, and which of them are for which input. */
+#ifndef GB_TOOL_COMMANDS_REGIONS_H
+#define GB_TOOL_COMMANDS_REGIONS_H
+
+#include "tool/cli/options.h"
+#include "tool/jobs/batch/list.h"
+#include "tool/jobs/mask_file.h"
+
+typedef struct gb_regions {
+    const gb_command *command;
+    gb_label *given;     /* by --region */
+    gb_labels labels;    /* of --regions; or the masks of --masks, as subjects */
+    gb_mask_file shared; /* of --mask */
+    uint64_t memory;     /* that they take. If it is over the limit the mask has only its size, and every job
+                            refuses */
+} gb_regions;
+
+/* These two say what is wrong, and return the exit status. Free the regions whatever that is. */
+int gb_regions_load(gb_regions *regions, const gb_command *command);
+
+/* Finds the input that each label is for. In a batch, a region that has none is an error. */
+int gb_regions_match(gb_regions *regions, const gb_list *inputs);
+
+void gb_regions_free(gb_regions *regions);
+
+/* Gives the job the regions or the mask of an input. Free job->regions.labels afterwards. */
+bool gb_regions_give(const gb_regions *regions, const gb_entry *input, gb_file_job *job, gb_error *error);
+
+#endif
