@@ -176,6 +176,18 @@ def test_a_turned_photo_stays_turned_and_takes_no_regions():
         gpublur.redact(image, regions=[(1, 1, 5, 5)])
 
 
+def test_polygons_take_the_pixels_that_they_touch():
+    x = np.zeros((6, 8), np.uint8)
+    painted = gpublur.redact(x, polygons=[[(0, 0), (4, 4), (0, 4)]], regions=[(6, 5, 2, 1)], color=(1,))
+    wanted = np.zeros_like(x)
+    wanted[:4, :4] = np.tri(4) * 255
+    wanted[5, 6:] = 255
+    assert np.array_equal(painted, wanted)
+    for wrong in [(0, 0), (4, 4), (0, 4)], [[(0.1, 0.1), (0.9, 0.1), (0.5, 0.9)]]:
+        with pytest.raises(ValueError, match="polygon"):
+            gpublur.redact(x, polygons=wrong)
+
+
 def test_a_colour_has_a_value_for_each_channel():
     with pytest.raises(ValueError, match="each channel"):
         gpublur.redact(noise(9, 9, 3), regions=[(1, 1, 5, 5)], color=(0,))

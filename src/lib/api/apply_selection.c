@@ -9,6 +9,7 @@
 #include "lib/selection/canvas.h"
 #include "lib/selection/fill.h"
 #include "lib/selection/patch.h"
+#include "lib/selection/small_patch.h"
 #include "os/process.h"
 
 typedef struct selected {
@@ -150,14 +151,90 @@ static bool measure_patch(selected *s, gb_request request) {
     return !kind->plan || gb_measure_request(s->context, &request, &s->filter_bytes);
 }
 
+/* ---- Small patches, each on one thread ---- */
+
+typedef struct small_work {
+    const selected *s;
+    const gb_patch *patches;
+    int count;
+    size_t bytes_each; /* of s->memory, for each thread */
+} small_work;
+
+enum {
+    SMALL_PER_TASK = 16
+};
+
+static gb_request request_for(const selected *s, const gb_patch *patch) {
+    gb_request request = s->job->request;
+    gb_request_scale(&request, patch->scale);
+    return request;
+}
+
+/* Moves them to the end, and returns how many others there are. */
+static int set_small_aside(const selected *s, gb_patch *patches, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+        const gb_patch patch = patches[i];
+        const gb_request request = request_for(s, &patch);
+        if (gb_request_filters(&request) && gb_is_small_patch(patch.area, &request)) {
+            patches[i] = patches[--count];
+            patches[count] = patch;
+        }
+    }
+    return count;
+}
+
+static size_t lay_out_small(const selected *s, gb_canvas *canvas, gb_shape **shapes,
+                            gb_small_scratch **scratch, gb_arena arena) {
+    *shapes = gb_arena_take(&arena, (size_t)s->selection.shape_count * sizeof **shapes);
+    *scratch = gb_arena_take(&arena, sizeof **scratch);
+    canvas->threads = 1;
+    return gb_canvas_lay_out(canvas, arena);
+}
+
+static void filter_some_small(void *job, int task, int worker) {
+    const small_work *work = job;
+    const selected *s = work->s;
+    for (int i = task * SMALL_PER_TASK; i < gb_min((task + 1) * SMALL_PER_TASK, work->count); i++) {
+        const gb_request request = request_for(s, &work->patches[i]);
+        gb_canvas canvas = s->canvas;
+        gb_shape *shapes;
+        gb_small_scratch *scratch;
+        canvas.support = canvas.area = work->patches[i].area;
+        lay_out_small(s, &canvas, &shapes, &scratch,
+                      (gb_arena){s->memory.data + (size_t)worker * work->bytes_each, 0});
+        const gb_selection near = gb_selection_near(&s->selection, canvas.area, shapes);
+        canvas.selection = &near;
+        gb_canvas_load_weighted(&canvas);
+        gb_filter_small_patch(&canvas, &request, scratch);
+        gb_canvas_normalise(&canvas);
+        gb_canvas_store(&canvas);
+    }
+}
+
+static bool visit_small(selected *s, const gb_patch *patches, int count, bool only_measures) {
+    if (count == 0)
+        return true;
+    gb_canvas largest = s->canvas;
+    largest.support = (gb_rectangle){{0, GB_SMALL_SIDE}, {0, GB_SMALL_SIDE}};
+    small_work work = {s, patches, count,
+                       lay_out_small(s, &largest, &(gb_shape *){0}, &(gb_small_scratch *){0}, (gb_arena){0})};
+    const size_t size = work.bytes_each * (size_t)s->canvas.threads;
+    s->canvas_bytes = gb_max_size(s->canvas_bytes, size);
+    if (only_measures)
+        return true;
+    if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
+        return false;
+    gb_pool_run(gb_cpu_pool(s->canvas.cpu), filter_some_small, &work, gb_ceil_div(count, SMALL_PER_TASK));
+    return true;
+}
+
 /* ---- The patches in turn ---- */
 
 /* Is given the canvas's area and support, and the filter's request for that support. */
 typedef bool patch_visitor(selected *s, gb_request request);
 
 static bool visit_patch(selected *s, const gb_patch *patch, patch_visitor *visit) {
-    gb_request request = s->job->request;
-    gb_request_scale(&request, patch->scale);
+    gb_request request = request_for(s, patch);
     if (!gb_request_filters(&request))
         return true;
     s->canvas.area = patch->area;
@@ -174,7 +251,10 @@ static bool visit_patches(selected *s, patch_visitor *visit) {
     gb_patch *patches = calloc((size_t)s->selection.shape_count + 1, sizeof *patches);
     s->near_shapes = calloc((size_t)s->selection.shape_count + 1, sizeof *s->near_shapes);
     done &= (patches && s->near_shapes) || gb_fail_memory(error);
-    const int count = done ? gb_find_patches(patches, &s->selection) : 0;
+    const int all = done ? gb_join_crowded_patches(patches, gb_find_patches(patches, &s->selection),
+                                                   &s->job->request, &s->selection)
+                         : 0,
+              count = set_small_aside(s, patches, all);
     const double share = s->context->dispatcher.plan_share;
     double pixels = 0;
     for (int i = 0; i < count; i++)
@@ -184,6 +264,7 @@ static bool visit_patches(selected *s, patch_visitor *visit) {
             s->context->dispatcher.plan_share = share * gb_pixels_in(patches[i].area) / pixels;
         done = visit_patch(s, &patches[i], visit);
     }
+    done = done && visit_small(s, patches + count, all - count, visit != filter_patch);
     free(patches);
     free(s->near_shapes);
     gb_selection_close(&s->selection);

@@ -47,8 +47,11 @@ static void do_some_rows(void *job, int task, int worker) {
 
 static void for_each_row(const gb_canvas *canvas, row_step *step) {
     row_loop loop = {canvas, step, (1 << 15) / width_of(canvas) + 1};
-    gb_pool_run(gb_cpu_pool(canvas->cpu), do_some_rows, &loop,
-                gb_ceil_div(canvas->coverage.rows.end, loop.rows_per_task));
+    if (canvas->threads > 1)
+        gb_pool_run(gb_cpu_pool(canvas->cpu), do_some_rows, &loop,
+                    gb_ceil_div(canvas->coverage.rows.end, loop.rows_per_task));
+    for (int row = 0; canvas->threads == 1 && row < canvas->coverage.rows.end; row++)
+        step(canvas, row, 0);
 }
 
 static float *floats(const gb_window *window, int row) {

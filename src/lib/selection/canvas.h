@@ -9,7 +9,7 @@
 
 typedef struct gb_canvas {
     const gb_cpu *cpu;
-    int threads;
+    int threads; /* with 1 it keeps out of the pool, and so may be used within a task */
     const gb_selection *selection;
     gb_window source, target; /* the whole images */
     gb_encoding from, to;

@@ -107,6 +107,28 @@ int gb_join_patches(gb_patch *patches, int count) {
     return count;
 }
 
+int gb_join_crowded_patches(gb_patch *patches, int count, const gb_request *request,
+                            const gb_selection *selection) {
+    const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
+    if (count < 2 || kind->is_mean || !kind->plan)
+        return count;
+    gb_request scaled = *request;
+    gb_request_scale(&scaled, patches[0].scale);
+    gb_rectangle all = patches[0].area;
+    double pixels = 0;
+    for (const gb_patch *patch = patches; patch < patches + count; patch++) {
+        if (patch->scale != patches[0].scale)
+            return count;
+        all = (gb_rectangle){join_spans(all.columns, patch->area.columns),
+                             join_spans(all.rows, patch->area.rows)};
+        pixels += gb_pixels_in(gb_patch_surroundings(patch->area, &scaled, selection));
+    }
+    if (pixels < 2 * gb_pixels_in(gb_patch_surroundings(all, &scaled, selection)))
+        return count;
+    patches[0].area = all;
+    return 1;
+}
+
 int gb_find_patches(gb_patch *patches, const gb_selection *selection) {
     const bool everywhere = gb_selection_is_everywhere(selection);
     const gb_rectangle whole = {{0, selection->width}, {0, selection->height}};

@@ -19,6 +19,11 @@ int gb_find_patches(gb_patch *patches, const gb_selection *selection);
 /* Joins the patches that overlap or touch, until none do. Returns how many are left. */
 int gb_join_patches(gb_patch *patches, int count);
 
+/* A filter that sees a patch's surroundings gives the same whether patches are apart or not. If those
+ * surroundings overlap many times over, this makes the patches one. Returns their number. */
+int gb_join_crowded_patches(gb_patch *patches, int count, const gb_request *request,
+                            const gb_selection *selection);
+
 /* The part of the image on which the request's filter makes the same patch as on the whole. */
 gb_rectangle gb_patch_surroundings(gb_rectangle area, const gb_request *request,
                                    const gb_selection *selection);

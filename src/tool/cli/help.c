@@ -15,7 +15,8 @@ const char gb_examples_text[] =
     "  gpublur in.png out.png -r 30 --radius-y 0 horizontally only\n"
     "  grim - | gpublur -r 50 > lock.png         in a pipe\n"
     "  gpublur -r 8 -o blurred/ photos/          a whole folder\n"
-    "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 | ffmpeg -i - out.mp4\n"
+    "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 |\n"
+    "      ffmpeg -i - -i in.mp4 -map 0:v -map '1:a?' -c:a copy out.mp4\n"
     "  gpublur in.jpg out.jpg -f redact --region 200x80+40+60\n"
     "  gpublur --bench                           how fast is this machine?\n";
 
