@@ -3,7 +3,8 @@
 decoding and encoding alone. The status is 1 if a target is missed.
 
 Encoders are faster on a blurred picture. So "alone" is two runs without a filter: the input to an
-uncompressed file that keeps its colours as they are, and the blurred pixels from there to the format.
+uncompressed file, and the blurred pixels from there to the format. For a format that streams, the file
+between would cost more than the codec, so there it is one run from the format to itself.
 """
 
 import argparse
@@ -25,7 +26,7 @@ class Format:
     suffix: str
     options: list[str]
     vips_options: str | None  # None: libvips cannot write it
-    bare: str = "tif"
+    streams: bool = False
 
 
 FORMATS = [
@@ -33,23 +34,24 @@ FORMATS = [
     Format("avif", ["-q", "75"], "Q=75,effort=0"),
     Format("jxl", ["-q", "90"], "distance=1,effort=3"),
     Format("gif", [], "effort=1"),
-    Format("bmp", [], ""),
-    Format("tif", ["--depth", "16"], "compression=deflate,level=1"),
-    Format("exr", [], None, "pfm"),
+    Format("bmp", [], "", streams=True),
+    Format("tif", ["--depth", "16"], "compression=deflate,level=1", streams=True),
+    Format("exr", [], None, streams=True),
 ]
 
 
 def time_format(gpublur: Path, photo: Path, folder: Path, kind: Format, rounds: int) -> dict[str, float]:
     source, out = folder / f"in.{kind.suffix}", folder / f"out.{kind.suffix}"
-    blurred, decoded = folder / f"blurred.{kind.bare}", folder / f"decoded.{kind.bare}"
+    blurred, decoded = folder / "blurred.tif", folder / "decoded.tif"
     run: Command = [gpublur, "--quiet"]
     seconds([*run, photo, source, "-r0", *kind.options, "--compression", "1"])
-    seconds([*run, source, blurred, "-r", SIGMA, "--compression", "0"])
-    commands: dict[str, Command] = {
-        "gpublur": [*run, source, out, "-r", SIGMA, *kind.options],
-        "decoding": [*run, source, decoded, "-r0", "--compression", "0"],
-        "encoding": [*run, blurred, out, "-r0", *kind.options],
-    }
+    commands: dict[str, Command] = {"gpublur": [*run, source, out, "-r", SIGMA, *kind.options]}
+    if kind.streams:
+        commands["both"] = [*run, source, out, "-r0", *kind.options]
+    else:
+        seconds([*run, source, blurred, "-r", SIGMA, "--compression", "0"])
+        commands["decoding"] = [*run, source, decoded, "-r0", "--compression", "0"]
+        commands["encoding"] = [*run, blurred, out, "-r0", *kind.options]
     if kind.vips_options is not None:
         commands["libvips"] = ["vips", "gaussblur", source, f"{out}[{kind.vips_options}]", SIGMA]
     return paired_seconds(commands, rounds, budget=15)
@@ -79,7 +81,8 @@ def main() -> int:
         print("        gpublur    alone  libvips")
         for kind in [kind for kind in FORMATS if args.only is None or kind.suffix in args.only]:
             times = time_format(args.gpublur, args.photo, folder, kind, args.rounds)
-            ours, alone, vips = times["gpublur"], times["decoding"] + times["encoding"], times.get("libvips")
+            ours, vips = times["gpublur"], times.get("libvips")
+            alone = times["both"] if kind.streams else times["decoding"] + times["encoding"]
             print(f"{kind.suffix:6} {ours:8.3f} {alone:8.3f}", f"{vips:8.3f}" if vips else "", flush=True)
             if ours > MOST_OVER_CODEC * alone:
                 missed.append(f"{kind.suffix}: {ours / alone:.2f} of the codec's time")

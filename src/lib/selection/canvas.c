@@ -80,16 +80,22 @@ static float scale_of(const gb_canvas *canvas) {
 }
 
 /* What is kept may be NaN, so it is not multiplied by its 0. */
+GB_INLINE void weigh(float *restrict values, const float *restrict coverage, float scale, int width,
+                     int channels) {
+    for (int x = 0; x < width; x++, values += channels)
+        for (int c = 0; c < channels; c++) {
+            const float weighted = values[c] * (coverage[x] * scale);
+            values[c] = coverage[x] > 0 ? weighted : 0;
+        }
+}
+
 static void load_weighted_row(const gb_canvas *canvas, int row, int worker) {
     (void)worker;
-    const int channels = canvas->from.channels;
-    const float *coverage = floats(&canvas->coverage, row), scale = scale_of(canvas);
     float *values = floats(&canvas->values, row);
     cover_row(canvas, row);
     decode_row(canvas, row, values);
-    for (int x = 0; x < width_of(canvas); x++)
-        for (int c = 0; c < channels; c++, values++)
-            *values = coverage[x] > 0 ? *values * (coverage[x] * scale) : 0;
+    GB_BY_CHANNELS(canvas->from.channels, weigh, values, floats(&canvas->coverage, row), scale_of(canvas),
+                   width_of(canvas));
 }
 
 void gb_canvas_load_weighted(const gb_canvas *canvas) {
@@ -97,18 +103,23 @@ void gb_canvas_load_weighted(const gb_canvas *canvas) {
 }
 
 /* The two means are rounded apart, so their quotient needs the snap to keep flat exactly flat. */
+GB_INLINE void divide(float *restrict filtered, const float *restrict weights, const float *restrict own,
+                      float scale, int width, int channels) {
+    for (int x = 0; x < width; x++, own += channels, filtered += channels) {
+        const float gain = 1 / (weights[x] * scale);
+        for (int c = 0; c < channels; c++) {
+            const float mean = gb_snap(filtered[c] * gain, own[c], GB_MEAN_SNAP);
+            filtered[c] = weights[x] > 0 ? mean : own[c];
+        }
+    }
+}
+
 static void normalise_row(const gb_canvas *canvas, int row, int worker) {
     (void)worker;
-    const int channels = canvas->from.channels;
-    const float *coverage = floats(&canvas->coverage, row), *weights = floats(&canvas->weights, row),
-                scale = scale_of(canvas);
-    float *own = floats(&canvas->values, row), *filtered = floats(&canvas->filtered, row);
+    float *own = floats(&canvas->values, row);
     decode_row(canvas, row, own);
-    for (int x = 0; x < width_of(canvas); x++, own += channels, filtered += channels) {
-        const float gain = 1 / (weights[x] * scale);
-        for (int c = 0; coverage[x] > 0 && c < channels; c++)
-            filtered[c] = weights[x] > 0 ? gb_snap(filtered[c] * gain, own[c], GB_MEAN_SNAP) : own[c];
-    }
+    GB_BY_CHANNELS(canvas->from.channels, divide, floats(&canvas->filtered, row),
+                   floats(&canvas->weights, row), own, scale_of(canvas), width_of(canvas));
 }
 
 void gb_canvas_normalise(const gb_canvas *canvas) {
@@ -179,6 +190,19 @@ static void store_run(const gb_canvas *canvas, int row, gb_span run, const unsig
                         gb_dither_threshold(left + (int)x, y), canvas->to.weighted);
 }
 
+/* The pixels from the first to the last that have any coverage, if they all have it in full. Else none. */
+static gb_span only_solid_run(const float *coverage, int width) {
+    gb_span run = {0, width};
+    while (run.first < run.end && coverage[run.first] == 0)
+        run.first++;
+    while (run.first < run.end && coverage[run.end - 1] == 0)
+        run.end--;
+    int others = 0;
+    for (int x = run.first; x < run.end; x++)
+        others += coverage[x] != 1;
+    return others == 0 ? run : (gb_span){0};
+}
+
 static void store_row(const gb_canvas *canvas, int row, int worker) {
     const int channels = canvas->from.channels, width = width_of(canvas),
               y = canvas->support.rows.first + row;
@@ -187,6 +211,12 @@ static void store_row(const gb_canvas *canvas, int row, int worker) {
     unsigned char *encoded = canvas->rows + 2 * (size_t)worker * row_bytes(canvas, channels);
     float *mixed = (float *)(encoded + row_bytes(canvas, channels));
     const float *coverage = floats(&canvas->coverage, row), *filtered = floats(&canvas->filtered, row);
+    const gb_span solid = only_solid_run(coverage, width);
+    if (gb_span_size(solid) > 0) {
+        gb_cpu_inner_loops(canvas->cpu)->encode(encoded, filtered, width, &canvas->to);
+        store_run(canvas, row, solid, encoded);
+        return;
+    }
     decode_row(canvas, row, mixed);
     for (int x = 0; x < width; x++)
         for (int i = x * channels; coverage[x] > 0 && i < (x + 1) * channels; i++)

@@ -7,6 +7,14 @@
 #include "lib/backends/cpu/cpu.h"
 #include "lib/selection/selection.h"
 
+/* Calls an inlined function with the count of channels as its last argument, and a constant, so that its loop
+ * can be vectorised. */
+#define GB_BY_CHANNELS(channels, function, ...)                                                              \
+    ((channels) == 1   ? function(__VA_ARGS__, 1)                                                            \
+     : (channels) == 2 ? function(__VA_ARGS__, 2)                                                            \
+     : (channels) == 3 ? function(__VA_ARGS__, 3)                                                            \
+                       : function(__VA_ARGS__, 4))
+
 typedef struct gb_canvas {
     const gb_cpu *cpu;
     int threads; /* with 1 it keeps out of the pool, and so may be used within a task */

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/selection/canvas.h"
+
 enum {
     DIFFUSION_SWEEPS = 4,
     FINE_LEVELS = 2 /* whose grids are too fine to show */
@@ -38,10 +40,9 @@ static float between(float near, float far, float share) {
     return near + (far - near) * share;
 }
 
-static void enlarge_row(const gb_fill_level *fine, const gb_fill_level *coarse, int y) {
+GB_INLINE void enlarge_row(const gb_fill_level *fine, const gb_fill_level *coarse, int y, int channels) {
     const float *near_row = value_at(coarse, 0, y / 2),
                 *far_row = value_at(coarse, 0, y / 2 + (y % 2 ? 1 : -1)), *known = known_at(fine, 0, y);
-    const int channels = fine->channels;
     float *out = value_at(fine, 0, y);
     for (int x = 0; x < fine->width; x++, out += channels) {
         const int near = x / 2 * channels,
@@ -52,21 +53,23 @@ static void enlarge_row(const gb_fill_level *fine, const gb_fill_level *coarse, 
     }
 }
 
-static void diffuse_into(const gb_fill_level *level, int x, int y) {
-    const float *left = value_at(level, x - 1, y), *right = value_at(level, x + 1, y),
-                *above = value_at(level, x, y - 1), *below = value_at(level, x, y + 1);
-    for (int i = 0; i < level->channels; i++)
-        value_at(level, x, y)[i] = ((left[i] + right[i]) + (above[i] + below[i])) / 4;
+GB_INLINE void diffuse_row(const gb_fill_level *level, int y, int channels) {
+    const float *above = value_at(level, 0, y - 1), *below = value_at(level, 0, y + 1),
+                *known = known_at(level, 0, y);
+    float *row = value_at(level, 0, y);
+    for (int x = 0; x < level->width; x++) {
+        const int left = x > 0 ? channels : 0, right = x + 1 < level->width ? channels : 0;
+        for (int i = x * channels; known[x] == 0 && i < (x + 1) * channels; i++)
+            row[i] = ((row[i - left] + row[i + right]) + (above[i] + below[i])) / 4;
+    }
 }
 
 static void fill_from(const gb_fill_level *fine, const gb_fill_level *coarse, int sweeps) {
     for (int y = 0; y < fine->values.rows.end; y++)
-        enlarge_row(fine, coarse, y);
+        GB_BY_CHANNELS(fine->channels, enlarge_row, fine, coarse, y);
     for (int sweep = 0; sweep < sweeps; sweep++)
         for (int y = 0; y < fine->values.rows.end; y++)
-            for (int x = 0; x < fine->width; x++)
-                if (*known_at(fine, x, y) == 0)
-                    diffuse_into(fine, x, y);
+            GB_BY_CHANNELS(fine->channels, diffuse_row, fine, y);
 }
 
 static bool fill_level(const gb_fill_level *level, int depth, const float *otherwise, gb_error *error) {

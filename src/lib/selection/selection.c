@@ -101,6 +101,13 @@ static bool reaches(const gb_shape *shape, const gb_covered_row *row) {
     return comes_within(shape->box, (int)row->feather, (gb_rectangle){row->columns, {row->y, row->y + 1}});
 }
 
+static void cover_with_core(const gb_covered_row *row, const gb_shape *shape, bool is_ellipse) {
+    const gb_span core = core_of(shape->box, is_ellipse, row->y);
+    const int end = gb_min(core.end, row->columns.end) - row->columns.first;
+    for (int x = gb_max(core.first - row->columns.first, 0); x < end; x++)
+        row->coverage[x] = 1;
+}
+
 /* The row first notes where cores begin and end, so that regions which overlap cost no more than their union.
  */
 static void cover_with_cores(const gb_covered_row *row, const gb_selection *selection) {
@@ -136,7 +143,10 @@ static void cover_with_rim(const gb_covered_row *row, gb_rectangle box, bool is_
 
 static void cover_with_shapes(const gb_covered_row *row, const gb_selection *selection) {
     memset(row->coverage, 0, (size_t)gb_span_size(row->columns) * sizeof *row->coverage);
-    cover_with_cores(row, selection);
+    if (selection->shape_count == 1 && !selection->shapes->polygon)
+        cover_with_core(row, selection->shapes, selection->ellipses);
+    else
+        cover_with_cores(row, selection);
     for (const gb_shape *shape = selection->shapes; shape < selection->shapes + selection->shape_count;
          shape++) {
         if (shape->polygon && reaches(shape, row))

@@ -80,7 +80,7 @@ static bool is_one_flat_list(const gb_json *polygons) {
 static bool has_outline(const gb_json *segmentation) {
     if (segmentation->kind != GB_JSON_LIST || is_one_flat_list(segmentation))
         return segmentation->kind == GB_JSON_OBJECT ? segmentation->count > 0 : segmentation->count >= 6;
-    GB_FOR_EACH_MEMBER(part, segmentation) {
+    GB_FOR_EACH_MEMBER (part, segmentation) {
         if (part->count >= 6)
             return true;
     }
@@ -92,18 +92,22 @@ static bool set_outline(gb_label_file *file, gb_label *label, const gb_json *seg
         return gb_set_runs(file, label, segmentation);
     if (is_one_flat_list(segmentation))
         return add_part(file, segmentation) && gb_set_polygon(file, label);
-    GB_FOR_EACH_MEMBER(part, segmentation) {
+    GB_FOR_EACH_MEMBER (part, segmentation) {
         if (!add_part(file, part))
             return false;
     }
     return gb_set_polygon(file, label);
 }
 
-/* CVAT gives a turned box as it was before, and the angle as an attribute. */
+/* CVAT gives a turned box as it was before, and the angle as an attribute. Converters mark a picture that has
+ * nothing with an empty list, which leaves the label without an area. */
 static bool set_box(gb_label_file *file, gb_label *label, const gb_json *value) {
+    const gb_json *list = gb_json_member(value, "bbox");
+    if (list->kind == GB_JSON_LIST && list->count == 0)
+        return true;
     const char *rotation = gb_json_text_of(gb_json_member(value, "attributes"), "rotation");
     double box[4], degrees = 0;
-    return gb_json_numbers(file, gb_json_member(value, "bbox"), "\"bbox\"", box, 4) &&
+    return gb_json_numbers(file, list, "\"bbox\"", box, 4) &&
            gb_set_box(file, label, (gpublur_point){box[0], box[1]}, (gpublur_point){box[2], box[3]}) &&
            (!rotation || gb_label_number(file, rotation, "\"rotation\"", &degrees)) &&
            gb_turn_box(file, label, degrees);

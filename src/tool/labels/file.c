@@ -26,9 +26,24 @@ size_t gb_label_line(gb_input *input) {
     return input->error->status ? 0 : size;
 }
 
+/* Up to 15 digits and their power of ten are exact, so one division rounds as strtod does. A data set's
+ * outlines have tens of millions of such numbers, and strtod would take half of the time. */
+static bool is_plain_decimal(const char *text, double *number) {
+    int64_t digits = 0, scale = 0;
+    int count = 0;
+    for (; count <= 15 && ((*text >= '0' && *text <= '9') || (*text == '.' && scale == 0)); text++, count++) {
+        digits = *text == '.' ? digits : 10 * digits + (*text - '0');
+        scale = *text == '.' ? 1 : 10 * scale;
+    }
+    *number = (double)digits / (double)(scale ? scale : 1);
+    return !*text && count <= 15 && count > (scale > 0) && *number <= GPUBLUR_MAX_SIDE;
+}
+
 bool gb_label_number(gb_label_file *file, const char *text, const char *what, double *number) {
     if (!text || !text[0])
         return gb_fail_file(&file->error, "%s is %s", what, text ? "empty" : "missing, or is no number");
+    if (is_plain_decimal(text, number))
+        return true;
     char *end;
     *number = strtod(text, &end);
     if (*end || text[strspn(text, "0123456789+-.eE")])

@@ -2,13 +2,27 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
+
+/* Doubles what is there until that many bytes are. */
+static void repeat_pixel(unsigned char *out, const unsigned char *pixel, size_t pixel_bytes, size_t size) {
+    memcpy(out, pixel, pixel_bytes);
+    for (size_t done = pixel_bytes; done < size; done *= 2)
+        memcpy(out + done, out, gb_min_size(done, size - done));
+}
+
+/* The columns all lie on one side of the image. */
 static void copy_outside(unsigned char *out, const unsigned char *row, gb_span columns,
                          const gb_stage *stage) {
-    const size_t pixel = (size_t)gb_pixel_bytes(&stage->source);
-    for (int x = columns.first; x < columns.end; x++, out += pixel) {
-        const int source = gb_edge_source(x, stage->source_width, gb_stage_edge(stage, false));
-        for (size_t i = 0; i < pixel; i++)
-            out[i] = source == GB_OUTSIDE ? 0 : row[(size_t)source * pixel + i];
+    const size_t pixel = (size_t)gb_pixel_bytes(&stage->source), size = (size_t)gb_span_size(columns) * pixel;
+    const int edge = gb_stage_edge(stage, false), width = stage->source_width;
+    if (edge == GB_ZERO || size == 0) {
+        memset(out, 0, size);
+    } else if (edge == GB_CLAMP) {
+        repeat_pixel(out, row + (size_t)gb_edge_source(columns.first, width, edge) * pixel, pixel, size);
+    } else {
+        for (int x = columns.first; x < columns.end; x++, out += pixel)
+            memcpy(out, row + (size_t)gb_edge_source(x, width, edge) * pixel, pixel);
     }
 }
 
