@@ -135,7 +135,10 @@ static bool parse_lines(reading *r) {
         return false;
     file->line = r->first_line;
     return r->has_header ||
-           gb_fail_file(&file->error, r->first_line ? NO_HEADER : "it is empty, and needs at least a header");
+           gb_fail_file(&file->error,
+                        r->first_line ? NO_HEADER
+                            "; or, if this is not CSV, it does not begin as JSON, XML or YOLO's text does"
+                                      : "it is empty, and needs at least a header");
 }
 
 bool gb_read_csv(gb_label_file *file) {

@@ -23,7 +23,7 @@ static bool read_point(gb_label_file *file, const gb_json *pair, gpublur_point *
 }
 
 static bool read_polygon(gb_label_file *file, gb_label *label, const gb_json *points) {
-    GB_FOR_EACH_MEMBER(pair, points) {
+    GB_FOR_EACH_MEMBER (pair, points) {
         gpublur_point point;
         if (!read_point(file, pair, &point) || !gb_add_point(file, point))
             return false;
@@ -61,10 +61,10 @@ static bool read_shape(gb_label_file *file, const gb_json *shape) {
     if (points->count == 2 && is_among(type, (const char *[]){"rectangle", "circle", "mask", NULL}))
         return read_pair(file, &label, type, points) && gb_add_label(file, label);
     if (!is_among(type, (const char *[]){"polygon", "rectangle", "rotation", "oriented_rectangle", NULL}))
-        return gb_fail_file(
-            &file->error,
-            "a \"%.40s\" of %u points encloses nothing; redraw it, or leave it out with --class", type,
-            points->count);
+        return gb_fail_file(&file->error,
+                            "a \"%.40s\" of %u points is no rectangle, polygon or circle; redraw it, or "
+                            "leave it out with --class",
+                            type, points->count);
     return read_polygon(file, &label, points) && gb_add_label(file, label);
 }
 
