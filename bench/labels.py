@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times regions at a data set's scale: many boxes in a photo, a large COCO file, and boxes that move in video.
+"""Times regions at scale: many boxes in a photo, a large COCO file, and boxes that move in video.
 
 The status is 1 if a target is missed. Needs NumPy, Pillow and GNU time.
 """

@@ -184,7 +184,7 @@ def pixelate(
 def redact(
     x: Image, *, color: Sequence[float] | None = None, guard: int = 0, **options: Unpack[Options]
 ) -> Image:
-    """Fills `regions`, `polygons` or a `mask` from the pixels more than `guard` outside them, or with `color`.
+    """Fills the regions, polygons or mask from the pixels more than `guard` outside them, or with `color`.
 
     `color` is a share of full scale for each channel, alpha included.
     """

@@ -1,5 +1,6 @@
 /* -o DIR: many files, one to a thread. */
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct batch {
     gb_naming naming;
     gb_regions regions;
     gb_report report;
+    atomic_bool has_done_any, has_hidden_any;
     gb_workers workers;
     gb_budget budget;
     gb_batch_progress progress;
@@ -107,6 +109,8 @@ static void run_image(batch *b, int index, int worker) {
         job.threads = count_threads(b, entry, gb_workload_begin(&b->workload, worker, entry));
         gb_workers_run(&b->workers, worker, job, &result);
         gb_workload_end(&b->workload, worker);
+        b->has_done_any |= !result.error.status;
+        b->has_hidden_any |= result.regions > 0;
     } else {
         gb_workload_drop(&b->workload, entry);
     }
@@ -123,7 +127,8 @@ static void run_entry(void *argument, int index, int worker) {
     const gb_entry *entry = b->inputs.list.entries[index];
     if (!is_ours(b, entry))
         return;
-    if (gb_entry_is_wanted(&b->naming, entry)) {
+    /* One that has regions and is no image has to fail. */
+    if (gb_entry_is_wanted(&b->naming, entry) || gb_regions_name(&b->regions, entry)) {
         run_image(b, index, worker);
         return;
     }
@@ -162,6 +167,8 @@ static int run_all(batch *b) {
         gb_batch_progress_begin(&b->progress, &b->workload, ours, b->inputs.special_files);
         gb_pool_run(pool, run_entry, b, (int)list->count);
         status = gb_batch_progress_end(&b->progress);
+        if (b->has_done_any && !b->has_hidden_any)
+            gb_regions_warn_of_none(&b->regions);
     }
     gb_pool_destroy(pool);
     gb_workers_close(&b->workers);

@@ -32,7 +32,7 @@ static gb_found find_exactly(matching *m, const char *name, const char *file, bo
 static const gb_key_kind KEYS[][GB_KEY_KINDS] = {
     [GB_BY_PATH] = {GB_KEY_PATH, GB_KEY_PATH_END},
     [GB_BY_STEM] = {GB_KEY_STEM, GB_KEY_PATH, GB_KEY_STEM_END, GB_KEY_PATH_END},
-    [GB_BY_ID] = {GB_KEY_PATH, GB_KEY_STEM, GB_KEY_NUMBER, GB_KEY_PATH_END, GB_KEY_STEM_END}};
+    [GB_BY_ID] = {GB_KEY_PATH, GB_KEY_NUMBER, GB_KEY_STEM, GB_KEY_PATH_END, GB_KEY_STEM_END}};
 
 static const char *without_dot_slash(const char *name) {
     return strncmp(name, "./", 2) == 0 ? name + 2 : name;

@@ -57,6 +57,8 @@ static int filter(const gb_command *command, gb_file_job job, bool is_skipped, g
         status = run(command, job, &result);
     if (status == GB_EXIT_OK) {
         gb_report_add(report, &job, &result, is_skipped);
+        if (!is_skipped && !result.error.status && result.regions == 0 && !result.warning[0])
+            gb_regions_warn_of_none(&regions);
         status = is_skipped && !result.error.status
                      ? GB_EXIT_OK
                      : gb_report_outcome(command, &job, &result, gb_now_ms() - start_ms);

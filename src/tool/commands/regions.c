@@ -61,7 +61,9 @@ int gb_regions_load(gb_regions *regions, const gb_command *command) {
     *regions = (gb_regions){.command = command,
                             .given = options->count > 0 ? calloc(options->count, sizeof(gb_label)) : NULL};
     if (options->count > 0 && !regions->given)
-        return gb_report_failure("--region", &(gb_error){GPUBLUR_ERROR_MEMORY, "out of memory"});
+        return gb_report_failure(command->action == GB_ACTION_BATCH ? command->batch.folder
+                                                                    : gb_input_name(command->job.input_path),
+                                 &(gb_error){GPUBLUR_ERROR_MEMORY, "out of memory"});
     for (size_t i = 0; i < options->count; i++)
         regions->given[i] = (gb_label){options->regions[i], .frame = GB_EVERY_FRAME};
     return options->mask_path                            ? load_mask(regions)
@@ -157,6 +159,21 @@ static range subjects_of(const gb_labels *labels, const gb_entry *input) {
                    gb_array_search(&labels->subjects, sizeof(gb_subject), input->identity + 1)};
 }
 
+bool gb_regions_name(const gb_regions *regions, const gb_entry *input) {
+    const range own = subjects_of(&regions->labels, input);
+    bool has_any = false;
+    for (size_t i = own.first; i < own.end; i++)
+        has_any |= gb_subject_at(&regions->labels, i)->last > 0;
+    return has_any && !are_for_any_image(&regions->labels);
+}
+
+void gb_regions_warn_of_none(const gb_regions *regions) {
+    const gb_command *command = regions->command;
+    if (command->boxes.masks_path && !command->quiet)
+        gb_say("%s: warning: the masks select nothing at all; --require-regions makes that an error",
+               command->boxes.masks_path);
+}
+
 static bool give_mask(const gb_labels *labels, const gb_entry *input, gb_region_settings *settings,
                       gb_error *error) {
     const range own = subjects_of(labels, input);
@@ -171,8 +188,9 @@ static bool give_mask(const gb_labels *labels, const gb_entry *input, gb_region_
            gb_fail_file(error, "it would be its own mask; keep the masks in a folder of their own");
 }
 
-static bool take_size(gb_region_settings *settings, const gb_subject *subject, gb_error *error) {
+static bool take_statements(gb_region_settings *settings, const gb_subject *subject, gb_error *error) {
     const gb_subject *other = settings->sized;
+    settings->caveat = subject->caveat ? subject->caveat : settings->caveat;
     if (subject->width == 0)
         return true;
     settings->sized = subject;
@@ -193,7 +211,7 @@ static bool give_labels(const gb_regions *regions, const gb_entry *input, gb_reg
     gb_array list = {0};
     for (size_t i = 0; i < regions->command->boxes.count; i++)
         gb_array_append(&list, &(const gb_label *){&regions->given[i]}, sizeof(gb_label *), 1, error);
-    for (size_t i = own.first; i < own.end && take_size(settings, gb_subject_at(labels, i), error); i++)
+    for (size_t i = own.first; i < own.end && take_statements(settings, gb_subject_at(labels, i), error); i++)
         for (const gb_label *label = gb_label_numbered(labels, gb_subject_at(labels, i)->last); label;
              label = gb_label_numbered(labels, label->before))
             gb_array_append(&list, &label, sizeof(gb_label *), 1, error);

@@ -23,6 +23,13 @@ int gb_regions_match(gb_regions *regions, const gb_list *inputs);
 
 void gb_regions_free(gb_regions *regions);
 
+/* Whether labels name the input, and give it a region. */
+bool gb_regions_name(const gb_regions *regions, const gb_entry *input);
+
+/* For a run in which inputs were done, and none got a region. Labels have warned of that when they were read.
+ */
+void gb_regions_warn_of_none(const gb_regions *regions);
+
 /* Gives the job the regions or the mask of an input. Free job->regions.labels afterwards. */
 bool gb_regions_give(const gb_regions *regions, const gb_entry *input, gb_file_job *job, gb_error *error);
 

@@ -53,9 +53,13 @@ static void print_line(FILE *out, const gb_file_job *job, const gb_file_result *
     if (result->error.status) {
         fputs(",\"error\":", out);
         gb_print_json_string(out, result->error.text);
-    } else if (result->warning[0]) {
+    } else if (result->warning[0] || given->caveat) {
         fputs(",\"warnings\":[", out);
-        gb_print_json_string(out, result->warning);
+        gb_print_json_string(out, given->caveat ? given->caveat : result->warning);
+        if (given->caveat && result->warning[0]) {
+            fputc(',', out);
+            gb_print_json_string(out, result->warning);
+        }
         fputc(']', out);
     }
     fputs("}\n", out);

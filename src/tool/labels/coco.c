@@ -1,6 +1,7 @@
 /* COCO's JSON: a data set, or a detector's list of results. Its images, annotations and categories may come
  * in any order, so they are tied together at the end. */
 #include <math.h>
+#include <stdio.h>
 
 #include "base/hash.h"
 #include "tool/labels/runs.h"
@@ -10,17 +11,22 @@ typedef struct image {
     size_t subject;
 } image;
 
+typedef struct category {
+    uint64_t key;
+    bool is_wanted;
+} category;
+
 typedef struct annotation {
     uint64_t image_key, category_key;
-    size_t image_id; /* where its text is */
-    uint32_t label;
-    bool is_wanted; /* whatever the category's name turns out to be */
+    size_t image_id;        /* where its text is */
+    uint32_t label, number; /* the latter in the file's order, from 1 */
+    bool is_wanted;         /* whatever the category's name turns out to be */
+    bool has_name;
 } annotation;
 
 typedef struct reading {
     gb_label_file *file;
-    gb_array images, annotations, ids;
-    gb_array wanted_categories; /* their keys */
+    gb_array images, categories, annotations, ids;
     bool has_annotations;
 } reading;
 
@@ -53,9 +59,9 @@ static bool take_category(reading *r, const gb_json *value) {
     gb_labels *labels = r->file->labels;
     const char *id = gb_json_text_of(value, "id");
     gb_mention_class(labels, id);
-    return !gb_mention_class(labels, gb_json_text_of(value, "name")) ||
-           gb_array_append(&r->wanted_categories, &(uint64_t){key_of(id)}, sizeof(uint64_t), 1,
-                           &r->file->error);
+    const char *name = gb_json_text_of(value, "name");
+    const category own = {key_of(id), gb_mention_class(labels, name)};
+    return !name || gb_array_append(&r->categories, &own, sizeof own, 1, &r->file->error);
 }
 
 /* ---- Shapes ---- */
@@ -127,13 +133,17 @@ static bool set_shape(gb_label_file *file, gb_label *label, const gb_json *value
 
 static bool take_annotation(reading *r, const gb_json *value) {
     gb_label_file *file = r->file;
-    const char *id = gb_json_text_of(value, "image_id"), *category = gb_json_text_of(value, "category_id"),
+    const char *id = gb_json_text_of(value, "image_id"), *class = gb_json_text_of(value, "category_id"),
                *name = gb_json_text_of(value, "category_name");
     if (!id)
         return gb_fail_file(&file->error, "it has no \"image_id\", so this is not COCO's JSON");
-    annotation own = {key_of(id), key_of(category), r->ids.count,
-                      .is_wanted =
-                          gb_has_wanted_class(file, (const char *[]){category ? category : "", name, NULL})};
+    annotation own = {
+        key_of(id),
+        key_of(class),
+        r->ids.count,
+        .number = (uint32_t)r->annotations.count + 1,
+        .has_name = name,
+        .is_wanted = gb_has_wanted_class(file, (const char *[]){class ? class : "", name, NULL})};
     gb_label label = gb_new_label(file);
     if (gb_has_wanted_score(file, gb_json_text_of(value, "score")) && set_shape(file, &label, value))
         gb_store_label(file, label, &own.label);
@@ -199,22 +209,30 @@ static const void *find(const gb_array *array, size_t item_size, uint64_t key) {
     return array->count > 0 ? bsearch(&key, array->items, array->count, item_size, gb_by_key) : NULL;
 }
 
-static bool link_annotations(reading *r) {
-    gb_labels *labels = r->file->labels;
-    gb_array_sort(&r->wanted_categories, sizeof(uint64_t));
-    for (size_t i = 0; i < r->annotations.count; i++) {
-        const annotation *a = (const annotation *)r->annotations.items + i;
-        if (a->label == 0 ||
-            !(a->is_wanted || find(&r->wanted_categories, sizeof(uint64_t), a->category_key)))
-            continue;
-        const image *own = find(&r->images, sizeof *own, a->image_key);
-        if (!own) {
-            r->file->line = gb_label_numbered(labels, a->label)->line;
-            return gb_fail_file(&r->file->error, "annotation %zu: no image has the \"id\" %.100s", i + 1,
-                                (const char *)r->ids.items + a->image_id);
-        }
-        gb_link_label(labels, gb_subject_at(labels, own->subject), a->label);
+static bool link_annotation(reading *r, const annotation *a) {
+    const size_t number = a->number;
+    gb_label_file *file = r->file;
+    const category *named = find(&r->categories, sizeof *named, a->category_key);
+    const image *own = find(&r->images, sizeof *own, a->image_key);
+    file->line = gb_label_numbered(file->labels, a->label)->line;
+    if (!a->is_wanted && !(named && named->is_wanted)) {
+        char which[48];
+        snprintf(which, sizeof which, "of annotation %zu", number);
+        return named || a->has_name || gb_may_lack_name(file, which);
     }
+    if (!own)
+        return gb_fail_file(&file->error, "annotation %zu: no image has the \"id\" %.100s", number,
+                            (const char *)r->ids.items + a->image_id);
+    gb_link_label(file->labels, gb_subject_at(file->labels, own->subject), a->label);
+    return true;
+}
+
+static bool link_annotations(reading *r) {
+    const annotation *all = r->annotations.items;
+    gb_array_sort(&r->categories, sizeof(category));
+    for (size_t i = 0; i < r->annotations.count; i++)
+        if (all[i].label && !link_annotation(r, &all[i]))
+            return false;
     return true;
 }
 
@@ -229,6 +247,6 @@ bool gb_read_coco(gb_label_file *file) {
     free(r.images.items);
     free(r.annotations.items);
     free(r.ids.items);
-    free(r.wanted_categories.items);
+    free(r.categories.items);
     return read;
 }

@@ -131,6 +131,10 @@ static bool take_coordinates(gb_label_file *file, gb_columns *columns, const gb_
         return !has(header, "|xmin|x_min|")
                    ? take_polygon(file, columns, header)
                    : gb_fail_file(&file->error, "the header has both a box and a polygon; remove one set");
+    if (file->labels->options.from_centres && has(header, "|left|top|") &&
+        set->geometry == GB_CORNER_AND_SIZE)
+        return gb_fail_file(&file->error,
+                            "left and top are a corner, but --box-origin says that they are a centre");
     columns->geometry = set->geometry == GB_CORNER_AND_SIZE && file->labels->options.from_centres
                             ? GB_CENTRE_AND_SIZE
                             : set->geometry;
@@ -173,6 +177,7 @@ static void warn_of_ignored(gb_label_file *file, const gb_columns *columns, cons
         const char *name = name_in(header, column);
         if (is_coordinate(columns, column) || !looks_like_geometry(name))
             continue;
+        file->caveat = "a column that looks like geometry is ignored";
         if (is_among(name, "|angle|"))
             gb_label_warn(
                 file,
@@ -192,6 +197,11 @@ bool gb_read_header(gb_label_file *file, gb_columns *columns, const gb_row *row)
         !find_only(file, row, first_found(row, FILES), &columns->file) ||
         (file->labels->options.has_min_score && !find_only(file, row, SCORES, &columns->score)))
         return false;
+    /* Of one image, such a column need not fit the name. */
+    columns->naming =
+        columns->file == GB_NO_COLUMN && file->labels->options.is_for_many ? GB_BY_ID : GB_BY_PATH;
+    if (columns->naming == GB_BY_ID)
+        columns->file = find(row, "|image_id|imageid|img_id|stem|", 0);
     find_size(columns, row);
     warn_of_ignored(file, columns, row);
     return true;

@@ -32,6 +32,7 @@ typedef struct gb_columns {
     gb_geometry geometry;
     size_t numbers[GB_MAX_CELLS], number_count; /* which column has each coordinate */
     size_t file, frame, angle, score, classes[GB_CLASS_COLUMNS];
+    gb_naming_kind naming; /* of the file's column */
     size_t size[2];
     bool size_may_be_box; /* and not the image's */
 } gb_columns;

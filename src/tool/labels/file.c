@@ -85,7 +85,8 @@ static bool name_subject(gb_label_file *file, gb_subject *subject, const char *n
 }
 
 static bool add_subject(gb_label_file *file, const char *name, size_t length, gb_naming_kind naming) {
-    const gb_subject subject = {.file = file->path, .naming = naming, .line = file->line};
+    const gb_subject subject = {
+        .file = file->path, .naming = naming, .line = file->line, .caveat = file->caveat};
     return gb_array_append(&file->labels->subjects, &subject, sizeof subject, 1, &file->error) &&
            name_subject(file, gb_latest_subject(file), name, length);
 }
@@ -152,6 +153,14 @@ bool gb_has_wanted_class(gb_label_file *file, const char *const *classes) {
             gb_fail_file(&file->error, "a region has no class, so --class cannot tell whether to hide it"));
 }
 
+bool gb_may_lack_name(gb_label_file *file, const char *number) {
+    return !file->labels->asks_by_name ||
+           gb_fail_file(&file->error,
+                        "the class %.40s has no name, so --class cannot tell whether to hide it; name it, or "
+                        "give --class only numbers",
+                        number);
+}
+
 bool gb_has_wanted_score(gb_label_file *file, const char *score) {
     const gb_label_options *options = &file->labels->options;
     if (!options->has_min_score)
@@ -164,6 +173,8 @@ bool gb_has_wanted_score(gb_label_file *file, const char *score) {
 }
 
 /* ---- Keeping ---- */
+
+#define NO_AREA "a region has no area, and so hides nothing"
 
 bool gb_labels_have_room(gb_label_file *file, size_t more) {
     const gb_labels *labels = file->labels;
@@ -178,10 +189,14 @@ bool gb_store_label(gb_label_file *file, gb_label label, uint32_t *number) {
     const gpublur_region box = label.box;
     *number = 0;
     if (!(box.width > 0 && box.height > 0)) {
-        gb_label_warn(file, "a region has no area, and so hides nothing");
+        gb_label_warn(file, NO_AREA);
         return true;
     }
-    file->has_pixels |= label.in_shares || label.outline == GB_RUNS || !gb_looks_like_shares(box);
+    if (label.in_shares || label.outline == GB_RUNS || !gb_looks_like_shares(box))
+        file->has_pixels = true;
+    else if (fmax(box.width, box.height) < 1)
+        gb_label_warn(file,
+                      "a region is less than a pixel, in the corner, and so may be in shares of the picture");
     if (!gb_array_append(&file->labels->labels, &label, sizeof label, 1, &file->error))
         return false;
     *number = (uint32_t)file->labels->labels.count;
@@ -200,5 +215,7 @@ bool gb_add_label(gb_label_file *file, gb_label label) {
     if (!gb_store_label(file, label, &number))
         return false;
     gb_link_label(file->labels, gb_latest_subject(file), number);
+    if (number == 0)
+        gb_latest_subject(file)->caveat = NO_AREA;
     return true;
 }

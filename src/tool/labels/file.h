@@ -18,6 +18,7 @@ typedef struct gb_label_file {
     const char *folder; /* that the user named, or NULL */
     uint32_t line;      /* of what is being read; 0 for the file as a whole */
     gb_error error;     /* without the line */
+    const char *caveat; /* for every subject from now on */
     bool has_pixels;    /* a coordinate so far has been too large for a share of the picture */
 } gb_label_file;
 
@@ -69,6 +70,10 @@ bool gb_mention_class(gb_labels *labels, const char *name);
 /* What --class and --min-score make of a region. The list ends with NULL. False also on failure. */
 bool gb_has_wanted_class(gb_label_file *file, const char *const *classes);
 bool gb_has_wanted_score(gb_label_file *file, const char *score);
+
+/* For a class that is not wanted by its number, and has no name: fails if it might have been wanted by that.
+ */
+bool gb_may_lack_name(gb_label_file *file, const char *number);
 
 /* ---- Shapes. Each sets a label's box and outline. ---- */
 

@@ -3,7 +3,7 @@
 const gb_json *gb_json_member(const gb_json *object, const char *key) {
     static const gb_json absent = {GB_JSON_ABSENT, .size = 1};
     const gb_json *found = &absent;
-    GB_FOR_EACH_MEMBER(member, object) {
+    GB_FOR_EACH_MEMBER (member, object) {
         if (object->kind == GB_JSON_OBJECT && strcmp(member->key.start, key) == 0)
             found = member;
     }
@@ -14,7 +14,7 @@ bool gb_json_numbers(gb_label_file *file, const gb_json *list, const char *what,
                      uint32_t count) {
     if (list->kind != GB_JSON_LIST || list->count != count)
         return gb_fail_file(&file->error, "%s must be a list of %u numbers", what, count);
-    GB_FOR_EACH_MEMBER(member, list) {
+    GB_FOR_EACH_MEMBER (member, list) {
         if (!gb_label_number(file, gb_json_text(member), what, numbers++))
             return false;
     }

@@ -10,8 +10,15 @@ typedef struct reading {
     char size[2][32];
 } reading;
 
+static bool has_key(const char *text, const char *quoted) {
+    for (; (text = strstr(text, quoted)); text++)
+        if (text[strlen(quoted) + strspn(text + strlen(quoted), " \t\r\n")] == ':')
+            return true;
+    return false;
+}
+
 bool gb_is_labelme(const char *start) {
-    return start[0] == '{' && (strstr(start, "\"shapes\"") || strstr(start, "\"imageData\""));
+    return start[0] == '{' && (has_key(start, "\"shapes\"") || has_key(start, "\"imageData\""));
 }
 
 static bool read_point(gb_label_file *file, const gb_json *pair, gpublur_point *point) {

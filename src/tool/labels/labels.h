@@ -44,6 +44,7 @@ typedef struct gb_subject {
     uint32_t line;
     int width, height;       /* 0 if they are not stated */
     uint32_t last;           /* label, counted from 1 */
+    const char *caveat;      /* what was warned of in its labels, for the report; or NULL */
     bool is_loosely_matched; /* by the end of the input's path */
 } gb_subject;
 
@@ -87,6 +88,7 @@ typedef struct gb_labels {
     size_t text_bytes;
     gb_class classes[GB_MAX_CLASSES];
     int class_count;
+    bool asks_by_name; /* for some class */
     gb_label_warning warnings[GB_MAX_LABEL_WARNINGS];
     const char *last_file; /* that was opened, and so the one at fault */
 } gb_labels;

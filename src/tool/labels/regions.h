@@ -16,6 +16,7 @@ typedef struct gb_region_settings {
     const gb_label **labels; /* in order of frame */
     size_t count;
     const gb_subject *sized; /* one that states the picture's size, or NULL */
+    const char *caveat;      /* of their subject's */
     const gb_mask *mask;     /* may be NULL */
     const char *mask_path;   /* instead, of a mask that the job has to read */
     gb_mask_values mask_values;

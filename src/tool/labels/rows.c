@@ -93,7 +93,7 @@ static bool choose_subject(gb_rows_read *r, const gb_row *row) {
     if (!name[0])
         return gb_fail_file(&file->error, "the file's name is empty");
     return (had_subject && strcmp(gb_latest_subject(file)->name, name) == 0) ||
-           gb_add_subject(file, name, GB_BY_PATH);
+           gb_add_subject(file, name, r->columns.naming);
 }
 
 static void take_size(gb_rows_read *r, const gb_row *row, gpublur_region box) {

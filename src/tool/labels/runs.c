@@ -40,7 +40,7 @@ static bool add_packed_runs(gb_label_file *file, gb_label *label, const char *te
 }
 
 static bool add_listed_runs(gb_label_file *file, gb_label *label, const gb_json *list) {
-    GB_FOR_EACH_MEMBER(member, list) {
+    GB_FOR_EACH_MEMBER (member, list) {
         char *end = NULL;
         const char *text = gb_json_text(member);
         const double length = text ? strtod(text, &end) : NAN;

@@ -29,7 +29,7 @@ static bool read_content(gb_label_file *file) {
     *(char *)mempcpy(head, gb_input_next(&file->input), size) = '\0';
     const char *start = head + strspn(head, " \t\r\n");
     if (file->folder && start == head + size && size < sizeof head - 1)
-        return gb_add_own_subject(file);
+        return gb_read_yolo(file);
     const struct label_format *format = FORMATS;
     while (format->is_it && !format->is_it(start))
         format++;
@@ -131,6 +131,7 @@ static void split_classes(gb_labels *labels) {
         size_t length = strcspn(name, ",");
         while (length > 0 && name[length - 1] == ' ')
             length--;
+        labels->asks_by_name |= strspn(name, "0123456789") < length;
         if (length > 0)
             labels->classes[labels->class_count++] =
                 (gb_class){gb_hash_name(name, length, true), name, .length = (int)length};

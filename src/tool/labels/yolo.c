@@ -5,6 +5,7 @@
 
 #include "os/path.h"
 #include "tool/labels/file.h"
+#include "tool/labels/keypoints.h"
 
 #define BLANKS " \t\r\n"
 
@@ -90,8 +91,12 @@ static bool has_wanted_class(reading *r, const char *word) {
     snprintf(plain, sizeof plain, "%.0f", number);
     if (r->wanted.count > 0 && (size_t)number >= r->wanted.count)
         return gb_fail_file(&r->file->error, "classes.txt has no name for the class %s", plain);
-    return gb_has_wanted_class(r->file, (const char *[]){plain, NULL}) ||
-           (r->wanted.count > 0 && ((const bool *)r->wanted.items)[(size_t)number]);
+    if (gb_has_wanted_class(r->file, (const char *[]){plain, NULL}))
+        return true;
+    if (r->wanted.count > 0)
+        return ((const bool *)r->wanted.items)[(size_t)number];
+    gb_may_lack_name(r->file, plain);
+    return false;
 }
 
 /* ---- The lines ---- */
@@ -123,28 +128,12 @@ static bool read_point(gb_label_file *file, char *const *words, gpublur_point *p
                         words[0], words[1]);
 }
 
-static bool is_flag(const char *word) {
-    const double number = strtod(word, NULL);
-    return number == 0 || number == 1 || number == 2;
-}
-
-/* A box can be followed by keypoints, each with a flag, or by a confidence and a track's number. */
-static bool may_be_more_than_a_box(char *const *words, size_t count) {
-    if (count == BOX_WORDS + 2)
-        return !strchr(words[count - 1], '.') && strchr(words[count - 2], '.') &&
-               strcmp(words[count - 1], "0") != 0;
-    bool has_flags = count >= BOX_WORDS + 6 && (count - BOX_WORDS) % 3 == 0;
-    for (size_t i = BOX_WORDS + 2; has_flags && i < count; i += 3)
-        has_flags = is_flag(words[i]);
-    return has_flags;
-}
-
 static bool set_shape(gb_label_file *file, gb_label *label, char *const *words, size_t count) {
     gpublur_point a, b;
     if (count <= BOX_WORDS + 1)
         return read_point(file, words + 1, &a) && read_point(file, words + 3, &b) &&
                gb_set_box(file, label, (gpublur_point){a.x - b.x / 2, a.y - b.y / 2}, b);
-    if (may_be_more_than_a_box(words, count))
+    if (gb_may_be_more_than_a_box(words + 1, count - 1))
         return gb_fail_file(&file->error,
                             "it could be a polygon, or a box with keypoints or a track's number; keep only a "
                             "box's first %d numbers",

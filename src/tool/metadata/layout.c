@@ -134,7 +134,8 @@ static void on_end(void *state, int depth, const char *name) {
 static bool print_ome(gb_printer *out, const gb_picture *picture) {
     rewriting r = {out->stream, .picture = picture};
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>", out->stream);
-    return gb_xml_read(picture->layout.text, (gb_xml_listener){on_start, on_text, on_end, .state = &r}, out->error) &&
+    return gb_xml_read(picture->layout.text, (gb_xml_listener){on_start, on_text, on_end, .state = &r},
+                       out->error) &&
            r.is_ome && !r.spans_files;
 }
 

@@ -232,6 +232,7 @@ bool gb_png_find_metadata(gb_reader *reader, gb_png_metadata *metadata) {
          is_chunk_name(name) && visit_chunk(&s, name, at, gb_get_be32(head));)
         at += (uint64_t)gb_get_be32(head) + GB_PNG_CHUNK_FRAME;
     metadata->animated |= s.announces_frames && !s.pixels_are_a_frame;
+    metadata->begins_animation = metadata->animated && s.pixels_are_a_frame;
     gb_buffer_free(&s.content);
     gb_buffer_free(&s.text);
     return !reader->input->error->status;

@@ -10,7 +10,8 @@ typedef struct gb_png_metadata {
     size_t profile_size;
     bool has_profile, has_exif;
     bool animated;
-    bool gave_up; /* on a pipe, before the end of the image data */
+    bool begins_animation; /* the still picture is its first frame */
+    bool gave_up;          /* on a pipe, before the end of the image data */
 } gb_png_metadata;
 
 /* The input stands at the signature. Sets all of the picture's metadata but its profile, which can only be

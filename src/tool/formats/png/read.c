@@ -114,6 +114,7 @@ static bool open_file(gb_reader *reader) {
         return false;
     if (file->metadata.animated && !reader->settings.first_frame_only)
         return hand_over_animation(reader, file);
+    reader->frame_count = file->metadata.begins_animation ? 2 : 1;
     file->png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, file, on_error, on_warning, error, allocate, NULL);
     file->info = png_create_info_struct(file->png);

@@ -77,7 +77,8 @@ static int describe_colours(gb_tiff_page *page, gb_reader *reader, TIFF *tiff) {
     gb_libtiff.TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
     page->photometric = photometric;
     reader->picture.cmyk = photometric == PHOTOMETRIC_SEPARATED;
-    page->inverted = photometric == PHOTOMETRIC_MINISWHITE || reader->picture.cmyk;
+    page->inverted =
+        (photometric == PHOTOMETRIC_MINISWHITE && !reader->settings.keeps_indices) || reader->picture.cmyk;
     switch (photometric) {
     case PHOTOMETRIC_MINISWHITE:
     case PHOTOMETRIC_MINISBLACK:
