@@ -30,9 +30,10 @@ typedef bool gb_json_taker(void *state, const char *key, const gb_json *value);
 /* The keys end with NULL. */
 bool gb_json_read(gb_label_file *file, const char *const *keys, gb_json_taker *take, void *state);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator */
 #define GB_FOR_EACH_MEMBER(member, value)                                                                    \
-    for (const gb_json *member = (value) + 1; (member) < (value) + (value)->size;                            \
-         (member) += (member)->size) /* NOLINT(bugprone-macro-parentheses): a declarator */
+    for (const gb_json *member = (value) + 1; (member) < (value) + (value)->size; (member) += (member)->size)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Never NULL. */
 const gb_json *gb_json_member(const gb_json *object, const char *key);
