@@ -9,7 +9,7 @@
  *   independent. The library never prints, exits or installs a signal handler. A forked child may go on with
  *   a context that was idle, or destroy it, but cannot use a GPU that its parent has started.
  * Buffers.  The caller owns every pixel buffer, and the library keeps no pointer to one after a call
- *   returns. Input and output must not overlap.
+ *   returns. Input and output must not overlap, except as gpublur_selection says.
  * CUDA.  The driver (libcuda.so.1) is opened on first need. The library retains the device's primary
  *   context, the one that the CUDA runtime, CuPy and PyTorch use, makes it current during a call and
  *   restores the caller's afterwards. Work on device memory is ordered after everything queued on
@@ -219,7 +219,10 @@ typedef struct gpublur_polygon {
 #define GPUBLUR_INVERT 0x2U   /* swap what is filtered and what is kept */
 
 /* Where to filter: some regions and polygons, or a mask. Other pixels are copied, and those that are kept
- * have no part in a mean. Only gpublur_apply takes a selection, and only in host memory. */
+ * have no part in a mean. Only gpublur_apply takes a selection, and only in host memory.
+ *
+ * With a mean (Gaussian, box, motion, lens or pixelate), or redact without a feather, the output may be the
+ * input itself, described alike. That saves the copy. */
 typedef struct gpublur_selection {
     size_t struct_size;
     const gpublur_region *regions; /* with the polygons up to GPUBLUR_MAX_REGIONS, or none at all */

@@ -19,6 +19,7 @@ typedef struct selected {
     gb_buffer memory;
     gb_selection selection, near; /* the second is the canvas's */
     gb_shape *near_shapes;
+    int edge_x, edge_y;                /* of the present patch */
     size_t canvas_bytes, filter_bytes; /* when measuring: the most that any patch needs of each */
 } selected;
 
@@ -62,10 +63,11 @@ static bool copy_image(const selected *s) {
     gb_dispatcher *dispatcher = &s->context->dispatcher;
     const bool copied =
         plan && gb_dispatcher_begin_job(dispatcher, plan, &s->context->error) &&
-        gb_cpu_backend.run(
-            dispatcher->cpu,
-            &(gb_work){plan, {0, plan->stage_count}, s->canvas.source, .target = s->canvas.target},
-            &dispatcher->timing, &s->context->error);
+        (s->canvas.source.data == s->canvas.target.data ||
+         gb_cpu_backend.run(
+             dispatcher->cpu,
+             &(gb_work){plan, {0, plan->stage_count}, s->canvas.source, .target = s->canvas.target},
+             &dispatcher->timing, &s->context->error));
     gb_plan_release(plan);
     return copied;
 }
@@ -74,16 +76,40 @@ static bool run(const selected *s, gb_request request, gb_window source, gb_wind
     return gb_apply_request(s->context, &request, source, target, GB_HOST_MEMORY, s->memory.size);
 }
 
+static gb_request only_across(gb_request request) {
+    request.radius_y = 0;
+    return request;
+}
+
+static gb_request only_down(gb_request request, int edge) {
+    request.radius_x = 0;
+    request.edge = edge;
+    return request;
+}
+
+/* A request has one edge, so with two it takes a run for each axis. `spare` may be the source. */
+static bool run_mean(const selected *s, gb_request request, gb_window source, gb_window spare,
+                     gb_window target) {
+    if (s->edge_y == s->edge_x)
+        return run(s, request, source, target);
+    const bool done =
+        run(s, only_across(request), source, target) && run(s, only_down(request, s->edge_y), target, spare);
+    const size_t row_bytes = (size_t)request.width * (size_t)request.channels * sizeof(float);
+    if (done)
+        gb_cpu_copy_rows(s->context->dispatcher.cpu, &target, &spare, target.rows, row_bytes);
+    return done;
+}
+
 /* The filter of coverage times colour, over the filter of coverage. */
 static bool take_mean(const selected *s, gb_request request) {
     const gb_canvas *canvas = &s->canvas;
     double *share = &s->context->dispatcher.plan_share;
     gb_canvas_load_weighted(canvas);
-    *share *= request.channels / (request.channels + 1.0);
-    if (!run(s, weighted_colour_request(request), canvas->values, canvas->filtered))
+    *share *= request.channels / (request.channels + 1.0) / (s->edge_y == s->edge_x ? 1 : 2);
+    if (!run_mean(s, weighted_colour_request(request), canvas->values, canvas->values, canvas->filtered))
         return false;
     *share /= request.channels;
-    if (!run(s, coverage_request(request, s->job), canvas->coverage, canvas->weights))
+    if (!run_mean(s, coverage_request(request, s->job), canvas->coverage, canvas->values, canvas->weights))
         return false;
     gb_canvas_normalise(canvas);
     return true;
@@ -148,6 +174,10 @@ static bool measure_patch(selected *s, gb_request request) {
     s->canvas_bytes = gb_max_size(s->canvas_bytes, gb_canvas_lay_out(&s->canvas, (gb_arena){0}) + fill);
     /* The coverage has no more channels than the colour, and so needs no more. */
     request = kind->is_mean ? weighted_colour_request(request) : surroundings_request(request);
+    const gb_request across = only_across(request), down = only_down(request, s->edge_y);
+    if (s->edge_x != s->edge_y)
+        return gb_measure_request(s->context, &across, &s->filter_bytes) &&
+               gb_measure_request(s->context, &down, &s->filter_bytes);
     return !kind->plan || gb_measure_request(s->context, &request, &s->filter_bytes);
 }
 
@@ -238,7 +268,10 @@ static bool visit_patch(selected *s, const gb_patch *patch, patch_visitor *visit
     if (!gb_request_filters(&request))
         return true;
     s->canvas.area = patch->area;
-    s->canvas.support = gb_patch_support(patch->area, &request, &s->selection);
+    const gb_support support = gb_patch_support(patch->area, &request, &s->selection);
+    s->canvas.support = support.area;
+    s->edge_x = request.edge = support.edge_x;
+    s->edge_y = support.edge_y;
     request.width = gb_span_size(s->canvas.support.columns);
     request.height = gb_span_size(s->canvas.support.rows);
     request.dither = false;

@@ -298,6 +298,10 @@ bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_
     if (!gb_read_rows(source, in, in->pixels, in->stride, rows, error) ||
         !gb_read_rows(target, out, out->pixels, out->stride, rows, error))
         return false;
+    if (job->has_selection && gb_can_select_in_place(job->request.kind, job->selection.feather) &&
+        source->data == target->data && source->stride == target->stride && in->type == out->type &&
+        in->max_value == out->max_value)
+        return true;
     if ((uintptr_t)source->data <= (uintptr_t)target->data
             ? overlap(source, row_bytes(in), target, row_bytes(out))
             : overlap(target, row_bytes(out), source, row_bytes(in)))

@@ -48,17 +48,21 @@ static gb_span with_room_to_return(gb_span span, int reach, int size, int edge) 
     return (gb_span){first, first + length};
 }
 
-gb_rectangle gb_patch_support(gb_rectangle area, gb_request *request, const gb_selection *selection) {
-    if (needs_only_a_border(request) || !gb_filter_kind_of(request->kind)->is_mean)
-        return gb_patch_surroundings(area, request, selection);
-    const int x = gb_filter_reach(request->kind, request->radius_x, request->passes),
-              y = gb_filter_reach(request->kind, request->radius_y, request->passes), edge = request->edge;
-    if (request->passes > 1 || meets_itself(area.columns, x, selection->width, edge) ||
-        meets_itself(area.rows, y, selection->height, edge))
-        return (gb_rectangle){with_room_to_return(area.columns, x, selection->width, edge),
-                              with_room_to_return(area.rows, y, selection->height, edge)};
-    request->edge = GB_ZERO;
-    return area;
+/* Along an axis on which a patch never meets itself, all around it is zeros. */
+gb_support gb_patch_support(gb_rectangle area, const gb_request *request, const gb_selection *selection) {
+    const int kind = request->kind, edge = request->edge;
+    if (needs_only_a_border(request) || !gb_filter_kind_of(kind)->is_mean)
+        return (gb_support){gb_patch_surroundings(area, request, selection), edge, edge};
+    const int x = gb_filter_reach(kind, request->radius_x, request->passes),
+              y = gb_filter_reach(kind, request->radius_y, request->passes);
+    bool across = request->passes > 1 || meets_itself(area.columns, x, selection->width, edge),
+         down = request->passes > 1 || meets_itself(area.rows, y, selection->height, edge);
+    if (kind != GPUBLUR_GAUSSIAN && kind != GPUBLUR_BOX)
+        across = down = across || down;
+    return (gb_support){{across ? with_room_to_return(area.columns, x, selection->width, edge) : area.columns,
+                         down ? with_room_to_return(area.rows, y, selection->height, edge) : area.rows},
+                        across ? edge : GB_ZERO,
+                        down ? edge : GB_ZERO};
 }
 
 /* ---- Joining ---- */

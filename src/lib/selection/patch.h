@@ -28,7 +28,13 @@ int gb_join_crowded_patches(gb_patch *patches, int count, const gb_request *requ
 gb_rectangle gb_patch_surroundings(gb_rectangle area, const gb_request *request,
                                    const gb_selection *selection);
 
-/* The same for the filter's stages, which for a mean can be much less. This may change the request's edge. */
-gb_rectangle gb_patch_support(gb_rectangle area, gb_request *request, const gb_selection *selection);
+/* The same for the filter's stages, which for a mean can be much less. The edges differ only if it is
+ * separable. */
+typedef struct gb_support {
+    gb_rectangle area;
+    int edge_x, edge_y;
+} gb_support;
+
+gb_support gb_patch_support(gb_rectangle area, const gb_request *request, const gb_selection *selection);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/filters/filters.h"
 #include "lib/selection/coverage.h"
 
 /* Not clipped. */
@@ -41,6 +42,10 @@ bool gb_selection_open(gb_selection *selection, const gpublur_selection *given, 
 void gb_selection_close(gb_selection *selection) {
     free(selection->shapes);
     selection->shapes = NULL;
+}
+
+bool gb_can_select_in_place(int kind, double feather) {
+    return gb_filter_kind_of(kind)->is_mean || (kind == GPUBLUR_REDACT && feather < 1);
 }
 
 static bool comes_within(gb_rectangle box, int border, gb_rectangle area) {

@@ -41,6 +41,9 @@ static inline bool gb_selection_is_everywhere(const gb_selection *selection) {
     return selection->mask.pixels || selection->inverted;
 }
 
+/* Whether no patch reads a pixel that another changes, so that the output may be the input. */
+bool gb_can_select_in_place(int kind, double feather);
+
 /* From 0 to 1, for some pixels of row y. */
 void gb_cover_row(float *coverage, const gb_selection *selection, gb_span columns, int y);
 

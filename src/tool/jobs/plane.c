@@ -55,6 +55,12 @@ static bool weighs_by_alpha_plane(const gb_plane_filter *planes) {
     return layout->yuv && layout->has_alpha && !(planes->run->job->filter.flags & GPUBLUR_INDEPENDENT_ALPHA);
 }
 
+bool gb_filters_planes_in_place(const gb_plane_filter *planes) {
+    const gb_file_job *job = planes->run->job;
+    return job->regions.active && gb_can_select_in_place(job->filter.kind, job->regions.feather) &&
+           !weighs_by_alpha_plane(planes);
+}
+
 /* A plane and the frame's alpha as one image. */
 static gpublur_image paired(const gpublur_image *plane, const gb_buffer *buffer) {
     gpublur_image pair = *plane;

@@ -18,6 +18,9 @@ bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed);
 
 /* For each frame in turn, from 0. */
 bool gb_plane_filter_prepare(gb_plane_filter *planes, int frame);
+/* Whether the two frames may be one. */
+bool gb_filters_planes_in_place(const gb_plane_filter *planes);
+
 bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned char *from_frame,
                      unsigned char *to_frame);
 void gb_plane_filter_free(gb_plane_filter *planes);

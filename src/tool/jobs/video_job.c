@@ -70,18 +70,21 @@ static bool filter_frame(void *job, gb_turn *turn) {
     flow *f = job;
     if (turn->input < 0)
         return true;
-    const frame *from = &f->inputs[turn->input % SLOTS];
-    frame *to = &f->outputs[turn->band % SLOTS];
-    to->line = from->line;
-    bool filtered = gb_buffer_reserve(&to->samples, from->samples.size, &f->run->filter_error) &&
+    frame *input = &f->inputs[turn->input % SLOTS], *to = &f->outputs[turn->band % SLOTS];
+    const gb_buffer from = input->samples;
+    to->line = input->line;
+    if (gb_filters_planes_in_place(&f->planes)) {
+        input->samples = to->samples;
+        to->samples = from;
+    }
+    bool filtered = gb_buffer_reserve(&to->samples, from.size, &f->run->filter_error) &&
                     gb_plane_filter_prepare(&f->planes, turn->band);
     begin_progress(f, turn->band);
     for (int i = 0; filtered && i < f->video.layout.planes; i++) {
         const gb_plane plane = gb_video_plane(&f->video, i);
-        gb_meter_divide_filtering(f->run->job->read.meter, (double)plane.offset / (double)from->samples.size,
-                                  (double)(plane.image.stride * plane.image.height) /
-                                      (double)from->samples.size);
-        filtered = gb_filter_plane(&f->planes, &plane, from->samples.data, to->samples.data);
+        gb_meter_divide_filtering(f->run->job->read.meter, (double)plane.offset / (double)from.size,
+                                  (double)(plane.image.stride * plane.image.height) / (double)from.size);
+        filtered = gb_filter_plane(&f->planes, &plane, from.data, to->samples.data);
     }
     turn->emptied_input = turn->filled_output = true;
     return filtered;

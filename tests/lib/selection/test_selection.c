@@ -1,8 +1,10 @@
 /* What regions and masks promise exactly. test_accuracy.c has their formula. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/cases.h"
+#include "support/reference.h"
 
 enum {
     WIDTH = 70,
@@ -105,6 +107,63 @@ static void redact_uses_nothing_that_it_hides(void **state) {
     }
 }
 
+/* The boxes are near enough for each to lie in what another reads. Two are too large for the small patches'
+ * method. */
+static void in_place_gives_the_same(void **state) {
+    static const int kinds[] = {GPUBLUR_GAUSSIAN, GPUBLUR_BOX,      GPUBLUR_MOTION,
+                                GPUBLUR_LENS,     GPUBLUR_PIXELATE, GPUBLUR_REDACT};
+    static const gpublur_region boxes[] = {
+        {0, 2, 68, 9, 0}, {3, 14, 20, 20, 0}, {26, 14, 9, 20, 0}, {2, 37, 68, 13, 0}};
+    for (int number = 0; number < 144; number++) {
+        gpublur_filter filter = make_filter(kinds[number / 12 % 6], 5, number % 5);
+        const gpublur_selection selection = {sizeof selection,
+                                             boxes,
+                                             COUNT(boxes),
+                                             .feather = filter.kind != GPUBLUR_REDACT && number % 3 == 0,
+                                             .guard = (uint32_t)number % 3,
+                                             .flags = number < 72  ? 0
+                                                      : number % 7 ? GPUBLUR_ELLIPSES
+                                                                   : GPUBLUR_INVERT};
+        gpublur_image image = noise(number), apart = filtered(state, filter, &selection, &image);
+        filter.selection = &selection;
+        apply(*state, &filter, &image, &image);
+        assert_equal_on(&image, &apart, true, 0);
+        assert_equal_on(&image, &apart, false, 0);
+        filter.kind = GPUBLUR_MEDIAN;
+        assert_int_equal(gpublur_apply(*state, &filter, &image, &image), GPUBLUR_ERROR_INVALID);
+        free_image(&image);
+        free_image(&apart);
+    }
+}
+
+/* Strips that meet themselves across an edge on one axis alone, or on none, against the formula on the whole
+ * image. */
+static void a_patch_needs_no_more_than_its_support(void **state) {
+    for (int number = 0; number < 120; number++) {
+        dice d = dice_for(number);
+        const double length = 66 + roll(&d, 85), start = roll(&d, 2) * (150 - length),
+                     middle = 50 + roll(&d, 40);
+        const gpublur_region strip = number % 2 ? (gpublur_region){start, middle, length, 7, 0}
+                                                : (gpublur_region){middle, start, 7, length, 0};
+        const gpublur_selection selection = {sizeof selection, &strip, .region_count = 1};
+        gpublur_filter filter =
+            make_filter(number / 10 % 2 ? GPUBLUR_BOX : GPUBLUR_GAUSSIAN, 1.5 + roll(&d, 12), number % 5);
+        filter.passes = filter.kind == GPUBLUR_BOX ? 1 + (uint32_t)roll(&d, 3) : 0;
+        filter.selection = &selection;
+        gpublur_image input = new_image(150, 150, 1 + number % 3, GPUBLUR_U8, 0);
+        input.alpha = GPUBLUR_ALPHA_NONE;
+        fill_with_noise(&input, &d);
+        gpublur_image output = filtered(state, filter, &selection, &input);
+        double *truth = true_result(&filter, &input);
+        for (int i = 0, n = (int)input.channels; i < 150 * 150 * n; i++)
+            if (fabs(get_sample(&output, i / n % 150, i / n / 150, i % n) - truth[i] * UINT8_MAX) > 1)
+                fail_msg("case %d is wrong at sample %d", number, i);
+        free(truth);
+        free_image(&input);
+        free_image(&output);
+    }
+}
+
 static double painted_area(void **state, const gpublur_selection *selection) {
     gpublur_filter filter = make_filter(GPUBLUR_REDACT, 0, GPUBLUR_EDGE_CLAMP);
     filter.flags = GPUBLUR_USE_COLOR;
@@ -154,6 +213,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(pixels_outside_are_unchanged),
                                        cmocka_unit_test(kept_pixels_do_not_bleed_into_a_mean),
                                        cmocka_unit_test(redact_uses_nothing_that_it_hides),
+                                       cmocka_unit_test(in_place_gives_the_same),
+                                       cmocka_unit_test(a_patch_needs_no_more_than_its_support),
                                        cmocka_unit_test(shapes_have_their_areas),
                                        cmocka_unit_test(a_scale_multiplies_the_radius)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
