@@ -20,6 +20,7 @@ import cv2
 import numpy as np
 
 SIGMA = 8
+TOOLS = "djpeg|cjpeg"
 QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 90]
 CPUS = len(os.sched_getaffinity(0))
 
@@ -58,6 +59,10 @@ def vips(source: str, target: str) -> None:
     subprocess.run([*command, "--vips-concurrency=1"], check=True)
 
 
+def libjpeg_tools(source: str, target: str) -> None:
+    subprocess.run(["sh", "-c", 'djpeg "$0" | cjpeg -quality 90 > "$1"', source, target], check=True)
+
+
 def contenders(build: Path, gpu: bool) -> dict[str, Contender]:
     def gpublur(*options: str) -> Contender:
         command = [str(build / "gpublur"), f"-r{SIGMA}", *options]
@@ -76,12 +81,14 @@ def contenders(build: Path, gpu: bool) -> dict[str, Contender]:
         }
     if shutil.which("vips"):
         found["libvips"] = file_by_file(vips)
+    if shutil.which("cjpeg"):
+        found[TOOLS] = file_by_file(libjpeg_tools)
     return found
 
 
 def check(name: str, inputs: Path, outputs: Path) -> None:
     source = cv2.imread(str(inputs / "0.jpg"))
-    expected = source if name == "no filter" else cv2.GaussianBlur(source, (0, 0), SIGMA)
+    expected = source if name in ("no filter", TOOLS) else cv2.GaussianBlur(source, (0, 0), SIGMA)
     error = np.abs(cv2.imread(str(outputs / "0.jpg")).astype(int) - expected).mean()
     if error > 2 or len(os.listdir(outputs)) != len(os.listdir(inputs)):
         sys.exit(f"{name}: wrong results (off by {error:.2f} on average)")
@@ -99,6 +106,8 @@ def images_per_second(name: str, contender: Contender, inputs: Path) -> float:
 def missed_targets(rates: dict[str, float], large: bool) -> list[str]:
     ours = rates.get("auto", rates["-b cpu"])
     missed = ["80% of no filter"] if max(ours, rates["-b cpu"]) < 0.8 * rates["no filter"] else []
+    if large and ours < 1.1 * rates.get(TOOLS, 0):
+        missed += [f"1.1 times {TOOLS}"]
     if large and "--codec gpu" in rates:
         peer = max(rates["OpenCV"], rates.get("libvips", 0))
         missed += ["250 images/s"] * (rates["--codec gpu"] < 250) + ["4x the peers"] * (
@@ -128,7 +137,7 @@ def main() -> int:
                 )
                 # The peers are slow, and have no start to make up for.
                 rates[name] = images_per_second(
-                    name, contender, few if name in ("OpenCV", "libvips") else inputs
+                    name, contender, few if name in ("OpenCV", "libvips", TOOLS) else inputs
                 )
                 print(f"{count} of {size[0]}x{size[1]}  {name:12} {rates[name]:8.1f} images/s", flush=True)
             missed += [f"{size[0]}x{size[1]}: {target}" for target in missed_targets(rates, size[0] > 1000)]

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Times 4K yuv420p Y4M through gpublur, through cat, and through FFmpeg's gblur, between the same pipes.
 
-The status is 1 if gpublur has less than 80% of cat's rate. Needs OpenCV; FFmpeg runs if it is on the PATH.
+The status is 1 if gpublur has less than 80% of cat's rate, or 55% on the two cores that it then shares with
+the pipes. Needs OpenCV; FFmpeg runs if it is on the PATH.
 """
 
 import argparse
+import os
 import shlex
 import shutil
 import subprocess
@@ -19,6 +21,7 @@ from processes import Command, paired_seconds
 WIDTH, HEIGHT = 3840, 2160
 HEADER = f"YUV4MPEG2 W{WIDTH} H{HEIGHT} F30:1 Ip A1:1 C420jpeg\n".encode()
 STORED_FRAMES = 10
+LEAST_SHARE = 0.8 if len(os.sched_getaffinity(0)) > 2 else 0.55
 
 
 def check(command: str, frame: bytes, sigma: int) -> None:
@@ -59,7 +62,7 @@ def main() -> int:
                 for name, command in filters.items()
             }
             times = paired_seconds(pipes, rounds=3)
-            missed |= times["cat"] / times[args.options[0]] < 0.8
+            missed |= times["cat"] / times[args.options[0]] < LEAST_SHARE
             print(
                 f"sigma {sigma:<3}",
                 *(f"{name}: {args.frames / time:.0f} frames/s" for name, time in times.items()),

@@ -3,25 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/api/apply.h"
-#include "lib/filters/filters.h"
+#include "lib/api/selected.h"
 #include "lib/plan/planners.h"
-#include "lib/selection/canvas.h"
 #include "lib/selection/fill.h"
-#include "lib/selection/patch.h"
-#include "lib/selection/small_patch.h"
 #include "os/process.h"
-
-typedef struct selected {
-    gpublur_context *context;
-    const gb_job *job;
-    gb_canvas canvas;
-    gb_buffer memory;
-    gb_selection selection, near; /* the second is the canvas's */
-    gb_shape *near_shapes;
-    int edge_x, edge_y;                /* of the present patch */
-    size_t canvas_bytes, filter_bytes; /* when measuring: the most that any patch needs of each */
-} selected;
 
 /* ---- What the patches ask of a backend ---- */
 
@@ -57,7 +42,7 @@ static gb_request surroundings_request(gb_request request) {
 
 /* ---- Filtering ---- */
 
-static bool copy_image(const selected *s) {
+static bool copy_image(const gb_selected *s) {
     const gb_request request = copy_request(s->job->request);
     gb_plan *plan = gb_plan_create(&request, gb_plan_request, &s->context->error);
     gb_dispatcher *dispatcher = &s->context->dispatcher;
@@ -72,7 +57,7 @@ static bool copy_image(const selected *s) {
     return copied;
 }
 
-static bool run(const selected *s, gb_request request, gb_window source, gb_window target) {
+static bool run(const gb_selected *s, gb_request request, gb_window source, gb_window target) {
     return gb_apply_request(s->context, &request, source, target, GB_HOST_MEMORY, s->memory.size);
 }
 
@@ -88,7 +73,7 @@ static gb_request only_down(gb_request request, int edge) {
 }
 
 /* A request has one edge, so with two it takes a run for each axis. `spare` may be the source. */
-static bool run_mean(const selected *s, gb_request request, gb_window source, gb_window spare,
+static bool run_mean(const gb_selected *s, gb_request request, gb_window source, gb_window spare,
                      gb_window target) {
     if (s->edge_y == s->edge_x)
         return run(s, request, source, target);
@@ -101,7 +86,7 @@ static bool run_mean(const selected *s, gb_request request, gb_window source, gb
 }
 
 /* The filter of coverage times colour, over the filter of coverage. */
-static bool take_mean(const selected *s, gb_request request) {
+static bool take_mean(const gb_selected *s, gb_request request) {
     const gb_canvas *canvas = &s->canvas;
     double *share = &s->context->dispatcher.plan_share;
     gb_canvas_load_weighted(canvas);
@@ -115,7 +100,7 @@ static bool take_mean(const selected *s, gb_request request) {
     return true;
 }
 
-static bool filter_with_surroundings(const selected *s, gb_request request) {
+static bool filter_with_surroundings(const gb_selected *s, gb_request request) {
     const gb_canvas *canvas = &s->canvas;
     const gb_window source = {gb_window_row(&canvas->source, canvas->support.rows.first) +
                                   (ptrdiff_t)canvas->support.columns.first * gb_pixel_bytes(&canvas->from),
@@ -125,7 +110,7 @@ static bool filter_with_surroundings(const selected *s, gb_request request) {
 }
 
 /* Opaque middle grey, unless a colour is given. */
-static void find_colour(float *pixel, const selected *s) {
+static void find_colour(float *pixel, const gb_selected *s) {
     const gb_encoding *from = &s->canvas.from;
     for (int c = 0; c < from->channels; c++) {
         const float share = s->job->has_colour ? s->job->colour[c] : c < from->colours ? 0.5F : 1;
@@ -134,7 +119,7 @@ static void find_colour(float *pixel, const selected *s) {
     gb_decode_pixel(from, from->channels, pixel);
 }
 
-static bool redact(const selected *s) {
+static bool redact(const gb_selected *s) {
     const gb_canvas *canvas = &s->canvas;
     const gb_fill_level level = {canvas->filtered, canvas->weights, gb_span_size(canvas->support.columns),
                                  canvas->from.channels};
@@ -151,7 +136,7 @@ static bool redact(const selected *s) {
     return true;
 }
 
-static bool filter_patch(selected *s, gb_request request) {
+static bool filter_patch(gb_selected *s, gb_request request) {
     gb_canvas *canvas = &s->canvas;
     s->near = gb_selection_near(&s->selection, canvas->support, s->near_shapes);
     const size_t size = gb_canvas_lay_out(canvas, (gb_arena){0});
@@ -168,7 +153,7 @@ static bool filter_patch(selected *s, gb_request request) {
     return true;
 }
 
-static bool measure_patch(selected *s, gb_request request) {
+static bool measure_patch(gb_selected *s, gb_request request) {
     const gb_filter_kind *kind = gb_filter_kind_of(request.kind);
     const size_t fill = kind->plan ? 0 : gb_fill_bytes(request.width, request.height, request.channels);
     s->canvas_bytes = gb_max_size(s->canvas_bytes, gb_canvas_lay_out(&s->canvas, (gb_arena){0}) + fill);
@@ -181,90 +166,13 @@ static bool measure_patch(selected *s, gb_request request) {
     return !kind->plan || gb_measure_request(s->context, &request, &s->filter_bytes);
 }
 
-/* ---- Small patches, each on one thread ---- */
-
-typedef struct small_work {
-    const selected *s;
-    const gb_patch *patches;
-    int count;
-    size_t bytes_each; /* of s->memory, for each thread */
-} small_work;
-
-enum {
-    SMALL_PER_TASK = 16
-};
-
-static gb_request request_for(const selected *s, const gb_patch *patch) {
-    gb_request request = s->job->request;
-    gb_request_scale(&request, patch->scale);
-    return request;
-}
-
-/* Moves them to the end, and returns how many others there are. */
-static int set_small_aside(const selected *s, gb_patch *patches, int count) {
-    for (int i = count - 1; i >= 0; i--) {
-        const gb_patch patch = patches[i];
-        const gb_request request = request_for(s, &patch);
-        if (gb_request_filters(&request) && gb_is_small_patch(patch.area, &request)) {
-            patches[i] = patches[--count];
-            patches[count] = patch;
-        }
-    }
-    return count;
-}
-
-static size_t lay_out_small(const selected *s, gb_canvas *canvas, gb_shape **shapes,
-                            gb_small_scratch **scratch, gb_arena arena) {
-    *shapes = gb_arena_take(&arena, (size_t)s->selection.shape_count * sizeof **shapes);
-    *scratch = gb_arena_take(&arena, sizeof **scratch);
-    canvas->threads = 1;
-    return gb_canvas_lay_out(canvas, arena);
-}
-
-static void filter_some_small(void *job, int task, int worker) {
-    const small_work *work = job;
-    const selected *s = work->s;
-    for (int i = task * SMALL_PER_TASK; i < gb_min((task + 1) * SMALL_PER_TASK, work->count); i++) {
-        const gb_request request = request_for(s, &work->patches[i]);
-        gb_canvas canvas = s->canvas;
-        gb_shape *shapes;
-        gb_small_scratch *scratch;
-        canvas.support = canvas.area = work->patches[i].area;
-        lay_out_small(s, &canvas, &shapes, &scratch,
-                      (gb_arena){s->memory.data + (size_t)worker * work->bytes_each, 0});
-        const gb_selection near = gb_selection_near(&s->selection, canvas.area, shapes);
-        canvas.selection = &near;
-        gb_canvas_load_weighted(&canvas);
-        gb_filter_small_patch(&canvas, &request, scratch);
-        gb_canvas_normalise(&canvas);
-        gb_canvas_store(&canvas);
-    }
-}
-
-static bool visit_small(selected *s, const gb_patch *patches, int count, bool only_measures) {
-    if (count == 0)
-        return true;
-    gb_canvas largest = s->canvas;
-    largest.support = (gb_rectangle){{0, GB_SMALL_SIDE}, {0, GB_SMALL_SIDE}};
-    small_work work = {s, patches, count,
-                       lay_out_small(s, &largest, &(gb_shape *){0}, &(gb_small_scratch *){0}, (gb_arena){0})};
-    const size_t size = work.bytes_each * (size_t)s->canvas.threads;
-    s->canvas_bytes = gb_max_size(s->canvas_bytes, size);
-    if (only_measures)
-        return true;
-    if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
-        return false;
-    gb_pool_run(gb_cpu_pool(s->canvas.cpu), filter_some_small, &work, gb_ceil_div(count, SMALL_PER_TASK));
-    return true;
-}
-
 /* ---- The patches in turn ---- */
 
 /* Is given the canvas's area and support, and the filter's request for that support. */
-typedef bool patch_visitor(selected *s, gb_request request);
+typedef bool patch_visitor(gb_selected *s, gb_request request);
 
-static bool visit_patch(selected *s, const gb_patch *patch, patch_visitor *visit) {
-    gb_request request = request_for(s, patch);
+static bool visit_patch(gb_selected *s, const gb_patch *patch, patch_visitor *visit) {
+    gb_request request = gb_request_for_patch(s, patch);
     if (!gb_request_filters(&request))
         return true;
     s->canvas.area = patch->area;
@@ -278,7 +186,7 @@ static bool visit_patch(selected *s, const gb_patch *patch, patch_visitor *visit
     return visit(s, request);
 }
 
-static bool visit_patches(selected *s, patch_visitor *visit) {
+static bool visit_patches(gb_selected *s, patch_visitor *visit) {
     gb_error *error = &s->context->error;
     bool done = gb_open_selection_of(&s->selection, s->job, error);
     gb_patch *patches = calloc((size_t)s->selection.shape_count + 1, sizeof *patches);
@@ -287,7 +195,7 @@ static bool visit_patches(selected *s, patch_visitor *visit) {
     const int all = done ? gb_join_crowded_patches(patches, gb_find_patches(patches, &s->selection),
                                                    &s->job->request, &s->selection)
                          : 0,
-              count = set_small_aside(s, patches, all);
+              count = gb_set_small_patches_aside(s, patches, all);
     const double share = s->context->dispatcher.plan_share;
     double pixels = 0;
     for (int i = 0; i < count; i++)
@@ -297,7 +205,7 @@ static bool visit_patches(selected *s, patch_visitor *visit) {
             s->context->dispatcher.plan_share = share * gb_pixels_in(patches[i].area) / pixels;
         done = visit_patch(s, &patches[i], visit);
     }
-    done = done && visit_small(s, patches + count, all - count, visit != filter_patch);
+    done = done && gb_visit_small_patches(s, patches + count, all - count, visit != filter_patch);
     free(patches);
     free(s->near_shapes);
     gb_selection_close(&s->selection);
@@ -305,7 +213,7 @@ static bool visit_patches(selected *s, patch_visitor *visit) {
 }
 
 bool gb_measure_selection(gpublur_context *context, const gb_job *job, size_t *bytes) {
-    selected s = {
+    gb_selected s = {
         context, job,
         .canvas = {.threads = (int)context->options.threads, .from.channels = job->request.channels}};
     const gb_request copy = copy_request(job->request);
@@ -320,7 +228,7 @@ bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window s
     gb_plan *curves = gb_plan_create(&job->request, gb_plan_no_filter, &context->error);
     if (!curves)
         return false;
-    selected s = {
+    gb_selected s = {
         context, job,
         .canvas = {.cpu = context->dispatcher.cpu,
                    .threads = (int)context->options.threads,

@@ -40,7 +40,7 @@ bool gb_parse_radius(const char *text, double *radius, gb_error *error) {
     if (text[0] == '-' && end_of_decimal(text + 1))
         return refuse(error, "a radius cannot be negative");
     if (!end || *skip_exponent(end))
-        return refuse(error, "a radius is a plain number of pixels, such as 8 or 2.5");
+        return refuse(error, "it must be a plain number of pixels, such as 8 or 2.5");
     *radius = strtod(text, NULL);
     return *radius <= GPUBLUR_MAX_RADIUS || refuse(error, "a radius can be at most %d", GPUBLUR_MAX_RADIUS);
 }
