@@ -195,7 +195,7 @@ static bool visit_patches(gb_selected *s, patch_visitor *visit) {
     const int all = done ? gb_join_crowded_patches(patches, gb_find_patches(patches, &s->selection),
                                                    &s->job->request, &s->selection)
                          : 0,
-              count = gb_set_small_patches_aside(s, patches, all);
+              count = done ? gb_set_small_patches_aside(s, patches, all) : 0;
     const double share = s->context->dispatcher.plan_share;
     double pixels = 0;
     for (int i = 0; i < count; i++)
