@@ -68,4 +68,9 @@ static inline bool gb_input_fail_truncated(gb_input *input) {
     return gb_fail(input->error, GPUBLUR_ERROR_INVALID, "the file is cut short; copy or download it again");
 }
 
+/* A file's size, or as much of a pipe as is buffered. */
+static inline uint64_t gb_input_known_size(gb_input *input) {
+    return gb_input_is_pipe(input) ? gb_input_peek(input, 0) : (uint64_t)input->size;
+}
+
 #endif

@@ -22,7 +22,7 @@ static bool read_own_mask(gb_running_job *run) {
     if (!gb_mask_file_read(&run->own_mask, &regions->mask_values, gb_counts_any_coverage(run->job)))
         return blame_mask(run);
     /* In a data set, many a picture has nothing to hide. */
-    gb_job_warns(run, gb_mask_brightest(&run->own_mask.mask) > 0 ? run->own_mask.warning : NULL);
+    gb_job_warns(run, run->own_mask.is_black ? NULL : run->own_mask.warning);
     return true;
 }
 

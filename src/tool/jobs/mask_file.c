@@ -50,7 +50,8 @@ static bool judge_brightness(gb_mask_file *file, const gb_mask_values *values, b
     if (!is_grey && file->source.picture.has_palette && !counts_any_coverage)
         return gb_fail_file(&file->error, "it has a palette of colours, as labels do; name those to filter "
                                           "with --mask-values, or save it as grey");
-    file->mask.is_blank = counts_any_coverage ? brightest == 0 : is_faint;
+    file->is_black = brightest == 0;
+    file->mask.is_blank = counts_any_coverage ? file->is_black : is_faint;
     gb_add_to_list(file->warning, sizeof file->warning, "; ", is_faint ? warning : NULL);
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct gb_mask_file {
     gb_mask mask; /* has its size once the file is open */
     uint64_t memory;
     bool is_open, is_read;
+    bool is_black;
 
     char warning[GB_WARNINGS_BYTES];
     gb_error error;

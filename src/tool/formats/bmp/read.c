@@ -135,7 +135,7 @@ static bool open_file(gb_reader *reader) {
     if (h->per_metre[0] > 0 && h->per_metre[1] > 0)
         picture->resolution =
             (gb_resolution){GB_PER_CENTIMETRE, h->per_metre[0] / 100.0, h->per_metre[1] / 100.0};
-    file->size = gb_input_is_pipe(input) ? gb_input_peek(input, 0) : (uint64_t)input->size;
+    file->size = gb_input_known_size(input);
     reader->format_name = "bmp";
     reader->memory_needed =
         has_runs(file) ? gb_picture_pixels(picture) : gb_bmp_row_bytes(picture->width, h->bits);

@@ -38,7 +38,7 @@ static bool start_reading(gb_reader *reader, gb_exr_file *file) {
     if (!gb_optional_open(&library, input->error) ||
         (gb_input_is_pipe(input) && !gb_reader_hold_file(reader).data))
         return false;
-    file->size = gb_input_is_pipe(input) ? gb_input_peek(input, 0) : (uint64_t)input->size;
+    file->size = gb_input_known_size(input);
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
     settings.error_handler_fn = keep_quiet;
     settings.user_data = reader;

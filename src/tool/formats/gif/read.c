@@ -3,6 +3,7 @@
  */
 #include <string.h>
 
+#include "base/array.h"
 #include "base/numbers.h"
 #include "tool/formats/canvas.h"
 #include "tool/formats/gif/library.h"
@@ -16,8 +17,8 @@ typedef struct gif_file {
     size_t position;
     GifFileType *gif;
     GraphicsControlBlock control; /* of the present frame */
-    gb_buffer profile, indices;
-    size_t profile_size;
+    gb_array profile;             /* of bytes */
+    gb_buffer indices;
     bool is_surveyed, has_ended;
     int frames_opened;
     gb_canvas canvas;
@@ -61,14 +62,8 @@ static bool start_reading(gif_file *file) {
 /* ---- Extensions. A block is its length and then its bytes. ---- */
 
 static bool add_to_profile(gif_file *file, const GifByteType *block) {
-    const size_t size = file->profile_size + block[0];
-    if (!gb_reader_allows_metadata(file->reader, size) ||
-        (size > file->profile.size &&
-         !gb_buffer_grow(&file->profile, 2 * size, file->profile_size, file->reader->input->error)))
-        return false;
-    memcpy(file->profile.data + file->profile_size, block + 1, block[0]);
-    file->profile_size = size;
-    return true;
+    return gb_reader_allows_metadata(file->reader, file->profile.count + block[0]) &&
+           gb_array_append(&file->profile, block + 1, 1, block[0], file->reader->input->error);
 }
 
 /* The file counts repeats, and 0 is without end. */
@@ -174,9 +169,9 @@ static bool survey_file(gb_reader *reader, gif_file *file) {
     reader->picture.has_palette = true;
     reader->memory_needed =
         gb_reader_file_memory(reader) + (1 + picture->animation.is_set) * gb_picture_bytes(picture);
-    return gb_reader_allows_metadata(reader, file->profile_size + file->xmp.size) &&
-           (file->profile_size == 0 ||
-            gb_reader_keep_profile(reader, (gb_bytes){file->profile.data, file->profile_size})) &&
+    return gb_reader_allows_metadata(reader, file->profile.count + file->xmp.size) &&
+           (file->profile.count == 0 ||
+            gb_reader_keep_profile(reader, (gb_bytes){file->profile.items, file->profile.count})) &&
            gb_xmp_read(picture, file->xmp, reader->input->error) && start_reading(file);
 }
 
@@ -265,7 +260,7 @@ static bool has_more(gb_reader *reader) {
 static void close_file(gb_reader *reader) {
     gif_file *file = reader->state;
     close_library(file);
-    gb_buffer_free(&file->profile);
+    free(file->profile.items);
     gb_buffer_free(&file->indices);
     gb_canvas_free(&file->canvas);
 }

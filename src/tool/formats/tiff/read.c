@@ -92,7 +92,7 @@ static bool open_file(gb_reader *reader, gb_tiff_file *file) {
         return false;
     file->errors = (gb_tiff_errors){.error = input->error};
     file->input = input;
-    file->size = gb_input_is_pipe(input) ? gb_input_peek(input, 0) : (uint64_t)input->size;
+    file->size = gb_input_known_size(input);
     file->directories = (gb_ifd_file){.read = read_tags_at, .source = file};
     if (!count_pages(reader, file))
         return false;

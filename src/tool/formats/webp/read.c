@@ -92,7 +92,7 @@ static bool measure_file(gb_reader *reader, webp_file *file) {
     file->size = (uint64_t)gb_webp_number(gb_input_next(input) + 4, 4) + GB_WEBP_CHUNK_HEAD;
     if (gb_input_is_pipe(input) && !gb_reader_hold_input(reader, file->size))
         return false;
-    const uint64_t present = gb_input_is_pipe(input) ? gb_input_peek(input, 0) : (uint64_t)input->size;
+    const uint64_t present = gb_input_known_size(input);
     file->is_cut = present < file->size;
     file->size = file->is_cut ? present : file->size;
     return !file->is_cut || gb_input_fail_truncated(input) || gb_reader_tolerates(reader);

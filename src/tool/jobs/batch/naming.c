@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "tool/formats/deflate.h"
 #include "tool/formats/reader.h"
 #include "tool/formats/video/video.h"
@@ -41,8 +42,7 @@ static int compare_outputs(const gb_naming *naming, const gb_entry *a, const gb_
 }
 
 static int compare_identities(const void *a, const void *b) {
-    const uint64_t first = (*(gb_entry *const *)a)->identity, second = (*(gb_entry *const *)b)->identity;
-    return (first > second) - (first < second);
+    return gb_compare_keys((*(gb_entry *const *)a)->identity, (*(gb_entry *const *)b)->identity);
 }
 
 /* qsort passes no argument on. */
