@@ -126,6 +126,23 @@ GB_INLINE int count_bits(unsigned word) {
     return count;
 }
 
+GB_INLINE int leading_zeros(unsigned word) {
+    int count;
+    asm("clz.b32 %0, %1;" : "=r"(count) : "r"(word));
+    return count;
+}
+
+GB_INLINE void atomic_or(unsigned *word, unsigned bits) {
+    asm volatile("red.or.b32 [%0], %1;" ::"l"(word), "r"(bits) : "memory");
+}
+
+/* Returns what was there before. */
+GB_INLINE unsigned atomic_add(unsigned *word, unsigned amount) {
+    unsigned before;
+    asm volatile("atom.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(word), "r"(amount) : "memory");
+    return before;
+}
+
 /* One instruction, where clang would widen a factor that it can reuse, and then need five. */
 GB_INLINE long long wide_product(int a, int b) {
     long long product;

@@ -10,13 +10,16 @@
 /* Which pixels a selection covers and reads, so that a JPEG is decoded only there. */
 #include "lib/api/patches.h"
 
+/* Pinned memory, for the frames of a video. */
+#include "lib/api/row_memory.h"
+
 /* Sines that are the same on any system, for the corners of turned boxes. */
 #include "lib/plan/elementary.h"
 
 /* Floats of half precision, which files have too. */
 #include "lib/plan/view.h"
 
-/* The GPU's context and memory, which nvJPEG shares; and the compiler, for --kernel's messages. */
+/* The GPU's context and memory, for the JPEG codec; and the compiler, for --kernel's messages. */
 #include "lib/backends/cuda/kernels.h"
 #include "lib/backends/cuda/modules.h"
 #include "lib/backends/cuda/nvrtc.h"

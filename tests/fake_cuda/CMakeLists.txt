@@ -16,7 +16,3 @@ target_include_directories(fake_cuda PRIVATE .)
 target_compile_features(fake_cuda PRIVATE cxx_std_14)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
-add_library(fake_nvjpeg SHARED nvjpeg.c)
-target_link_libraries(fake_nvjpeg PRIVATE JPEG::JPEG)
-target_compile_options(fake_nvjpeg PRIVATE -Wno-unused-parameter)
-set_target_properties(fake_nvjpeg PROPERTIES OUTPUT_NAME nvjpeg SOVERSION 13)

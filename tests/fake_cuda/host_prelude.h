@@ -87,6 +87,19 @@ GB_INLINE int count_bits(unsigned word) {
     return __builtin_popcount(word);
 }
 
+GB_INLINE int leading_zeros(unsigned word) {
+    return word == 0 ? 32 : __builtin_clz(word);
+}
+
+/* Only one thread runs at a time. */
+GB_INLINE void atomic_or(unsigned *word, unsigned bits) {
+    *word |= bits;
+}
+
+GB_INLINE unsigned atomic_add(unsigned *word, unsigned amount) {
+    return (*word += amount) - amount;
+}
+
 GB_INLINE long wide_product(int a, int b) {
     return long(a) * b;
 }

@@ -158,6 +158,16 @@ void gb_context_return_memory(gpublur_context *context, gb_row_memory *memory) {
         free_memory(context, memory);
 }
 
+bool gb_context_pin_memory(gpublur_context *context, gb_row_memory *memory) {
+    const gb_open_backend *gpu = &context->dispatcher.gpu;
+    const bool is_chosen = gb_dispatcher_chooses_gpu(&context->dispatcher);
+    if (is_chosen && !memory->tried_to_pin) {
+        memory->tried_to_pin = true;
+        memory->pinned = gpu->backend->pin(gpu->instance, memory->data, memory->size);
+    }
+    return is_chosen && memory->pinned;
+}
+
 bool gb_context_allows(gpublur_context *context, size_t bytes) {
     const uint64_t limit = context->options.max_memory;
     context->memory_bytes = bytes;

@@ -4,13 +4,7 @@
 
 #include "base/buffer.h"
 #include "lib/api/dispatch.h"
-
-/* Host memory for a stream's rows. */
-typedef struct gb_row_memory {
-    unsigned char *data;
-    size_t size;
-    bool tried_to_pin, pinned;
-} gb_row_memory;
+#include "lib/api/row_memory.h"
 
 struct gpublur_context {
     gpublur_options options;
@@ -28,10 +22,6 @@ void gb_context_enter(gpublur_context *context);
 
 /* The caller releases the plan. NULL on failure. */
 gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request);
-
-/* At least `size` bytes, in whole pages, since those are what gets pinned. */
-bool gb_context_take_memory(gpublur_context *context, gb_row_memory *memory, size_t size);
-void gb_context_return_memory(gpublur_context *context, gb_row_memory *memory);
 
 /* Fails if a job that allocates this much would pass max_memory. */
 bool gb_context_allows(gpublur_context *context, size_t bytes);

@@ -200,17 +200,6 @@ static bool make_band(gpublur_stream *stream, int index, gb_window target) {
     return true;
 }
 
-/* Whether the next band goes to the GPU and the windows are pinned for it. */
-static bool pin_for_gpu(gpublur_stream *stream) {
-    const gb_open_backend *gpu = &stream->context->dispatcher.gpu;
-    const bool is_chosen = gb_dispatcher_chooses_gpu(&stream->context->dispatcher);
-    if (is_chosen && !stream->memory.tried_to_pin) {
-        stream->memory.tried_to_pin = true;
-        stream->memory.pinned = gpu->backend->pin(gpu->instance, stream->memory.data, stream->memory.size);
-    }
-    return is_chosen && stream->memory.pinned;
-}
-
 /* Makes as much of the band as is wanted in the caller's own rows, which saves a copy. */
 static bool deliver_band(gpublur_stream *stream, gb_span band, const gb_window *wanted) {
     band.end = gb_min(band.end, wanted->rows.end);
@@ -228,7 +217,7 @@ static bool is_worth_delivering(const gpublur_stream *stream, gb_span band, cons
 /* Makes one band of the latest stage that has its input, since that is what frees room for the others.
  * False if no stage can run, or on failure. */
 static bool advance(gpublur_stream *stream, const gb_window *wanted) {
-    const bool for_gpu = pin_for_gpu(stream);
+    const bool for_gpu = gb_context_pin_memory(stream->context, &stream->memory);
     for (int i = last_stage(stream); i >= 0; i--) {
         const gb_span band = ready_band(stream, i);
         if (gb_span_size(band) == 0)

@@ -395,8 +395,7 @@ const gb_option gb_options[] = {
     {NULL, 0, "parents", NULL, "keep each input's whole path under DIR", .set = set_parents},
     {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", .set = set_shard},
     {NULL, 0, "codec", "NAME",
-     "cpu (default), or gpu: JPEG through nvJPEG, faster for\nmany large files, with slightly different "
-     "pixels",
+     "cpu (default), or gpu: decode and encode JPEG with CUDA,\nwhich is much faster for many files",
      .set = set_codec, .choice = codec_choice},
     {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", .set = set_raw},
 

@@ -44,10 +44,33 @@ void gb_batch_progress_count(gb_batch_progress *progress, gb_fate fate) {
     gb_unlock(&progress->lock);
 }
 
+/* True once at most: when most files so far were plain JPEGs, and the batch has long to go. */
+static bool would_gain_by_gpu_codec(gb_batch_progress *progress, const gb_file_result *result) {
+    enum {
+        SECONDS_TO_JUDGE = 2
+    };
+    gb_lock(&progress->lock);
+    progress->suited_to_gpu_codec += result->suits_gpu_codec;
+    const bool gains = !progress->has_weighed_gpu_codec && seconds_so_far(progress) >= SECONDS_TO_JUDGE &&
+                       2 * progress->suited_to_gpu_codec > progress->counts[GB_WRITTEN] &&
+                       gb_workload_share_done(progress->workload) < 0.5;
+    progress->has_weighed_gpu_codec |= gains;
+    gb_unlock(&progress->lock);
+    return gains;
+}
+
+static void suggest_gpu_codec(gb_batch_progress *progress, const gb_file_result *result) {
+    const gb_command *command = progress->command;
+    if (progress->on_terminal && !command->gpu_codec && command->options.backend != GPUBLUR_BACKEND_CPU &&
+        would_gain_by_gpu_codec(progress, result) && gb_gpu_codec_is_available(command->options.device))
+        gb_say("hint: --codec gpu would do these JPEG files on the GPU: faster, and with the same bytes");
+}
+
 void gb_batch_progress_report(gb_batch_progress *progress, const gb_file_job *job,
                               const gb_file_result *result, double total_ms) {
     const bool succeeded = gb_report_outcome(progress->command, job, result, total_ms) == GB_EXIT_OK;
     gb_batch_progress_count(progress, !succeeded ? GB_FAILED : result->was_dropped ? GB_KEPT : GB_WRITTEN);
+    suggest_gpu_codec(progress, result);
 }
 
 static void add_count(char *summary, size_t size, size_t number, const char *what) {

@@ -22,6 +22,8 @@ typedef struct gb_batch_progress {
     gb_workload *workload; /* NULL while the files are being found */
     double start_ms;
     size_t total, counts[GB_FATES];
+    size_t suited_to_gpu_codec;
+    bool has_weighed_gpu_codec;
 } gb_batch_progress;
 
 /* Stop its bar at the end, whatever happens. */

@@ -25,7 +25,7 @@ static void explain_backend(const gb_command *command, const char *input, const 
                                             : statistics->reason);
     else if (statistics->cpu_rows == 0)
         gb_say("%s: ran on cuda (%s)%s: %s", input, statistics->gpu_name,
-               statistics->gpu_codec ? " with nvJPEG" : "", statistics->reason);
+               statistics->gpu_codec ? " with its JPEG codec" : "", statistics->reason);
     else
         gb_say("%s: ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", input,
                statistics->cpu_rows, statistics->cpu_name, statistics->gpu_rows, statistics->gpu_name,

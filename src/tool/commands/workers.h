@@ -7,16 +7,11 @@
 /* A context for the command's backend. NULL on failure. */
 gpublur_context *gb_create_context(const gb_command *command, int threads, gb_error *error);
 
-typedef struct gb_worker {
-    gpublur_context *context;
-    gb_nvjpeg *gpu_codec;
-} gb_worker;
-
 typedef struct gb_workers {
     const gb_command *command;
     int size, threads_each;
-    gb_worker *workers;
-    gb_nvjpeg_library nvjpeg;
+    gpublur_context **contexts; /* one for each, made on first need */
+    gb_gpu_codec *gpu_codec;
 } gb_workers;
 
 /* Shares the command's threads among `size` workers. Fails if a GPU that was asked for is not there. Returns

@@ -6,7 +6,6 @@
 #include "lib/internal.h"
 #include "os/process.h"
 #include "os/thread.h"
-#include "tool/formats/jpeg/jpeg.h"
 #include "tool/jobs/nodata.h"
 #include "tool/metadata/exif_tags.h"
 #include "tool/metadata/fields.h"
@@ -141,8 +140,7 @@ static bool filter_frame(gb_running_job *run, bool may_use_gpu_codec) {
         return gb_edit_jpeg(run);
     if (run->route != GB_IN_BANDS)
         return gb_edit_frame(run) && gb_run_frame_in_bands(run);
-    return (may_use_gpu_codec && gb_suits_gpu_codec(run) && gb_run_frame_on_gpu(run)) ||
-           (!has_failed(run) && gb_run_frame_in_bands(run));
+    return gb_run_frame_on_gpu(run, may_use_gpu_codec) || (!has_failed(run) && gb_run_frame_in_bands(run));
 }
 
 static void warn_of_ignored_options(gb_running_job *run) {
@@ -222,21 +220,6 @@ static bool run_frames(gb_running_job *run, bool may_use_gpu_codec) {
     return false;
 }
 
-/* nvJPEG needs the whole file in memory, and cannot salvage. */
-static bool hold_for_gpu_codec(gb_running_job *run) {
-    gb_input *input = &run->source.input;
-    const size_t most = gb_min_size(GB_NVJPEG_MAX_BYTES, run->job->read.max_memory / 8);
-    if (!run->job->gpu_codec || run->job->read.salvage ||
-        !gb_input_begins_with(input, GB_JPEG_SIGNATURE, sizeof GB_JPEG_SIGNATURE - 1))
-        return false;
-    if (gb_input_is_pipe(input))
-        return gb_input_peek(input, most) < most;
-    const size_t size = (size_t)input->size;
-    return size < most && gb_job_has_room(run, size) && gb_job_claims_memory(run, size) &&
-           gb_buffer_grow(&input->buffer, size + 1, input->end, input->error) &&
-           gb_input_peek(input, size + 1) == size;
-}
-
 static void describe_losses(gb_running_job *run) {
     const gb_format *format = run->writer.format;
     char sentence[sizeof run->conversion.losses + 32];
@@ -246,7 +229,7 @@ static void describe_losses(gb_running_job *run) {
 }
 
 static bool run_image(gb_running_job *run) {
-    const bool may_use_gpu_codec = hold_for_gpu_codec(run);
+    const bool may_use_gpu_codec = gb_hold_for_gpu_codec(run);
     gb_read_settings settings = run->job->read;
     settings.threads = run->job->threads;
     if (has_failed(run) || !gb_source_read_header(&run->source, &settings) || !open_writer(run) ||

@@ -2,11 +2,11 @@
 #ifndef GB_TOOL_JOBS_FILE_JOB_H
 #define GB_TOOL_JOBS_FILE_JOB_H
 
-#include "tool/formats/jpeg/nvjpeg/codec.h"
 #include "tool/formats/video/video.h"
 #include "tool/jobs/bands.h"
 #include "tool/jobs/budget.h"
 #include "tool/jobs/conversion.h"
+#include "tool/jobs/gpu_codec.h"
 #include "tool/jobs/statistics.h"
 #include "tool/labels/placing.h"
 
@@ -26,7 +26,7 @@ typedef struct gb_file_job {
     bool makes_folders;  /* those that lead to the output */
     bool keeps_existing; /* an output that is there by the end is not replaced */
     int threads;
-    gb_nvjpeg *gpu_codec; /* these two may be NULL */
+    gb_gpu_codec *gpu_codec; /* these two may be NULL */
     gb_budget *budget;
 } gb_file_job;
 
@@ -37,7 +37,8 @@ typedef struct gb_file_result {
     int width, height;
     size_t regions;   /* that it got; a mask is one */
     bool was_dropped; /* for an output that had come to exist */
-    uint64_t memory;  /* the most that it was judged to need */
+    bool suits_gpu_codec;
+    uint64_t memory; /* the most that it was judged to need */
     char warning[2 * GB_WARNINGS_BYTES];
     gb_statistics statistics;
 } gb_file_result;

@@ -77,9 +77,11 @@ gpublur_filter gb_filter_for(const gb_file_job *job, const gb_picture *picture);
 bool gb_weigh_bands(gb_running_job *run, uint64_t *needed);
 bool gb_run_frame_in_bands(gb_running_job *run);
 
-/* Whether nvJPEG has done the frame. If not, and there is no error, the frame is open again at its start. */
-bool gb_suits_gpu_codec(const gb_running_job *run);
-bool gb_run_frame_on_gpu(gb_running_job *run);
+/* Before the header is read: whether the GPU's codec can be offered the file. */
+bool gb_hold_for_gpu_codec(gb_running_job *run);
+
+/* Whether it has done the frame. If not, and there is no error, the frame is still at its start. */
+bool gb_run_frame_on_gpu(gb_running_job *run, bool is_held);
 
 gb_placing gb_placing_on_frame(const gb_running_job *run);
 bool gb_place_on_frame(gb_placed *placed, gb_running_job *run);

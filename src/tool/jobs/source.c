@@ -15,13 +15,6 @@ bool gb_source_read_header(gb_source *source, const gb_read_settings *settings) 
     return gb_reader_open(&source->reader, &source->input, settings);
 }
 
-bool gb_source_rewind(gb_source *source) {
-    const gb_read_settings settings = source->reader.settings;
-    gb_reader_close(&source->reader);
-    source->input.position = 0;
-    return gb_source_read_header(source, &settings);
-}
-
 void gb_source_close(gb_source *source) {
     gb_buffer_free(&source->stored);
     gb_buffer_free(&source->inner_rows);

@@ -28,8 +28,6 @@ typedef struct gb_source {
 /* Opens the input alone. This and later failures go to `error`. Close the source even if this fails. */
 bool gb_source_open(gb_source *source, const char *path, gb_error *error);
 bool gb_source_read_header(gb_source *source, const gb_read_settings *settings);
-/* Reads the header again, of a file that the input's buffer has held whole from the start. */
-bool gb_source_rewind(gb_source *source);
 void gb_source_close(gb_source *source);
 
 /* Call before the first read of each frame. */

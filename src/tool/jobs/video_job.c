@@ -13,7 +13,7 @@ enum {
 
 typedef struct frame {
     gb_video_line line;
-    gb_buffer samples;
+    gb_row_memory samples;
 } frame;
 
 typedef struct flow {
@@ -41,8 +41,7 @@ static bool read_frame(void *job, gb_turn *turn) {
     flow *f = job;
     frame *slot = &f->inputs[turn->band % SLOTS];
     gb_input *input = &f->run->source.input;
-    turn->found_end = (turn->band > 0 && f->run->job->read.first_frame_only) ||
-                      !gb_buffer_reserve(&slot->samples, gb_video_frame_bytes(&f->video), input->error);
+    turn->found_end = turn->band > 0 && f->run->job->read.first_frame_only;
     if (turn->found_end)
         return true;
     if (f->run->job->read.salvage)
@@ -71,19 +70,21 @@ static bool filter_frame(void *job, gb_turn *turn) {
     if (turn->input < 0)
         return true;
     frame *input = &f->inputs[turn->input % SLOTS], *to = &f->outputs[turn->band % SLOTS];
-    const gb_buffer from = input->samples;
+    gb_context_pin_memory(f->run->context, &input->samples);
+    gb_context_pin_memory(f->run->context, &to->samples);
+    const gb_row_memory from = input->samples;
+    const double frame_bytes = (double)gb_video_frame_bytes(&f->video);
     to->line = input->line;
     if (gb_filters_planes_in_place(&f->planes)) {
         input->samples = to->samples;
         to->samples = from;
     }
-    bool filtered = gb_buffer_reserve(&to->samples, from.size, &f->run->filter_error) &&
-                    gb_plane_filter_prepare(&f->planes, turn->band);
+    bool filtered = gb_plane_filter_prepare(&f->planes, turn->band);
     begin_progress(f, turn->band);
     for (int i = 0; filtered && i < f->video.layout.planes; i++) {
         const gb_plane plane = gb_video_plane(&f->video, i);
-        gb_meter_divide_filtering(f->run->job->read.meter, (double)plane.offset / (double)from.size,
-                                  (double)(plane.image.stride * plane.image.height) / (double)from.size);
+        gb_meter_divide_filtering(f->run->job->read.meter, (double)plane.offset / frame_bytes,
+                                  (double)(plane.image.stride * plane.image.height) / frame_bytes);
         filtered = gb_filter_plane(&f->planes, &plane, from.data, to->samples.data);
     }
     turn->emptied_input = turn->filled_output = true;
@@ -99,7 +100,7 @@ static bool write_frame(void *job, gb_turn *turn) {
     flow *f = job;
     const frame *slot = &f->outputs[turn->band % SLOTS];
     return gb_output_write(&f->run->output, slot->line.text, slot->line.size) &&
-           gb_output_write(&f->run->output, slot->samples.data, slot->samples.size);
+           gb_output_write(&f->run->output, slot->samples.data, gb_video_frame_bytes(&f->video));
 }
 
 static bool check_request(gb_running_job *run, const gb_video *video) {
@@ -128,7 +129,15 @@ static bool claim_memory(flow *f) {
            gb_job_claims_memory(f->run, FRAMES_HELD * gb_video_frame_bytes(&f->video) + for_planes);
 }
 
+static bool allocate_frame(flow *f, frame *slot) {
+    return gb_context_take_memory(f->run->context, &slot->samples, gb_video_frame_bytes(&f->video)) ||
+           gb_fail_memory(&f->run->filter_error);
+}
+
 static bool run_frames(flow *f) {
+    for (int i = 0; i < SLOTS; i++)
+        if (!allocate_frame(f, &f->inputs[i]) || !allocate_frame(f, &f->outputs[i]))
+            return false;
     gb_running_job *run = f->run;
     gb_widen_pipe(run->source.input.descriptor);
     gb_widen_pipe(run->output.descriptor);
@@ -170,8 +179,8 @@ bool gb_run_video(gb_running_job *run) {
                       (most == 0 || gb_job_saw_frames(run, most + run->job->read.salvage)) &&
                       gb_job_opens_output(run) && (run->job->is_dry_run || run_frames(&f));
     for (int i = 0; i < SLOTS; i++) {
-        gb_buffer_free(&f.inputs[i].samples);
-        gb_buffer_free(&f.outputs[i].samples);
+        gb_context_return_memory(run->context, &f.inputs[i].samples);
+        gb_context_return_memory(run->context, &f.outputs[i].samples);
     }
     gb_plane_filter_free(&f.planes);
     return done;

@@ -93,8 +93,8 @@ static void note_toolkit(gb_fact_sink *sink, gb_nvrtc_target target) {
     snprintf(version, sizeof version, "%d.%d", nvrtc.major, nvrtc.minor);
     sink->text(sink, "nvrtc", gb_library_path(nvrtc.library), "not found; --kernel needs it");
     sink->text(sink, "nvrtc_version", usable ? version : NULL, nvrtc.library ? error.text : NULL);
-    sink->text(sink, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg", NULL, NULL)),
-               "not found; --codec gpu needs it");
+    /* Nothing uses it, but scripts may read the field. */
+    sink->text(sink, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg", NULL, NULL)), NULL);
     sink->text(sink, "searched", GB_TOOLKIT_PLACES, NULL);
 }
 

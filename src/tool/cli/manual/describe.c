@@ -58,7 +58,7 @@ static void print_man_page(void) {
     printf(".SH EXIT STATUS\n%s\n", gb_exit_status_text);
     puts(
         ".PP\nAfter \\-\\-doctor, 1 means wrong pixels, and 3 that only the CPU is usable.\n.SH ENVIRONMENT\n"
-        "GPUBLUR_BACKEND is the default for \\-b. NVRTC and nvJPEG are looked for in " GB_TOOLKIT_PLACES
+        "GPUBLUR_BACKEND is the default for \\-b. NVRTC is looked for in " GB_TOOLKIT_PLACES
         ".\nCompiled kernels are kept under XDG_CACHE_HOME.");
     print_roff_block("EXAMPLES", gb_examples_text);
     puts(".SH SEE ALSO\nThe manual, which is installed in share/doc/gpublur.");

@@ -10,10 +10,6 @@
 extern const gb_decoder gb_jpeg_decoder;
 extern const gb_encoder gb_jpeg_encoder;
 
-/* Instead of reading rows: finds all the damage that that would, in a fraction of the time. The input's
- * buffer holds the whole file, and `image` is set to the part up to the image's end. */
-bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image);
-
 /* The reader's own, whose error manager is a gb_jpeg_errors. */
 struct jpeg_decompress_struct *gb_jpeg_decompressor(gb_reader *reader);
 
@@ -26,6 +22,14 @@ int gb_jpeg_unit(const gb_jpeg_style *style, int axis);
 
 /* A file with a scan for each component may be sampled more finely than one scan can hold. */
 bool gb_jpeg_fits_one_scan(const gb_jpeg_style *style);
+
+struct jpeg_compress_struct;
+typedef void gb_jpeg_inspector(struct jpeg_compress_struct *info, void *argument);
+
+/* What an open writer's file has before its coded data, within `storage`; empty on failure. `inspect` is
+ * shown the settings, of which only the picture's size is not the file's. */
+gb_bytes gb_jpeg_header_for(const gb_writer *writer, gb_buffer *storage, gb_jpeg_inspector *inspect,
+                            void *argument, gb_error *error);
 
 /* Whether the picture is stored as grey or YCbCr, which is what a JFIF segment announces. */
 bool gb_jpeg_has_jfif(const gb_picture *picture);

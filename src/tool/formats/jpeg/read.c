@@ -250,30 +250,8 @@ static bool finish(gb_reader *reader) {
     return jpeg_finish_decompress(&file->info);
 }
 
-/* At an eighth of the size and in grey, libjpeg decodes every code and does next to nothing else. */
-static void decode_smallest(jpeg_file *file) {
-    JSAMPLE row[JPEG_MAX_DIMENSION / DCTSIZE + 1];
-    file->info.scale_denom = DCTSIZE;
-    file->info.out_color_space = JCS_GRAYSCALE;
-    file->info.do_block_smoothing = FALSE;
-    jpeg_start_decompress(&file->info);
-    while (file->info.output_scanline < file->info.output_height)
-        jpeg_read_scanlines(&file->info, &(JSAMPROW){row}, 1);
-    jpeg_finish_decompress(&file->info);
-}
-
 struct jpeg_decompress_struct *gb_jpeg_decompressor(gb_reader *reader) {
     return &((jpeg_file *)reader->state)->info;
-}
-
-bool gb_jpeg_verify(gb_reader *reader, gb_bytes *image) {
-    jpeg_file *file = reader->state;
-    if (setjmp(file->errors.escape))
-        return false;
-    decode_smallest(file);
-    const unsigned char *start = reader->input->buffer.data;
-    *image = (gb_bytes){start, (size_t)(file->source.next_input_byte - start)};
-    return true;
 }
 
 /* Whether what follows the image is another of the same size. */

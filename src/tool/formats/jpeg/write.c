@@ -100,11 +100,9 @@ static void set_tables(j_compress_ptr info, const gb_writer *writer) {
     }
 }
 
-static void feed_band(j_compress_ptr info, const void *argument) {
-    const gb_writer *writer = ((const band_to_compress *)argument)->writer;
-    const gb_band *band = ((const band_to_compress *)argument)->band;
-    info->image_width = (JDIMENSION)writer->picture.width;
-    info->image_height = (JDIMENSION)band->count;
+static void start(j_compress_ptr info, const gb_writer *writer, int width, int height) {
+    info->image_width = (JDIMENSION)width;
+    info->image_height = (JDIMENSION)height;
     info->input_components = writer->picture.channels;
     info->in_color_space = given_colours(&writer->picture);
     jpeg_set_defaults(info);
@@ -113,22 +111,52 @@ static void feed_band(j_compress_ptr info, const void *argument) {
         info->restart_interval =
             (unsigned)(units_across(writer) * (writer->band_rows / unit_side(writer, 1)));
     jpeg_start_compress(info, TRUE);
+}
+
+static void feed_band(j_compress_ptr info, const void *argument) {
+    const gb_writer *writer = ((const band_to_compress *)argument)->writer;
+    const gb_band *band = ((const band_to_compress *)argument)->band;
+    start(info, writer, writer->picture.width, band->count);
     for (int y = 0; y < band->count; y++)
         jpeg_write_scanlines(info, &(JSAMPROW){band->rows + (size_t)y * band->stride}, 1);
 }
 
-/* Gives the frame header the whole image's height, and returns where the scan's data begins. */
-static size_t patch_header(unsigned char *file, int height) {
+/* Gives the frame header the whole image's size, and returns where the scan's data begins. */
+static size_t patch_header(unsigned char *file, const gb_picture *picture) {
     for (size_t at = MARKER_BYTES;;) {
         unsigned char *segment = file + at;
         at += MARKER_BYTES + (size_t)(segment[2] << 8 | segment[3]);
         if (segment[1] == GB_START_OF_SCAN)
             return at;
         if (segment[1] == GB_START_OF_FRAME || segment[1] == GB_START_OF_EXTENDED_FRAME) {
-            segment[5] = (unsigned char)(height >> 8);
-            segment[6] = (unsigned char)height;
+            segment[5] = (unsigned char)(picture->height >> 8);
+            segment[6] = (unsigned char)picture->height;
+            segment[7] = (unsigned char)(picture->width >> 8);
+            segment[8] = (unsigned char)picture->width;
         }
     }
+}
+
+typedef struct inspection {
+    const gb_writer *writer;
+    gb_jpeg_inspector *inspect;
+    void *argument;
+} inspection;
+
+static void feed_one_pixel(j_compress_ptr info, const void *argument) {
+    const inspection *asked = argument;
+    JSAMPLE pixel[GB_ALIGNMENT] = {0};
+    start(info, asked->writer, 1, 1);
+    asked->inspect(info, asked->argument);
+    jpeg_write_scanlines(info, &(JSAMPROW){pixel}, 1);
+}
+
+gb_bytes gb_jpeg_header_for(const gb_writer *writer, gb_buffer *storage, gb_jpeg_inspector *inspect,
+                            void *argument, gb_error *error) {
+    if (!gb_buffer_reserve(storage, 1024, error) ||
+        gb_jpeg_compress(storage, feed_one_pixel, &(inspection){writer, inspect, argument}, error).size == 0)
+        return (gb_bytes){0};
+    return (gb_bytes){storage->data, patch_header(storage->data, &writer->picture)};
 }
 
 static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
@@ -139,7 +167,7 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
     if (size == 0)
         return false;
     unsigned char *file = band->storage.data;
-    const size_t scan = patch_header(file, writer->picture.height);
+    const size_t scan = patch_header(file, &writer->picture);
     if (!gb_band_is_last(writer, band)) /* the end of the image becomes a restart */
         file[size - 1] = (unsigned char)(JPEG_RST0 + band->first / writer->band_rows % 8);
     band->encoded = band->first == 0 ? (gb_bytes){file, size} : (gb_bytes){file + scan, size - scan};
