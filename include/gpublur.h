@@ -1,4 +1,4 @@
-/* libgpublur: blurs and other filters on the CPU or an NVIDIA GPU. Pixels in, pixels out.
+/* libgpublur: blurs and other filters on the CPU or a GPU. Pixels in, pixels out.
  *
  * Results.  8- and 16-bit output is the same to the byte on every backend, instruction set, thread
  *   count and band height. It may change between releases, within the bounds in docs/usage.md.
@@ -13,8 +13,9 @@
  * CUDA.  The driver (libcuda.so.1) is opened on first need. The library retains the device's primary
  *   context, the one that the CUDA runtime, CuPy and PyTorch use, makes it current during a call and
  *   restores the caller's afterwards. Work on device memory is ordered after everything queued on
- *   the default stream, and is complete when the call returns, unless a gpublur_batch says otherwise. What
- * NVRTC compiles is cached under XDG_CACHE_HOME.
+ *   the default stream, and is complete when the call returns, unless a gpublur_batch says otherwise.
+ * OpenCL.  Its loader (libOpenCL.so.1) is opened on first need too. It works on host memory only.
+ * Cache.  What NVRTC and OpenCL compile is kept under XDG_CACHE_HOME.
  */
 #ifndef GPUBLUR_H
 #define GPUBLUR_H
@@ -62,7 +63,9 @@ typedef enum gpublur_backend {
      */
     GPUBLUR_BACKEND_AUTO = 0,
     GPUBLUR_BACKEND_CPU = 1,
-    GPUBLUR_BACKEND_CUDA = 2
+    GPUBLUR_BACKEND_CUDA = 2,
+    GPUBLUR_BACKEND_OPENCL = 3, /* any OpenCL 1.2 device, even one that is a CPU */
+    GPUBLUR_BACKEND_GPU = 4     /* CUDA if that works, and else OpenCL on a GPU, which is AUTO's order too */
 } gpublur_backend;
 
 /* Bits of gpublur_options.disable, for tests and comparisons. They change speed, never pixels, so
@@ -70,13 +73,13 @@ typedef enum gpublur_backend {
 #define GPUBLUR_DISABLE_SIMD 0x1U      /* CPU: plain C only */
 #define GPUBLUR_DISABLE_AVX512 0x2U    /* CPU: nothing wider than AVX2 */
 #define GPUBLUR_DISABLE_TENSOR 0x4U    /* GPU: no tensor-core kernels, as on GPUs before Ampere */
-#define GPUBLUR_DISABLE_TUNED_GPU 0x8U /* GPU: only the general kernels */
+#define GPUBLUR_DISABLE_TUNED_GPU 0x8U /* CUDA: only the kernels that OpenCL runs too */
 
 typedef struct gpublur_options {
     size_t struct_size;
     uint64_t max_memory; /* bound on the host memory that one job allocates, in bytes; 0: none */
     int32_t backend;     /* a gpublur_backend */
-    int32_t device;      /* which GPU, as CUDA counts them */
+    int32_t device;      /* which GPU, as its backend counts them; OpenCL's other devices follow its GPUs */
     uint32_t threads;    /* CPU threads, the caller's included; 0: the CPUs and quota of this process */
     uint32_t band_rows;  /* rows that a stream filters at a time; 0: chosen for speed */
     uint64_t disable;    /* GPUBLUR_DISABLE_* bits */
@@ -380,11 +383,12 @@ typedef struct gpublur_report {
     double upload_ms;
     double kernel_ms; /* the filter alone; on the GPU, by the device's own clock */
     double download_ms;
-    uint64_t memory_bytes; /* what counts against max_memory; also set by GPUBLUR_ERROR_LIMIT */
+    uint64_t memory_bytes;   /* what counts against max_memory; also set by GPUBLUR_ERROR_LIMIT */
+    const char *gpu_backend; /* "cuda" or "opencl"; "" until the GPU has been started */
 } gpublur_report;
 
 #define GPUBLUR_REPORT_INIT                                                                                  \
-    { sizeof(gpublur_report), NULL, NULL, NULL, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(gpublur_report), NULL, NULL, NULL, 0, 0, 0, 0, 0, 0, 0, NULL }
 
 GPUBLUR_API gpublur_status gpublur_get_report(gpublur_context *context, gpublur_report *report);
 

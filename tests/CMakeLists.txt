@@ -20,16 +20,24 @@ if(CUDA_HEADER_DIR)
   target_include_directories(test_driver_abi SYSTEM PRIVATE ${CUDA_HEADER_DIR})
 endif()
 
-# gpublur_test(NAME LABEL COMMAND...). Tests labelled "fake" run against the fake driver.
+# gpublur_test(NAME LABEL COMMAND...). Tests labelled "fake" run against the fake driver, and those labelled "opencl"
+# on PoCL, through the fake loader. Others see no OpenCL device, unless they are meant for a real GPU.
+set(pocl_icd /etc/OpenCL/vendors/pocl.icd)
 function(gpublur_test name label)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 1200)
+  set(environment OCL_ICD_VENDORS=/nonexistent)
   if(label STREQUAL "fake")
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
+    list(APPEND environment LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
+  elseif(label STREQUAL "opencl")
+    set(environment OCL_ICD_VENDORS=${pocl_icd} LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_opencl
+                    XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
+  elseif(label STREQUAL "gpu")
+    set(environment "")
   endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 1800 ENVIRONMENT "${environment}")
 endfunction()
 
-foreach(name accuracy api cgroup cost_model driver_abi elementary error_bound exactness png polygons selection)
+foreach(name accuracy api cgroup cost_model driver_abi elementary error_bound exactness opencl_abi png polygons selection)
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
@@ -48,6 +56,22 @@ if(GPUBLUR_MODULES)
   gpublur_test(tensors_real_gpu gpu test_tensors cuda 600 300)
   gpublur_test(golden_real_gpu gpu test_golden cuda ${golden_hashes})
   gpublur_test(same_bytes_real_gpu gpu test_same_bytes cuda 1500 3000)
+endif()
+
+gpublur_test(golden_opencl_gpu gpu test_golden opencl ${golden_hashes})
+gpublur_test(same_bytes_opencl_gpu gpu test_same_bytes opencl 1500 3000)
+
+# PoCL is not built for the sanitizers, and its compiler would take most of their time.
+find_package(OpenCL 1.2 QUIET)
+set(with_pocl FALSE)
+if(OpenCL_FOUND AND EXISTS ${pocl_icd} AND NOT GPUBLUR_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  set(with_pocl TRUE)
+  add_subdirectory(fake_opencl)
+  set(modest_gpu FAKE_OPENCL_MODEST=1 FAKE_OPENCL_GPU=1 FAKE_OPENCL_GROUP=64 FAKE_OPENCL_LOCAL=16384 FAKE_OPENCL_BUFFER=6000000)
+  gpublur_test(same_bytes_pocl opencl test_same_bytes opencl 400 600)
+  gpublur_test(golden_pocl opencl test_golden opencl ${golden_hashes})
+  set_tests_properties(golden_pocl PROPERTIES DEPENDS same_bytes_pocl) # whose kernels it finds in the cache
+  gpublur_test(same_bytes_pocl_modest opencl env ${modest_gpu} $<TARGET_FILE:test_same_bytes> opencl 400 600)
 endif()
 
 # ThreadSanitizer cannot follow the fake driver's fibers.
@@ -81,6 +105,10 @@ foreach(script ${cli_tests})
   set(command env SANITIZED=${GPUBLUR_SANITIZE} bash ${CMAKE_CURRENT_SOURCE_DIR}/tool/run ${script} $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
   if(name MATCHES "^real_gpu")
     gpublur_test(cli_${name} gpu ${command})
+  elseif(name MATCHES "^opencl")
+    if(with_pocl)
+      gpublur_test(cli_${name} opencl ${command})
+    endif()
   elseif(NOT name MATCHES "^fake_gpu")
     gpublur_test(cli_${name} cli ${command})
   elseif(with_fake_driver)

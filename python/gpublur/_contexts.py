@@ -10,8 +10,8 @@ from pathlib import Path
 from gpublur import _core
 from gpublur._filter import Job, choose
 
-AUTO, CPU, CUDA = 0, 1, 2
-BACKENDS = {"auto": AUTO, "cpu": CPU, "cuda": CUDA}
+AUTO, CPU, CUDA, OPENCL, GPU = range(5)
+BACKENDS = {"auto": AUTO, "cpu": CPU, "cuda": CUDA, "opencl": OPENCL, "gpu": GPU}
 MOST_THREADS = 1024
 
 _threads = 0
@@ -94,9 +94,9 @@ def run(
 
 
 def _on_gpu(backend: str) -> int:
-    if choose("backend", backend, BACKENDS) == CPU:
+    if choose("backend", backend, BACKENDS) in (CPU, OPENCL):
         raise ValueError(
-            "the array is on a GPU, and gpublur never moves one; move it yourself to use backend='cpu'"
+            f"the array is on a GPU, and gpublur never moves one; move it yourself to use backend={backend!r}"
         )
     return CUDA
 

@@ -40,7 +40,7 @@ class Options(TypedDict, total=False):
 
     layout: the array's axes. The default is channels first for PyTorch, and last for the rest.
     out: an array like the input, for the result. It may be the input.
-    backend: for arrays in host memory, "cpu", "cuda", or "auto" for whichever is faster.
+    backend: for arrays in host memory, "cpu", "gpu", "cuda", "opencl", or "auto" for whichever is faster.
     alpha: what the last of 2 or 4 channels is. "weighted" keeps hidden colour from bleeding, and is the
         default for Pillow images with alpha. Otherwise the default is that all channels are plain data.
     linear: filter integer colour in linear light.
@@ -55,7 +55,7 @@ class Options(TypedDict, total=False):
 
     layout: Literal["HW", "HWC", "NHWC", "CHW", "NCHW"] | None
     out: Any
-    backend: Literal["auto", "cpu", "cuda"]
+    backend: Literal["auto", "cpu", "gpu", "cuda", "opencl"]
     alpha: Literal["weighted", "independent", "premultiplied"] | None
     linear: bool
     dither: bool

@@ -9,7 +9,7 @@
 
 typedef struct gb_error {
     gpublur_status status;
-    char text[384];
+    char text[512];
 } gb_error;
 
 /* Keeps only the first failure, which is the cause; later ones are its consequences. */

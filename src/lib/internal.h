@@ -4,6 +4,7 @@
 #define GB_LIB_INTERNAL_H
 
 /* The two tables, from which the options, the manual, --bench and --doctor follow. */
+#include "lib/api/starter.h"
 #include "lib/backends/backend.h"
 #include "lib/filters/filters.h"
 

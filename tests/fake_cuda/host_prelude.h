@@ -1,6 +1,6 @@
-/* kernels/prelude.h for the host. Defining its guard keeps the real one out. */
-#ifndef GB_KERNELS_PRELUDE_H
-#define GB_KERNELS_PRELUDE_H
+/* kernels/cuda/prelude.h for the host. Defining its guard keeps the real one out. */
+#ifndef GB_KERNELS_CUDA_PRELUDE_H
+#define GB_KERNELS_CUDA_PRELUDE_H
 
 #include "machine.h"
 

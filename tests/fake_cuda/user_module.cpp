@@ -3,6 +3,6 @@
 
 #define __device__ /* NOLINT(bugprone-reserved-identifier) */
 
-#include "user/main.h"
+#include "cuda/user/main.h"
 
 #include "../../examples/kernels/mean.cu" /* NOLINT(bugprone-suspicious-include) */

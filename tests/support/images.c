@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/internal.h"
+
 size_t image_bytes(const gpublur_image *image) {
     return image->stride * (image->height - 1) + ((size_t)image->width * image->channels << image->type);
 }
@@ -79,6 +81,22 @@ gpublur_filter make_filter(int kind, double radius, int edge) {
     filter.radius = radius;
     filter.edge = edge;
     return filter;
+}
+
+int backend_named(const char *name) {
+    for (int backend = 0; gb_backend_name(backend); backend++)
+        if (strcmp(gb_backend_name(backend), name) == 0)
+            return backend;
+    abort();
+}
+
+bool backend_starts(int backend) {
+    gpublur_context *context = new_context(backend, 1, 0, 0);
+    const bool started = gpublur_start_gpu(context) == GPUBLUR_OK;
+    if (!started)
+        print_message("skipped: %s\n", gpublur_error(context));
+    gpublur_destroy(context);
+    return started;
 }
 
 gpublur_context *new_context(int backend, int threads, uint64_t disable, int band_rows) {

@@ -22,6 +22,12 @@ void fill_with_noise(const gpublur_image *image, dice *d);
 
 gpublur_filter make_filter(int kind, double radius, int edge);
 
+/* By its name for -b. Ends the test run if there is none. */
+int backend_named(const char *name);
+
+/* Says why not. */
+bool backend_starts(int backend);
+
 gpublur_context *new_context(int backend, int threads, uint64_t disable, int band_rows);
 
 /* Fails the test if the library does. */

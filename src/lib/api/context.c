@@ -163,7 +163,7 @@ bool gb_context_pin_memory(gpublur_context *context, gb_row_memory *memory) {
     const bool is_chosen = gb_dispatcher_chooses_gpu(&context->dispatcher);
     if (is_chosen && !memory->tried_to_pin) {
         memory->tried_to_pin = true;
-        memory->pinned = gpu->backend->pin(gpu->instance, memory->data, memory->size);
+        memory->pinned = gpu->backend->pin && gpu->backend->pin(gpu->instance, memory->data, memory->size);
     }
     return is_chosen && memory->pinned;
 }

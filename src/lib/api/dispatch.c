@@ -42,8 +42,7 @@ bool gb_dispatcher_start_gpu(gb_dispatcher *dispatcher, gb_error *error) {
 }
 
 bool gb_dispatcher_needs_gpu(const gb_dispatcher *dispatcher) {
-    const gb_backend *named = gb_backend_of(dispatcher->options.backend);
-    return named && named->is_gpu;
+    return gb_asks_for_gpu(dispatcher->options.backend);
 }
 
 static gb_description describe_gpu(const gb_dispatcher *dispatcher) {
@@ -109,13 +108,22 @@ static double working_clock(const gb_dispatcher *dispatcher) {
     return gb_now_ms() - describe_gpu(dispatcher).startup_ms;
 }
 
+/* It is the caller's fault only if the backend was the caller's choice. */
+static bool reaches_device_memory(const gb_dispatcher *dispatcher, const gb_backend *backend,
+                                  gb_error *error) {
+    return backend->reaches_device_memory ||
+           gb_fail(error,
+                   gb_backend_of(dispatcher->options.backend) ? GPUBLUR_ERROR_INVALID
+                                                              : GPUBLUR_ERROR_UNAVAILABLE,
+                   "the %s backend cannot reach device memory", backend->is_gpu ? backend->name : "CPU");
+}
+
 static bool run(gb_dispatcher *dispatcher, const gb_work *work, bool on_gpu, gb_error *error) {
     const gb_open_backend chosen =
         on_gpu ? dispatcher->gpu : (gb_open_backend){&gb_cpu_backend, dispatcher->cpu};
     const double start = working_clock(dispatcher);
-    if (work->place == GB_DEVICE_MEMORY && !chosen.backend->reaches_device_memory)
-        return gb_fail(error, GPUBLUR_ERROR_INVALID, "the %s backend cannot reach device memory",
-                       on_gpu ? chosen.backend->name : "CPU");
+    if (work->place == GB_DEVICE_MEMORY && !reaches_device_memory(dispatcher, chosen.backend, error))
+        return false;
     if (!chosen.backend->run(chosen.instance, work, &dispatcher->timing, error))
         return false;
     const double done = work_megabytes(work);
@@ -198,11 +206,11 @@ bool gb_dispatch(gb_dispatcher *dispatcher, gb_work work, gb_error *error) {
 
 bool gb_dispatch_batch(gb_dispatcher *dispatcher, const gb_batch *batch, gb_error *error) {
     const gb_backend *named = gb_backend_of(dispatcher->options.backend);
-    if (named && !named->reaches_device_memory)
-        return gb_fail(error, GPUBLUR_ERROR_INVALID, "the %s backend cannot reach device memory",
-                       named->is_gpu ? named->name : "CPU");
+    if (named && !reaches_device_memory(dispatcher, named, error))
+        return false;
     dispatcher->on_device = true;
     if (!gb_dispatcher_start_gpu(dispatcher, error) ||
+        !reaches_device_memory(dispatcher, dispatcher->gpu.backend, error) ||
         !dispatcher->gpu.backend->run_batch(dispatcher->gpu.instance, batch, error))
         return false;
     dispatcher->gpu_rows += (uint64_t)batch->target.count * (uint64_t)batch->target.height;
@@ -234,6 +242,7 @@ static const char *explain(gb_dispatcher *dispatcher) {
 gpublur_report gb_dispatcher_report(gb_dispatcher *dispatcher) {
     return (gpublur_report){.cpu_name = gb_cpu_backend.describe(dispatcher->cpu).name,
                             .gpu_name = describe_gpu(dispatcher).name,
+                            .gpu_backend = dispatcher->gpu.instance ? dispatcher->gpu.backend->name : "",
                             .reason = explain(dispatcher),
                             .cpu_rows = dispatcher->cpu_rows,
                             .gpu_rows = dispatcher->gpu_rows,

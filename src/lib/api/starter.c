@@ -1,16 +1,21 @@
 #include "lib/api/starter.h"
 
+#include "base/text.h"
+
 gb_open_backend gb_open_gpu(const gpublur_options *options, gb_error *error) {
-    gb_error first_failure = {0};
+    gb_error failures = {0};
     for (const gb_backend *const *backend = gb_backends; *backend; backend++) {
-        const bool is_wanted =
-            options->backend == GPUBLUR_BACKEND_AUTO || options->backend == (int)(*backend)->id;
-        gb_instance *instance =
-            (*backend)->is_gpu && is_wanted ? (*backend)->open(options, &first_failure) : NULL;
+        if (!(*backend)->is_gpu ||
+            (gb_backend_of(options->backend) && options->backend != (int)(*backend)->id))
+            continue;
+        gb_error failure = {0};
+        gb_instance *instance = (*backend)->open(options, &failure);
         if (instance)
             return (gb_open_backend){*backend, instance};
+        failures.status = failures.status ? failures.status : failure.status;
+        gb_add_to_list(failures.text, sizeof failures.text, "; and ", failure.text);
     }
-    gb_error_set(error, first_failure.status, "%s", first_failure.text);
+    gb_error_set(error, failures.status, "%s", failures.text);
     return (gb_open_backend){0};
 }
 

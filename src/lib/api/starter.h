@@ -13,8 +13,8 @@ typedef struct gb_open_backend {
     gb_instance *instance;
 } gb_open_backend;
 
-/* The GPU backend that the options name, or for `auto` the first of the table that opens. The error is then
- * that of the first. */
+/* The GPU backend that the options name, or else the first of the table that opens. The error then gives each
+ * one's reason. */
 gb_open_backend gb_open_gpu(const gpublur_options *options, gb_error *error);
 void gb_close_backend(gb_open_backend *open);
 

@@ -47,8 +47,7 @@ bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_
     static const gpublur_options defaults = GPUBLUR_OPTIONS_INIT;
     if (!gb_read_struct(options, sizeof *options, given ? given : &defaults, "options struct", error))
         return false;
-    if ((options->backend != GPUBLUR_BACKEND_AUTO && !gb_backend_of(options->backend)) ||
-        options->device < 0 || options->threads > GPUBLUR_MAX_THREADS)
+    if (!gb_backend_name(options->backend) || options->device < 0 || options->threads > GPUBLUR_MAX_THREADS)
         return invalid(error, "the backend, device or thread count is out of range");
     if (options->threads == 0)
         options->threads = (uint32_t)gb_usable_cpus();

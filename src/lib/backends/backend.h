@@ -20,7 +20,9 @@ typedef struct gb_fact_sink {
     /* NULL text means that there is none; people are then told `otherwise`, unless that is NULL too. */
     void (*text)(struct gb_fact_sink *sink, const char *key, const char *text, const char *otherwise);
     void (*begin_list)(struct gb_fact_sink *sink, const char *key);
-    void (*gpu)(struct gb_fact_sink *sink, const char *name, int major, int minor); /* an item of a list */
+    /* Of a list. The details are pairs of a label and a text, and then NULL. A label's last word is its key.
+     */
+    void (*item)(struct gb_fact_sink *sink, const char *name, const char *const *details);
     void (*end_list)(struct gb_fact_sink *sink);
 } gb_fact_sink;
 
@@ -49,20 +51,24 @@ typedef struct gb_backend {
     /* Loads what a plan needs, so that its first rows are not held up. */
     bool (*warm_up)(gb_instance *instance, const gb_plan *plan, gb_error *error);
 
-    /* Lets it copy to and from host memory at full speed, without holding up the caller. If this fails, the
-     * memory still works. */
+    /* Lets it copy to and from host memory at full speed, without holding up the caller. If this fails, or is
+     * NULL, the memory still works. */
     bool (*pin)(gb_instance *instance, void *memory, size_t size);
     void (*unpin)(gb_instance *instance, void *memory);
 } gb_backend;
 
 enum {
-    GB_BACKEND_COUNT = 2
+    GB_BACKEND_COUNT = 3
 };
 
 /* In the order in which `auto` tries them. Ends with NULL. */
 extern const gb_backend *const gb_backends[GB_BACKEND_COUNT + 1];
 
-/* By gpublur_backend. NULL for `auto`, and for a number that is none. */
+/* By gpublur_backend. NULL for `auto` and `gpu`, and for a number that is none. */
 const gb_backend *gb_backend_of(int id);
+
+/* These two know `auto` and `gpu` too. */
+const char *gb_backend_name(int id);
+bool gb_asks_for_gpu(int id);
 
 #endif

@@ -112,7 +112,7 @@ bool gb_plan_bilateral(gb_plan *plan) {
     plan->least_cpu_ms = M_PI * w.reach_x * w.reach_y * request->width * request->height / most_taps_per_ms;
     stage->parameters.values[0] = (float)(0.5 * M_LOG2E * squared_sigmas(1, range));
     stage->parameters.values[1] = (float)(MOST_PULL * range);
-    stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_WARP,
-                                    GB_OPERATION_THREADS / GB_WARP * GB_BILATERAL_ROWS, 0};
+    stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_BILATERAL_WIDTH,
+                                    GB_OPERATION_THREADS / GB_BILATERAL_WIDTH * GB_BILATERAL_ROWS, 0};
     return true;
 }

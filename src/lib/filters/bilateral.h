@@ -15,7 +15,8 @@
  * loads. */
 enum {
     GB_BILATERAL_RUN = 3,
-    GB_BILATERAL_ROWS = 4
+    GB_BILATERAL_ROWS = 4,
+    GB_BILATERAL_WIDTH = 32
 };
 
 /* Marks a tap that is no part of the window. */
@@ -38,19 +39,12 @@ typedef struct gb_bilateral_run {
 GB_INLINE float gb_power_of_half(float exponent) {
     /* It is not negative, so its bits sort as it does, with NaN last. That minimum is one instruction
      * anywhere. */
-    const unsigned sixty = 0x42700000;
-    unsigned whole, bits;
-    __builtin_memcpy(&bits, &exponent, sizeof bits);
-    bits = bits < sixty ? bits : sixty;
-    __builtin_memcpy(&exponent, &bits, sizeof exponent);
+    const unsigned sixty = 0x42700000, bits = gb_float_bits(exponent);
+    exponent = gb_float_of_bits(bits < sixty ? bits : sixty);
     const float shifted = 12582912.0f - exponent, rest = (12582912.0f - shifted) - exponent;
-    float power = __builtin_fmaf(
+    const float power = __builtin_fmaf(
         __builtin_fmaf(__builtin_fmaf(0.05500893f, rest, 0.24221096f), rest, 0.69328293f), rest, 1.0f);
-    __builtin_memcpy(&whole, &shifted, sizeof whole);
-    __builtin_memcpy(&bits, &power, sizeof bits);
-    bits += whole << 23;
-    __builtin_memcpy(&power, &bits, sizeof power);
-    return power;
+    return gb_float_of_bits(gb_float_bits(power) + (gb_float_bits(shifted) << 23));
 }
 
 /* sums[channels] is that of the weights. */
@@ -80,7 +74,7 @@ GB_INLINE int gb_bilateral_is_settled(const float *totals, int channels, float b
 
 /* A mean of bytes is rounded here, and any other by the stage that follows. */
 GB_INLINE float gb_bilateral_mean(float middle, float total, float weight, int of_bytes) {
-    const float mean = middle + total / weight;
+    const float mean = middle + GB_DIVIDE(total, weight);
     return of_bytes ? mean + 0.5f : mean;
 }
 

@@ -19,8 +19,8 @@ GB_INLINE int gb_dither_threshold(int x, int y) {
 }
 
 /* With `weighted` alpha, colour is 0 wherever the stored alpha is. */
-GB_INLINE void gb_dither_pixel(unsigned char *out, const unsigned short *in, int channels, int threshold,
-                               int weighted) {
+GB_INLINE void gb_dither_pixel(GB_GLOBAL unsigned char *out, const GB_GLOBAL unsigned short *in, int channels,
+                               int threshold, int weighted) {
     const int visible = !weighted || (in[channels - 1] + threshold) >> GB_DITHER_BITS;
     for (int c = 0; c < channels; c++)
         out[c] = (unsigned char)(visible ? (in[c] + threshold) >> GB_DITHER_BITS : 0);

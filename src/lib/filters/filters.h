@@ -1,4 +1,5 @@
-/* The table of filters. A new filter is a row in table.c, a file here, and its kernel in kernels/filters. */
+/* The table of filters. A new filter is a row in table.c, a file here, and its kernel in
+ * kernels/portable/filters. */
 #ifndef GB_LIB_FILTERS_FILTERS_H
 #define GB_LIB_FILTERS_FILTERS_H
 

@@ -4,10 +4,10 @@
 #ifndef GB_LIB_FILTERS_SUPPORT_H
 #define GB_LIB_FILTERS_SUPPORT_H
 
-#include "args.h"
 #include "lib/backends/cpu/vectorised.h"
 #include "lib/filters/filters.h"
 #include "lib/plan/planners.h"
+#include "portable/args.h"
 
 /* By one core, for gb_plan.least_cpu_ms. */
 #define GB_MOST_ADDITIONS_PER_MS 2e7

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda/args.h"
 #include "lib/filters/support.h"
 
 /* It never runs on the CPU, but streams ask the CPU's method about sizes. */

@@ -15,7 +15,7 @@ enum {
  * in the order of j. One shape serves a plain convolution, decimation (step > 1), interpolation
  * (phase_bits > 0) and a convolution whose ends have the image's edges folded in (border > 0). */
 typedef struct gb_axis {
-    float *weights; /* gb_axis_weight_rows() rows of `taps` */
+    GB_GLOBAL float *weights; /* gb_axis_weight_rows() rows of `taps` */
     int source_size, size;
     int taps;
     int origin, step, phase_bits;
@@ -57,14 +57,14 @@ GB_INLINE int gb_axis_output_of_row(const gb_axis *axis, int row) {
     return axis->border > 0 && row > axis->border ? axis->size - gb_axis_weight_rows(axis) + row : row;
 }
 
-GB_INLINE const float *gb_axis_weights(const gb_axis *axis, int output) {
+GB_INLINE const GB_GLOBAL float *gb_axis_weights(const gb_axis *axis, int output) {
     return axis->weights + (gb_int64)gb_axis_weight_row(axis, output) * axis->taps;
 }
 
 /* A box along one axis: output i is gain * (the sum over i - radius to i + radius, plus `fraction` of
  * the two samples beyond). Sums are in double, where the plan makes them exact, so their order is free. */
 typedef struct gb_box {
-    double fraction, gain;
+    gb_double fraction, gain;
     int size, radius, edge;
     /* Adding and then subtracting this rounds a value to a grid on which sums of doubles are exact. */
     float settle;
@@ -78,11 +78,7 @@ GB_INLINE float gb_box_step(const gb_box *box) {
 
 /* gb_box_term of a value below `settle`, counted in steps. */
 GB_INLINE int gb_box_steps(float value, float settle) {
-    const float sum = value + settle;
-    int bits, zero;
-    __builtin_memcpy(&bits, &sum, sizeof bits);
-    __builtin_memcpy(&zero, &settle, sizeof zero);
-    return bits - zero;
+    return (int)(gb_float_bits(value + settle) - gb_float_bits(settle));
 }
 
 GB_INLINE gb_span gb_box_window(const gb_box *box, int output) {
@@ -90,8 +86,14 @@ GB_INLINE gb_span gb_box_window(const gb_box *box, int output) {
     return window;
 }
 
-GB_INLINE double gb_box_term(const gb_box *box, float value) {
+GB_INLINE float gb_box_settle(const gb_box *box, float value) {
     return (value + box->settle) - box->settle;
 }
+
+#ifndef GB_SOFT_DOUBLE
+GB_INLINE double gb_box_term(const gb_box *box, float value) {
+    return gb_box_settle(box, value);
+}
+#endif
 
 #endif

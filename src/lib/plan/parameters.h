@@ -18,7 +18,7 @@ typedef struct gb_parameters {
     int reach_x, reach_y;
     int edge; /* for one that extends the edges itself */
     int table_size;
-    float *table;
+    GB_GLOBAL float *table;
     float values[2];
 } gb_parameters;
 

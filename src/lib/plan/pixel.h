@@ -27,9 +27,9 @@ enum {
 #define GB_CURVE_KNEE 0.0031308f
 #define GB_CURVE_TOE 12.92f
 
-/* Alpha this close to full scale counts as opaque. It is wider than the rounding of any sum of
+/* Alpha within 2^-18 of full scale counts as opaque. It is wider than the rounding of any sum of
  * weights, and moves a 16-bit colour by a quarter of a level at most. */
-#define GB_OPAQUE_SHARE (1.0f - 1.0f / 262144.0f)
+#define GB_OPAQUE_SHARE (1.0f - 3.8146973e-6f)
 
 /* The float just below a half. Adding it and dropping the fraction rounds every float correctly, halves
  * up; with 0.5 this very number would come out as 1. */
@@ -39,7 +39,7 @@ enum {
 typedef struct gb_encoding {
     /* Linear light, or null. In an input: the working value of each sample. In an output: offset and
      * slope of each segment of the curve. */
-    const float *curve;
+    const GB_GLOBAL float *curve;
     int type, channels;
     int colours;  /* the leading channels, which the curve and alpha weighting apply to */
     int weighted; /* working colour is multiplied by alpha */
@@ -77,8 +77,7 @@ GB_INLINE float gb_saturate(float value, float max) {
 
 GB_INLINE float gb_apply_curve(const gb_encoding *encoding, float value) {
     const float light = gb_saturate(value * encoding->inverse_full, 1.0f);
-    int bits;
-    __builtin_memcpy(&bits, &light, sizeof bits);
+    const int bits = (int)gb_float_bits(light);
     const int segment = 2 * gb_max((bits >> GB_CURVE_SHIFT) - GB_CURVE_FIRST, 0);
     const float curved = __builtin_fmaf(light, encoding->curve[segment + 1], encoding->curve[segment]);
     return light <= GB_CURVE_KNEE ? value * GB_CURVE_TOE : curved;
@@ -92,12 +91,12 @@ GB_INLINE int gb_is_opaque(const gb_encoding *encoding, float alpha) {
 GB_INLINE void gb_unweight_pixel(const gb_encoding *encoding, int channels, float *pixel) {
     const float alpha = pixel[channels - 1];
     if (encoding->type == GB_F32) {
-        const float coverage = alpha / encoding->full;
+        const float coverage = GB_DIVIDE(alpha, encoding->full);
         for (int c = 0; c < channels - 1; c++)
-            pixel[c] = alpha == 0.0f ? 0.0f : pixel[c] / coverage;
+            pixel[c] = alpha == 0.0f ? 0.0f : GB_DIVIDE(pixel[c], coverage);
     } else if (!gb_is_opaque(encoding, alpha)) {
         const float gain =
-            __builtin_fmaf(alpha, encoding->scale, GB_HALF) >= 1.0f ? encoding->full / alpha : 0.0f;
+            __builtin_fmaf(alpha, encoding->scale, GB_HALF) >= 1.0f ? GB_DIVIDE(encoding->full, alpha) : 0.0f;
         for (int c = 0; c < channels - 1; c++)
             pixel[c] *= gain;
     }

@@ -49,11 +49,12 @@ typedef enum gb_method {
 } gb_method;
 
 typedef struct gb_operation {
-    const char *kernel; /* its file in kernels/filters */
+    const char *kernel; /* its file in kernels/portable/filters */
     const struct gb_cpu_method *on_cpu;
 } gb_operation;
 
-/* What a block of an operation's kernel makes, in pixels, and with what. */
+/* What a block of an operation's kernel makes, in pixels, and with what. On a device with too little shared
+ * memory, all but the height are halved. */
 typedef struct gb_block_shape {
     int threads, width, height, shared_bytes;
 } gb_block_shape;

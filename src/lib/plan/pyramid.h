@@ -27,7 +27,7 @@ enum {
 /* 0 1 3 8 16 25 35 40, and back again. Every fourth weight sums to 64, which keeps flat images flat. Of such
  * windows this has the least worst error from a sigma of 6 on. */
 GB_INLINE unsigned gb_reduce_weight(int tap) {
-    return (unsigned)(0x2823191008030100ULL >> 8 * gb_min(tap, GB_PYRAMID_TAPS - 1 - tap)) & 255;
+    return (unsigned)((gb_uint64)0x2823191008030100 >> 8 * gb_min(tap, GB_PYRAMID_TAPS - 1 - tap)) & 255;
 }
 
 /* Pixel x reads cells x / 4 + 1 to x / 4 + 4, and its phase is x % 4. */
@@ -43,7 +43,7 @@ GB_INLINE unsigned gb_reduce_weighted(unsigned sum) {
 /* Turns a pixel's sums of weight * weight * cell into its bytes. */
 GB_INLINE void gb_expand_weighted(int *pixel, int channels) {
     const int alpha = (pixel[channels - 1] + (1 << 19)) >> 20;
-    const float gain = alpha > 0 ? 255.0f / (float)pixel[channels - 1] : 0.0f;
+    const float gain = alpha > 0 ? GB_DIVIDE(255.0f, (float)pixel[channels - 1]) : 0.0f;
     GB_UNROLL
     for (int c = 0; c < channels - 1; c++)
         pixel[c] = gb_min((int)__builtin_fmaf((float)pixel[c], gain, 0.5f), 255);

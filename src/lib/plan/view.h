@@ -56,36 +56,24 @@ GB_INLINE gb_view gb_view_of_window(const gb_window *window, gb_view like) {
     return like;
 }
 
-GB_INLINE float gb_float_of_bits(unsigned bits) {
-    float value;
-    __builtin_memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-GB_INLINE unsigned gb_bits_of_float(float value) {
-    unsigned bits;
-    __builtin_memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 /* A subnormal half is a count of 2^-24, which is also the step of a float from 0.5 on. */
 GB_INLINE float gb_from_f16(unsigned half) {
     const unsigned size = half & 0x7fff, rebased = (size << 13) + (size >= 0x7c00 ? 0x70000000 : 0x38000000);
-    const unsigned subnormal = gb_bits_of_float(gb_float_of_bits(0x3f000000 + size) - 0.5f);
+    const unsigned subnormal = gb_float_bits(gb_float_of_bits(0x3f000000 + size) - 0.5f);
     return gb_float_of_bits((size < 0x400 ? subnormal : rebased) | (half & 0x8000) << 16);
 }
 
 /* These two round to nearest, and halves to even. */
 GB_INLINE unsigned gb_to_f16(float value) {
-    const unsigned bits = gb_bits_of_float(value), size = bits & 0x7fffffff;
+    const unsigned bits = gb_float_bits(value), size = bits & 0x7fffffff;
     const unsigned normal = (size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13;
-    const unsigned subnormal = gb_bits_of_float(gb_float_of_bits(size) + 0.5f) - 0x3f000000;
+    const unsigned subnormal = gb_float_bits(gb_float_of_bits(size) + 0.5f) - 0x3f000000;
     const unsigned finite = size < 0x38800000 ? subnormal : normal < 0x7c00 ? normal : 0x7c00;
     return (size > 0x7f800000 ? 0x7fff : finite) | (bits >> 16 & 0x8000);
 }
 
 GB_INLINE unsigned gb_to_bf16(float value) {
-    const unsigned bits = gb_bits_of_float(value);
+    const unsigned bits = gb_float_bits(value);
     return (bits & 0x7fffffff) > 0x7f800000 ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
 

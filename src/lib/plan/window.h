@@ -5,7 +5,7 @@
 #include "lib/plan/edge.h"
 
 typedef struct gb_window {
-    unsigned char *data; /* the first of `rows` */
+    GB_GLOBAL unsigned char *data; /* the first of `rows` */
     gb_int64 stride;
     gb_span rows;
     gb_int64 image_step; /* in a launch on a batch, from one image's rows to the next one's */
@@ -16,7 +16,7 @@ typedef struct gb_window {
 #define GB_IMAGE_INDEX 0
 #endif
 
-GB_INLINE unsigned char *gb_window_row(const gb_window *window, int y) {
+GB_INLINE GB_GLOBAL unsigned char *gb_window_row(const gb_window *window, int y) {
     return window->data + GB_IMAGE_INDEX * window->image_step + (y - window->rows.first) * window->stride;
 }
 

@@ -70,6 +70,8 @@ static bool choose_kernel(gb_command *command) {
         return gb_usage_error("--kernel cannot go with -f, regions, a mask or --bench");
     if (command->has_backend && command->options.backend == GPUBLUR_BACKEND_CPU)
         return gb_usage_error("--kernel runs only on the GPU, so it cannot go with -b cpu");
+    if (command->has_backend && command->options.backend == GPUBLUR_BACKEND_OPENCL)
+        return gb_usage_error("--kernel is CUDA C++, so it cannot go with -b opencl");
     command->job.filter.kind = GPUBLUR_KERNEL;
     command->options.backend = GPUBLUR_BACKEND_CUDA;
     return true;

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "lib/internal.h"
 #include "os/path.h"
 #include "os/text.h"
 #include "tool/cli/progress.h"
@@ -59,11 +60,15 @@ const char *gb_output_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard output" : path;
 }
 
+int gb_report_backend_failure(int backend, const char *name, const gb_error *error) {
+    if (error->status != GPUBLUR_ERROR_UNAVAILABLE)
+        return gb_report_failure(name, error);
+    gb_say("the %s backend is not available: %s; -b cpu gives the same pixels", gb_backend_name(backend),
+           error->text);
+    return GB_EXIT_NO_BACKEND;
+}
+
 int gb_report_failure(const char *name, const gb_error *error) {
-    if (error->status == GPUBLUR_ERROR_UNAVAILABLE) {
-        gb_say("the cuda backend is not available: %s; -b cpu gives the same pixels", error->text);
-        return GB_EXIT_NO_BACKEND;
-    }
     gb_say("%s: %s%s", name, error->text,
            error->status == GPUBLUR_ERROR_DEVICE ? "; -b cpu gives the same pixels" : "");
     return GB_EXIT_FAILED;

@@ -30,6 +30,8 @@ const char *gb_output_name(const char *path);
 
 /* Says what went wrong with a file, and returns the exit status. */
 int gb_report_failure(const char *name, const gb_error *error);
+/* The same, where the fault may be that a gpublur_backend is not there. */
+int gb_report_backend_failure(int backend, const char *name, const gb_error *error);
 
 /* The exit status of a command whose result was text on standard output. */
 int gb_finish_printing(void);

@@ -50,19 +50,12 @@ static bool parse_listed(const char *text, const char *(*choice)(int index), int
     return gb_parse_choice(text, names, index, error);
 }
 
-const char *gb_backend_name(int backend) {
-    return backend == GPUBLUR_BACKEND_AUTO ? "auto"
-           : gb_backend_of(backend)        ? gb_backend_of(backend)->name
-                                           : NULL;
-}
-
 bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error) {
     return parse_listed(text, gb_backend_name, backend, error);
 }
 
 bool gb_names_a_gpu(const gb_command *command) {
-    const gb_backend *backend = gb_backend_of(command->options.backend);
-    return backend && backend->is_gpu;
+    return gb_asks_for_gpu(command->options.backend);
 }
 
 bool gb_parse_format(const char *text, const gb_format **format, gb_error *error) {
@@ -405,8 +398,8 @@ const gb_option gb_options[] = {
     {NULL, 0, "max-metadata", "SIZE", "refuse a file that has more (default: 64M)", .set = set_max_metadata},
     {NULL, 0, "max-scans", "N", "refuse a JPEG that has more (default: 200)", .set = set_max_scans},
 
-    {"Speed", 'b', "backend", "NAME", "auto (default), cpu or cuda; also GPUBLUR_BACKEND", .set = set_backend,
-     .choice = gb_backend_name},
+    {"Speed", 'b', "backend", "NAME", "auto (default), cpu, gpu, cuda or opencl; also\nGPUBLUR_BACKEND",
+     .set = set_backend, .choice = gb_backend_name},
     {NULL, 0, "device", "N", "which GPU (default: 0)", .set = set_device},
     {NULL, 'j', "threads", "N", "worker threads (default: every usable CPU)", .set = set_threads},
     {NULL, 0, "bench", NULL, "time each backend on this machine", .set = set_bench},

@@ -79,8 +79,6 @@ extern const gb_option gb_options[];
 /* The rest of the help, which the man page has too. */
 extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];
 
-/* By gpublur_backend; NULL past the last. */
-const char *gb_backend_name(int backend);
 bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error);
 
 /* Whether the backend that it asks for is a GPU's. */

@@ -37,6 +37,8 @@ static bool check_filtering(const gb_command *command) {
     if (gb_lacks_radius(command))
         return gb_usage_error(
             "give the size of the filter with -r, as in: gpublur in.png out.png -r 8; see --help");
+    if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_OPENCL)
+        return gb_usage_error("--codec gpu needs CUDA, so it cannot go with the opencl backend");
     if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_CPU)
         return gb_usage_error(
             "--codec gpu keeps the pixels on the GPU, so it cannot go with the cpu backend");

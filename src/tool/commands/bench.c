@@ -109,9 +109,22 @@ static void measure(gb_bench_row *row, const gb_command *command, const images *
     gpublur_destroy(context);
 }
 
+/* -b gpu stands for the first that opens. */
+static int find_wanted(const gb_command *command, gb_error *error) {
+    if (command->options.backend != GPUBLUR_BACKEND_GPU)
+        return command->options.backend;
+    gb_open_backend gpu = gb_open_gpu(&command->options, error);
+    const int id = gpu.instance ? (int)gpu.backend->id : GPUBLUR_BACKEND_GPU;
+    gb_close_backend(&gpu);
+    return id;
+}
+
 /* With no backend named, a missing GPU is a line in the table and no failure. */
 static int compare_backends(const gb_command *command, const images *im, const char *name) {
-    const int wanted = command->options.backend;
+    gb_error error = {0};
+    const int wanted = find_wanted(command, &error);
+    if (error.status)
+        return gb_report_backend_failure(command->options.backend, name, &error);
     gb_bench_result result = {.input = command->job.input_path,
                               .image = im->format,
                               .filter = command->job.filter,
@@ -125,7 +138,7 @@ static int compare_backends(const gb_command *command, const images *im, const c
         measure(row, command, im, im->outputs[!is_first].data);
         if (row->error.status &&
             (row->error.status != GPUBLUR_ERROR_UNAVAILABLE || wanted != GPUBLUR_BACKEND_AUTO))
-            return gb_report_failure(name, &row->error);
+            return gb_report_backend_failure((*backend)->id, name, &row->error);
         if (is_first || row->error.status)
             continue;
         result.compared = true;

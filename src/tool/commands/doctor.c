@@ -13,6 +13,15 @@ static void note_build(gb_doctor_report *report) {
     gb_end_list(report);
 }
 
+/* An OpenCL device may be a CPU, which -b gpu passes over. */
+static bool is_on_a_gpu(const gb_backend *backend, gpublur_options options) {
+    options.backend = GPUBLUR_BACKEND_GPU;
+    gb_open_backend open = {backend, backend->is_gpu ? backend->open(&options, &(gb_error){0}) : NULL};
+    const bool opened = open.instance;
+    gb_close_backend(&open);
+    return opened;
+}
+
 /* Wrong pixels anywhere are a failure. Otherwise it is enough that one GPU works. */
 static int note_tests(gb_doctor_report *report, const gb_command *command) {
     static const char *const verdicts[] = {
@@ -23,11 +32,12 @@ static int note_tests(gb_doctor_report *report, const gb_command *command) {
         gb_error error = {0};
         const int status = gb_test_backend(command, (*backend)->id, &error);
         gb_note_text(report, (*backend)->test_key, verdicts[status], NULL);
-        problem = problem.status ? problem : error;
-        has_failed |= status == GB_EXIT_FAILED || (status != GB_EXIT_OK && !(*backend)->is_gpu);
-        has_gpu |= status == GB_EXIT_OK && (*backend)->is_gpu;
+        const bool fails = status == GB_EXIT_FAILED || (status != GB_EXIT_OK && !(*backend)->is_gpu);
+        problem = !problem.status || (fails && !has_failed) ? error : problem;
+        has_failed |= fails;
+        has_gpu = has_gpu || (status == GB_EXIT_OK && is_on_a_gpu(*backend, command->options));
     }
-    gb_note_text(report, "problem", problem.status ? problem.text : NULL, "none");
+    gb_note_text(report, "problem", problem.status && (has_failed || !has_gpu) ? problem.text : NULL, "none");
     return has_failed ? GB_EXIT_FAILED : has_gpu ? GB_EXIT_OK : GB_EXIT_NO_BACKEND;
 }
 

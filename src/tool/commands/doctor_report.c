@@ -42,16 +42,31 @@ static void begin_item(gb_doctor_report *report) {
     fputs(report->list_size++ == 0 ? "" : report->json ? "," : ", ", stdout);
 }
 
-static void take_gpu(gb_fact_sink *sink, const char *name, int major, int minor) {
-    gb_doctor_report *report = (gb_doctor_report *)sink;
-    begin_item(report);
-    if (!report->json) {
-        printf("%d: %s (compute capability %d.%d)", report->list_size - 1, name, major, minor);
-        return;
-    }
+static void print_json_item(const char *name, const char *const *details) {
     fputs("{\"name\":", stdout);
     gb_print_json_string(stdout, name);
-    printf(",\"capability\":\"%d.%d\"}", major, minor);
+    for (; details[0]; details += 2) {
+        const char *space = strrchr(details[0], ' ');
+        printf(",\"%s\":", space ? space + 1 : details[0]);
+        gb_print_json_string(stdout, details[1]);
+    }
+    putchar('}');
+}
+
+static void take_item(gb_fact_sink *sink, const char *name, const char *const *details) {
+    gb_doctor_report *report = (gb_doctor_report *)sink;
+    begin_item(report);
+    if (report->json) {
+        print_json_item(name, details);
+        return;
+    }
+    printf("%d: ", report->list_size - 1);
+    gb_print_escaped(stdout, name);
+    for (int i = 0; details[i]; i += 2) {
+        printf("%s%s ", i == 0 ? " (" : "; ", details[i]);
+        gb_print_escaped(stdout, details[i + 1]);
+    }
+    putchar(')');
 }
 
 void gb_note_word(gb_doctor_report *report, const char *word) {
@@ -80,5 +95,5 @@ static void take_end_of_list(gb_fact_sink *sink) {
 }
 
 gb_doctor_report gb_begin_report(bool json) {
-    return (gb_doctor_report){{take_text, take_start_of_list, take_gpu, take_end_of_list}, .json = json};
+    return (gb_doctor_report){{take_text, take_start_of_list, take_item, take_end_of_list}, .json = json};
 }

@@ -12,10 +12,6 @@ bool gb_is_skipped(const gb_command *command, const char *output_path) {
            gb_look_at(output_path).kind == GB_REGULAR_FILE;
 }
 
-static const char *backend_that_ran(const gb_statistics *statistics) {
-    return statistics->gpu_rows == 0 ? "cpu" : statistics->cpu_rows == 0 ? "cuda" : "cpu+cuda";
-}
-
 static void explain_backend(const gb_command *command, const char *input, const gb_statistics *statistics) {
     if (!statistics->cpu_name[0])
         gb_say("%s: no backend ran, since there was nothing to filter", input);
@@ -24,12 +20,12 @@ static void explain_backend(const gb_command *command, const char *input, const 
                command->has_no_room_for_gpu ? "the memory limit leaves no room for a GPU's driver"
                                             : statistics->reason);
     else if (statistics->cpu_rows == 0)
-        gb_say("%s: ran on cuda (%s)%s: %s", input, statistics->gpu_name,
+        gb_say("%s: ran on %s (%s)%s: %s", input, statistics->gpu_backend, statistics->gpu_name,
                statistics->gpu_codec ? " with its JPEG codec" : "", statistics->reason);
     else
-        gb_say("%s: ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on cuda (%s): %s", input,
-               statistics->cpu_rows, statistics->cpu_name, statistics->gpu_rows, statistics->gpu_name,
-               statistics->reason);
+        gb_say("%s: ran %" PRIu64 " rows on cpu (%s) and %" PRIu64 " on %s (%s): %s", input,
+               statistics->cpu_rows, statistics->cpu_name, statistics->gpu_rows, statistics->gpu_backend,
+               statistics->gpu_name, statistics->reason);
 }
 
 static void print_stats(const char *input, const gb_file_result *result, double total_ms) {
@@ -38,8 +34,9 @@ static void print_stats(const char *input, const gb_file_result *result, double 
     gb_begin_line();
     fputs("{\"input\":", stderr);
     gb_print_json_string(stderr, input);
-    fprintf(stderr, ",\"backend\":\"%s\",\"width\":%d,\"height\":%d,", backend_that_ran(statistics),
-            result->width, result->height);
+    fprintf(stderr, ",\"backend\":\"%s%s\",\"width\":%d,\"height\":%d,",
+            statistics->gpu_rows > 0 && statistics->cpu_rows > 0 ? "cpu+" : "",
+            statistics->gpu_rows > 0 ? statistics->gpu_backend : "cpu", result->width, result->height);
     if (statistics->gpu_codec)
         fputs("\"codec\":\"gpu\",", stderr);
     fprintf(stderr, "\"ms\":{\"decode\":%.3f,\"filter\":%.3f,\"encode\":%.3f,\"write\":%.3f,", busy[GB_READ],
@@ -52,7 +49,7 @@ static void print_stats(const char *input, const gb_file_result *result, double 
 
 int gb_report_job_failure(const gb_command *command, const char *name, const gb_error *error) {
     if (!command->kernel.path)
-        return gb_report_failure(name, error);
+        return gb_report_backend_failure(command->options.backend, name, error);
     const bool unavailable = error->status == GPUBLUR_ERROR_UNAVAILABLE;
     gb_say("%s: %s", unavailable ? "--kernel is not available" : name, error->text);
     return unavailable ? GB_EXIT_NO_BACKEND : GB_EXIT_FAILED;

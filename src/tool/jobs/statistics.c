@@ -9,6 +9,7 @@ void gb_statistics_add(gb_statistics *statistics, gpublur_context *context) {
     gpublur_get_report(context, &report);
     statistics->cpu_rows += report.cpu_rows;
     statistics->gpu_rows += report.gpu_rows;
+    statistics->gpu_backend = report.gpu_backend;
     statistics->startup_ms = report.startup_ms;
     statistics->upload_ms += report.upload_ms;
     statistics->kernel_ms += report.kernel_ms;

@@ -10,6 +10,7 @@ typedef struct gb_statistics {
     bool gpu_codec;
     uint64_t cpu_rows, gpu_rows;
     double startup_ms, upload_ms, kernel_ms, download_ms;
+    const char *gpu_backend;
     char cpu_name[64], gpu_name[96], reason[sizeof(gb_error) + 64];
 } gb_statistics;
 

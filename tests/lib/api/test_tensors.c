@@ -84,7 +84,7 @@ static void copy_bytes(const void *to, const void *from, size_t size) {
 }
 
 static gpublur_tensor on_device(const array *a, gb_device_buffer *buffer) {
-    assert_true(gb_device_reserve(&run.device, buffer, a->bytes));
+    assert_true(gb_gpu_reserve(&run.device.gpu, buffer, a->bytes));
     copy_bytes(buffer->data, a->memory, a->bytes);
     gpublur_tensor tensor = a->tensor;
     tensor.data = buffer->data + ((unsigned char *)tensor.data - a->memory);
@@ -103,8 +103,8 @@ static void apply_tensor(gpublur_context *context, const gpublur_filter *filter,
     if (!run.on_gpu)
         return;
     copy_bytes(out->memory, buffers[1].data, out->bytes);
-    gb_device_free(&run.device, &buffers[0]);
-    gb_device_free(&run.device, &buffers[1]);
+    gb_gpu_free(&run.device.gpu, &buffers[0]);
+    gb_gpu_free(&run.device.gpu, &buffers[1]);
     gb_device_leave(&run.device);
 }
 

@@ -1,6 +1,6 @@
 /* The differential harness: every way of running a job must give the bytes that plain C gives.
  *
- * usage: test_same_bytes cpu|cuda CASES LONGEST_SIDE */
+ * usage: test_same_bytes BACKEND CASES LONGEST_SIDE */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -38,14 +38,19 @@ static const way CUDA_WAYS[] = {
     {"a stream", STREAM, 1, 0, 0},
 };
 
+static const way OPENCL_WAYS[] = {
+    {"the whole image", WHOLE, 1, 0, 0},
+    {"bands of 37", STREAM, 1, 0, 37},
+};
+
 enum {
-    WAYS = COUNT(CPU_WAYS)
+    MOST_WAYS = COUNT(CPU_WAYS)
 };
 
 static struct {
-    int backend, cases, longest_side;
+    int backend, cases, longest_side, way_count;
     const way *ways;
-    gpublur_context *plain, *contexts[WAYS];
+    gpublur_context *plain, *contexts[MOST_WAYS];
     gb_device device;
     gb_error error;
 } run;
@@ -58,7 +63,7 @@ static void copy_bytes(const void *to, const void *from, size_t size) {
 /* With the strides as they are, and `offset` samples into the allocation. */
 static gpublur_image on_device(const gpublur_image *image, gb_device_buffer *buffer, size_t offset) {
     offset <<= image->type;
-    assert_true(gb_device_reserve(&run.device, buffer, (offset + image_bytes(image) + 3) / 4 * 4));
+    assert_true(gb_gpu_reserve(&run.device.gpu, buffer, (offset + image_bytes(image) + 3) / 4 * 4));
     gpublur_image copy = *image;
     copy.pixels = buffer->data + offset;
     copy.memory = GPUBLUR_MEMORY_CUDA;
@@ -74,8 +79,8 @@ static void apply_in_device_memory(gpublur_context *context, const test_case *t,
     const gpublur_image to = on_device(output, &buffers[1], t->input.height % 4 == 2);
     apply(context, &t->filter, &from, &to);
     copy_bytes(output->pixels, to.pixels, image_bytes(output));
-    gb_device_free(&run.device, &buffers[0]);
-    gb_device_free(&run.device, &buffers[1]);
+    gb_gpu_free(&run.device.gpu, &buffers[0]);
+    gb_gpu_free(&run.device.gpu, &buffers[1]);
     gb_device_leave(&run.device);
 }
 
@@ -97,7 +102,7 @@ static ptrdiff_t first_difference(const gpublur_image *a, const gpublur_image *b
 
 static void check_every_way(const test_case *t) {
     apply(run.plain, &t->filter, &t->input, &t->output);
-    for (int i = 0; i < WAYS; i++) {
+    for (int i = 0; i < run.way_count; i++) {
         gpublur_image output = new_image_like(&t->output);
         if (run.ways[i].route == WHOLE || t->filter.selection)
             apply(run.contexts[i], &t->filter, &t->input, &output);
@@ -158,7 +163,7 @@ static void large_images_give_the_same_bytes(void **state) {
 
 /* Many tiles then start their windows from shared sums of rows, which must not hide a NaN. */
 static void tall_windows_give_the_same_bytes(void **state) {
-    for (int number = 0; number < 12; number++) {
+    for (int number = 0; number < gb_min(12, run.cases / 8); number++) {
         dice d = dice_for(number);
         test_case t = {.filter = make_filter(GPUBLUR_BOX, 150 + 17 * number, number % 5),
                        .input = new_image(200, 900, 1 + number % 4, number % 3, 0)};
@@ -183,18 +188,19 @@ static void selections_give_the_same_bytes(void **state) {
 
 static int set_up(void **state) {
     run.plain = new_context(GPUBLUR_BACKEND_CPU, 1, GPUBLUR_DISABLE_SIMD, 0);
-    for (int i = 0; i < WAYS; i++)
+    for (int i = 0; i < run.way_count; i++)
         run.contexts[i] =
             new_context(run.backend, run.ways[i].threads, run.ways[i].disable, run.ways[i].band_rows);
     gpublur_report report = GPUBLUR_REPORT_INIT;
+    assert_int_equal(gpublur_start_gpu(run.contexts[1]), GPUBLUR_OK);
     gpublur_get_report(run.contexts[1], &report);
-    print_message("on %s\n", run.backend == GPUBLUR_BACKEND_CUDA ? run.device.name : report.cpu_name);
+    print_message("on %s\n", run.backend == GPUBLUR_BACKEND_CPU ? report.cpu_name : report.gpu_name);
     return 0;
 }
 
 static int tear_down(void **state) {
     gpublur_destroy(run.plain);
-    for (int i = 0; i < WAYS; i++)
+    for (int i = 0; i < run.way_count; i++)
         gpublur_destroy(run.contexts[i]);
     return 0;
 }
@@ -202,9 +208,10 @@ static int tear_down(void **state) {
 int main(int argc, char **argv) {
     if (argc != 4)
         return EXIT_FAILURE;
-    const bool cuda = strcmp(argv[1], "cuda") == 0;
-    run.backend = cuda ? GPUBLUR_BACKEND_CUDA : GPUBLUR_BACKEND_CPU;
-    run.ways = cuda ? CUDA_WAYS : CPU_WAYS;
+    run.backend = backend_named(argv[1]);
+    const bool cuda = run.backend == GPUBLUR_BACKEND_CUDA, opencl = run.backend == GPUBLUR_BACKEND_OPENCL;
+    run.ways = cuda ? CUDA_WAYS : opencl ? OPENCL_WAYS : CPU_WAYS;
+    run.way_count = opencl ? COUNT(OPENCL_WAYS) : MOST_WAYS;
     run.cases = (int)strtol(argv[2], NULL, 10);
     run.longest_side = (int)strtol(argv[3], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_give_the_same_bytes),
@@ -213,9 +220,7 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(the_other_filters_give_the_same_bytes),
                                        cmocka_unit_test(selections_give_the_same_bytes)};
     int status = EXIT_SKIPPED;
-    if (cuda && !gb_device_open(&run.device, 0, &run.error))
-        print_message("skipped: %s\n", run.error.text);
-    else
+    if (backend_starts(run.backend) && (!cuda || gb_device_open(&run.device, 0, &run.error)))
         status = cmocka_run_group_tests(tests, set_up, tear_down);
     gb_device_close(&run.device);
     return status;

@@ -116,7 +116,7 @@ static void the_bytes_are_as_they_were(void **state) {
 int main(int argc, char **argv) {
     if (argc < 2 || (argc > 2 && !(expected = fopen(argv[2], "r"))))
         return EXIT_FAILURE;
-    context = new_context(strcmp(argv[1], "cuda") == 0 ? GPUBLUR_BACKEND_CUDA : GPUBLUR_BACKEND_CPU, 2, 0, 0);
+    context = new_context(backend_named(argv[1]), 2, 0, 0);
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_bytes_are_as_they_were)};
     int status = EXIT_SUCCESS;
     if (gpublur_start_gpu(context) != GPUBLUR_OK) {

@@ -3,7 +3,8 @@
 #ifndef GB_LIB_BACKENDS_CUDA_BATCH_H
 #define GB_LIB_BACKENDS_CUDA_BATCH_H
 
-#include "lib/backends/cuda/program.h"
+#include "lib/backends/cuda/tuned.h"
+#include "lib/backends/gpu/program.h"
 #include "lib/plan/batch.h"
 
 /* A grid has no more rows. */

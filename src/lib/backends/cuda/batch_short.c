@@ -91,26 +91,25 @@ static void fill_group(group *g, const gb_batch_job *job, int first) {
 /* The launch is that of a stage with the longest reach. */
 static bool queue_bytes(const gb_batch_job *job, const group *g) {
     const gb_encoding bytes = {.type = GB_U8, .channels = g->source.channels};
-    const gb_axis x = {
-        .source_size = g->source.width, .taps = 2 * g->reach + 1, .edge = job->batch->request.edge};
-    gb_device_stage tables = {.stage = {is_box(job) ? GB_METHOD_INTEGER_BOX : GB_METHOD_FIXED, bytes, bytes,
-                                        .source_width = g->source.width, .width = g->source.width, .x = x,
-                                        .y = x}};
-    tables.stage.y.source_size = g->source.height;
+    const int width = g->source.width, height = g->source.height, edge = job->batch->request.edge,
+              taps = 2 * g->reach + 1;
+    const gb_device_stage tables = {.stage = {is_box(job) ? GB_METHOD_INTEGER_BOX : GB_METHOD_FIXED, bytes,
+                                              bytes, .source_width = width, .width = width,
+                                              .x = {.source_size = width, .taps = taps, .edge = edge},
+                                              .y = {.source_size = height, .taps = taps, .edge = edge},
+                                              .box_x = {.size = width, .radius = g->reach, .edge = edge},
+                                              .box_y = {.size = height, .radius = g->reach, .edge = edge}}};
     gb_launch_list *list = &job->program->main;
-    gb_stage_job stage = {job->device,
+    gb_stage_job stage = {&job->device->gpu,
                           list,
+                          &tables.stage,
                           &tables,
-                          gb_window_of_view(&g->source),
-                          gb_window_of_view(&g->target),
-                          .may_use_tensor = may_use_tensor(job),
-                          .radii = &g->radii};
+                          .source = gb_window_of_view(&g->source),
+                          .target = gb_window_of_view(&g->target)};
     list->count = 0;
-    gb_launch *launch = list->launches;
-    return (is_box(job) ? gb_launch_tensor(&stage, tables.stage.x, tables.stage.y)
-                        : gb_launch_fixed(&stage)) &&
-           gb_device_launch(job->device, launch->function, launch->blocks, launch->threads,
-                            launch->shared_bytes, job->batch->stream, &launch->args);
+    const bool on_tensor_cores = is_box(job) || (may_use_tensor(job) && gb_tensor_can_run(&stage));
+    return (on_tensor_cores ? gb_launch_tensor : gb_launch_fixed_batch)(&stage, &g->radii) &&
+           gb_cuda_calls.queue_blocks(stage.gpu, list->launches, list->launches->blocks);
 }
 
 /* cmake/Kernels.cmake builds these. */
@@ -155,7 +154,7 @@ bool gb_queue_short_images(const gb_batch_job *job) {
     group g;
     for (int first = 0; job->short_limit > 0 && first < job->batch->source.count; first += g.source.count) {
         fill_group(&g, job, first);
-        job->device->queueing.images = g.source.count;
+        job->device->gpu.images = g.source.count;
         if (g.reach >= 0 && !(g.source.type == GB_U8 ? queue_bytes(job, &g) : queue_floats(job, &g)))
             return false;
     }

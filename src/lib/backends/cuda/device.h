@@ -1,9 +1,9 @@
-/* One GPU: its context, its kernels and its memory. */
+/* One GPU: its context, its kernels and its streams. */
 #ifndef GB_LIB_BACKENDS_CUDA_DEVICE_H
 #define GB_LIB_BACKENDS_CUDA_DEVICE_H
 
 #include "lib/backends/cuda/driver.h"
-#include "lib/plan/window.h"
+#include "lib/backends/gpu/gpu.h"
 
 typedef struct gb_kernel {
     cu_module module;
@@ -16,38 +16,42 @@ typedef enum gb_tensor_cores {
     GB_TENSORS_UNUSABLE
 } gb_tensor_cores;
 
-/* While a batch is being queued. */
-typedef struct gb_queueing {
-    int images; /* that each launch covers; 0 at other times */
-    cu_stream stream;
-} gb_queueing;
+typedef struct gb_phase_events {
+    cu_event start, end;
+} gb_phase_events;
 
 typedef struct gb_device {
+    gb_gpu gpu;
     gb_driver cu;
-    gb_error *error; /* of the call in progress */
     int handle;
     cu_context context;
-    char name[96];
     int capability;     /* 80 for sm_80 */
     int driver_version; /* 12040 for CUDA 12.4 */
-    int sm_count, shared_limit, max_pitch;
-    int has_watchdog; /* it drives a display, and ends a kernel that runs for a few seconds */
+    int max_pitch;
     gb_tensor_cores tensor_cores;
     gb_kernel *kernels;    /* one for each module, loaded on first use */
     gb_kernel user_kernel; /* the latest */
     uint64_t user_source_hash;
     bool refuses_ptx;
-    gb_queueing queueing;
     cu_pool pool; /* made on first need */
     bool lacks_pools;
-    double startup_ms;
+    cu_stream stream; /* of the latest phase to begin, or of the batch that is being queued */
+    /* Only the backend makes these. */
+    cu_stream streams[GB_PHASES];
+    gb_phase_events events[GB_MAX_SLICES][GB_PHASES];
 } gb_device;
+
+extern const gb_gpu_calls gb_cuda_calls;
+
+static inline gb_device *gb_device_of(gb_gpu *gpu) {
+    return (gb_device *)gpu;
+}
 
 /* Close the device even if this fails. */
 bool gb_device_open(gb_device *device, int ordinal, gb_error *error);
 void gb_device_close(gb_device *device);
 
-/* The functions below are for use between these two, and report to `error`. */
+/* The functions below, and the GPU's calls, are for use between these two, and report to `error`. */
 bool gb_device_enter(gb_device *device, gb_error *error);
 void gb_device_leave(gb_device *device);
 
@@ -55,32 +59,8 @@ void gb_device_leave(gb_device *device);
 bool gb_device_check(gb_device *device, cu_result result, const char *failure);
 bool gb_device_check_as(gb_device *device, cu_result result, gpublur_status status, const char *failure);
 
-typedef struct gb_device_buffer {
-    unsigned char *data;
-    size_t size;
-} gb_device_buffer;
-
-/* Makes the buffer hold at least `size` bytes. Growing it loses its content. While a batch is queued,
- * both take effect in the order of its stream. */
-bool gb_device_reserve(gb_device *device, gb_device_buffer *buffer, size_t size);
-void gb_device_free(gb_device *device, gb_device_buffer *buffer);
-
-/* Makes room for some rows in the buffer, each aligned for the widest loads; in a batch, for each image. */
-bool gb_device_reserve_rows(gb_device *device, gb_device_buffer *buffer, size_t row_bytes, gb_span rows,
-                            gb_window *window);
-
 /* Of a kernel that takes one struct. It has a row of `blocks` for each image that is being queued. */
 bool gb_device_launch(gb_device *device, cu_function function, int blocks, int threads, int shared_bytes,
                       cu_stream stream, void *args);
-
-typedef enum gb_direction {
-    GB_UPLOAD,
-    GB_DOWNLOAD,
-    GB_ON_DEVICE
-} gb_direction;
-
-/* Queues a copy of `rows`, which both windows hold. */
-bool gb_device_copy(gb_device *device, gb_direction direction, const gb_window *to, const gb_window *from,
-                    gb_span rows, size_t row_bytes, cu_stream stream);
 
 #endif

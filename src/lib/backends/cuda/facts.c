@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/backends/cuda/cache.h"
 #include "lib/backends/cuda/cuda_backend.h"
 #include "lib/backends/cuda/kernels.h"
 #include "lib/backends/cuda/modules.h"
+#include "lib/backends/cuda/nvrtc.h"
 #include "lib/backends/cuda/probe.h"
 #include "lib/backends/cuda/toolkit.h"
+#include "lib/backends/gpu/cache.h"
 
 static void note_gpus(gb_fact_sink *sink, const gb_driver *cu, bool has_driver) {
     int count = 0;
@@ -16,13 +17,14 @@ static void note_gpus(gb_fact_sink *sink, const gb_driver *cu, bool has_driver) 
     if (!has_driver || cu->cuInit(0) != GB_CU_SUCCESS || cu->cuDeviceGetCount(&count) != GB_CU_SUCCESS)
         count = 0;
     for (int i = 0; i < count; i++) {
-        char name[96] = "";
+        char name[96] = "", capability[32];
         int handle = 0, major = 0, minor = 0;
         cu->cuDeviceGet(&handle, i);
         cu->cuDeviceGetName(name, sizeof name, handle);
         cu->cuDeviceGetAttribute(&major, GB_CU_CAPABILITY_MAJOR, handle);
         cu->cuDeviceGetAttribute(&minor, GB_CU_CAPABILITY_MINOR, handle);
-        sink->gpu(sink, name, major, minor);
+        snprintf(capability, sizeof capability, "%d.%d", major, minor);
+        sink->item(sink, name, (const char *[]){"compute capability", capability, NULL});
     }
     sink->end_list(sink);
 }
@@ -65,9 +67,9 @@ static gb_nvrtc_target note_device(gb_fact_sink *sink, int ordinal) {
     sink->text(sink, "ptx_accepted", verdict, "not tried");
     sink->text(sink, "tensor_cores", describe_tensor_cores(&device), NULL);
     sink->text(sink, "watchdog",
-               !opened               ? NULL
-               : device.has_watchdog ? "yes, so slow filters run in pieces"
-                                     : "no",
+               !opened                   ? NULL
+               : device.gpu.has_watchdog ? "yes, so slow filters run in pieces"
+                                         : "no",
                NULL);
     gb_device_close(&device);
     return opened ? (gb_nvrtc_target){device.capability, device.driver_version} : GB_ANY_TARGET;

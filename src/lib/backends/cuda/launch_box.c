@@ -1,52 +1,29 @@
 /* The methods that are running sums. */
-#include "lib/backends/cuda/launch.h"
+#include "lib/backends/cuda/tuned.h"
 
-static gb_box_args *add_box_launch(gb_stage_job *job, gb_launch *launch) {
-    const gb_stage *stage = &job->tables->stage;
-    launch->args.box = (gb_box_args){.source = gb_source_surface(job),
-                                     .target = gb_target_surface(job),
-                                     .x = stage->box_x,
-                                     .y = stage->box_y};
-    return &launch->args.box;
+static gb_box_args box_args(const gb_launch *launch) {
+    const gb_stage_args *usual = &launch->args.stage;
+    return (gb_box_args){usual->source, usual->target, usual->tiling,
+                         usual->box_x,  usual->box_y,  .translucent = usual->translucent};
 }
 
-static bool launch_columns(gb_stage_job *job, const gb_surface *means) {
-    const gb_stage *stage = &job->tables->stage;
-    gb_launch *launch = gb_add_launch(job, "box_columns", stage->handles_non_finite, GB_BOX_THREADS, 0);
-    if (!launch)
-        return false;
-    gb_box_args *args = add_box_launch(job, launch);
-    args->target = *means;
-    const gb_strips strips = {GB_BOX_THREADS, 4, gb_min(2 * stage->box_y.radius, stage->height) / 3 + 4};
-    args->tiling = gb_set_strips(job, launch, means, strips);
-    return true;
-}
-
-static bool launch_rows(gb_stage_job *job, const gb_surface *means) {
-    const gb_stage *stage = &job->tables->stage;
+bool gb_launch_warp_box(gb_stage_job *job) {
+    const gb_stage *stage = job->planned;
     const int warps = GB_BOX_THREADS / GB_WARP;
-    gb_launch *launch = gb_add_launch(job, "box_rows", stage->handles_non_finite, GB_BOX_THREADS,
-                                      warps * GB_STAGING_BYTES(gb_pixel_bytes(&stage->target)));
+    /* Long enough that summing the first window is a small part of the work. */
+    const gb_block_shape block = {GB_BOX_THREADS,
+                                  gb_round_up(gb_max(2048, 16 * stage->box_x.radius), GB_WARP * GB_QUAD),
+                                  warps, warps * GB_STAGING_BYTES(gb_pixel_bytes(&stage->target))};
+    gb_surface means;
+    if (!gb_launch_box_columns(job, stage->handles_non_finite ? GB_BOX_OF_ANY : GB_BOX_OF_FINITE, &means))
+        return false;
+    gb_launch *launch = gb_add_tiled_launch(job, "warp_box_rows", stage->handles_non_finite, block);
     if (!launch)
         return false;
-    gb_box_args *args = add_box_launch(job, launch);
-    args->source = *means;
-    /* Long enough that summing the first window is a small part of the work. */
-    const int length = gb_round_up(gb_max(2048, 16 * stage->box_x.radius), GB_WARP * GB_QUAD);
-    args->tiling = gb_set_tiles(launch, &args->target, length, warps);
+    gb_box_args args = box_args(launch);
+    args.source = means;
+    GB_SET_ARGUMENTS(launch, args);
     return true;
-}
-
-bool gb_launch_box(gb_stage_job *job) {
-    const gb_stage *stage = &job->tables->stage;
-    const gb_encoding working = gb_working_encoding(stage->source.channels);
-    gb_window window;
-    if (!gb_device_reserve_rows(job->device, job->spare,
-                                (size_t)stage->width * (size_t)gb_pixel_bytes(&working), job->target.rows,
-                                &window))
-        return false;
-    const gb_surface means = gb_make_surface(window, working, stage->width);
-    return launch_columns(job, &means) && launch_rows(job, &means);
 }
 
 /* The shape of integer_box.cu's blocks: a tile and the halo on both sides. */
@@ -73,7 +50,7 @@ static block_shape shape_block(const gb_stage_job *job) {
     int threads = 64;
     while (threads < GB_INTEGER_BOX_MAX_THREADS && threads * columns < 12 * halo)
         threads *= 2;
-    while (shared_bytes(stage, threads) > job->device->shared_limit)
+    while (shared_bytes(stage, threads) > job->gpu->shared_limit)
         threads -= GB_WARP;
     const int widest = (threads * columns - 2 * halo) / 16 * 16;
     if (4 * widest < threads * columns)
@@ -108,16 +85,17 @@ static bool launch_segments(gb_stage_job *job, gb_box_args *box) {
     const int width = stage->width + 2 * GB_INTEGER_BOX_HALO(channels, box->x.radius);
     const size_t row_bytes =
         (size_t)gb_ceil_div(width, columns) * GB_SEGMENT_WORDS(channels, kind_of(stage)) * 4;
-    if (!gb_device_reserve_rows(job->device, job->spare, row_bytes, (gb_span){0, count}, &box->segments))
+    if (!gb_gpu_reserve_rows(job->gpu, job->spare, row_bytes, (gb_span){0, count}, &box->segments))
         return false;
     gb_launch *launch = gb_add_launch(job, "box_segments", kind_of(stage), GB_BOX_THREADS,
                                       GB_COLUMN_TABLE_BYTES(channels, GB_BOX_THREADS));
     if (!launch)
         return false;
-    gb_box_args *args = &launch->args.box;
-    *args = *box;
-    args->target = (gb_surface){.window.rows = {top, top + count * height}, .width = width};
-    args->tiling = gb_set_tiles(launch, &args->target, GB_BOX_THREADS * columns, height);
+    gb_box_args args = *box;
+    args.target = (gb_surface){.window.rows = {top, top + count * height}, .width = width};
+    args.tiling = gb_set_tiles(launch, &args.target, GB_BOX_THREADS * columns, height);
+    GB_SET_ARGUMENTS(launch, args);
+    GB_SET_ARGUMENTS(launch - 1, *box);
     /* It was added second, because it needs the other's tiles. */
     const gb_launch segments = *launch;
     launch[0] = launch[-1];
@@ -131,27 +109,20 @@ static bool launch_one_pass(gb_stage_job *job, block_shape shape) {
         gb_add_launch(job, "integer_box", kind_of(stage), shape.threads, shared_bytes(stage, shape.threads));
     if (!launch)
         return false;
-    gb_box_args *args = add_box_launch(job, launch);
-    args->translucent = job->translucent;
+    gb_box_args args = box_args(launch);
     job->reports_translucency = true;
     const int window = 2 * stage->box_y.radius + 1;
     const gb_strips strips = {shape.width, 1, gb_min(window, 64) / 3 + 2};
-    const int height = tile_height(window, gb_set_strips(job, launch, &args->target, strips).height);
-    args->tiling = gb_set_tiles(launch, &args->target, shape.width, height);
-    return window < 2 * height || launch_segments(job, args);
-}
-
-static gb_axis as_taps(const gb_box *box) {
-    return (gb_axis){
-        .source_size = box->size, .size = box->size, .taps = 2 * box->radius + 1, .edge = box->edge};
+    const int height = tile_height(window, gb_set_strips(job, launch, &args.target, strips).height);
+    args.tiling = gb_set_tiles(launch, &args.target, shape.width, height);
+    GB_SET_ARGUMENTS(launch, args);
+    return window < 2 * height || launch_segments(job, &args);
 }
 
 bool gb_launch_integer_box(gb_stage_job *job) {
-    const gb_stage *stage = &job->tables->stage;
-    if (gb_tensor_can_run(job, gb_max(stage->box_x.radius, stage->box_y.radius)))
-        return gb_launch_tensor(job, as_taps(&stage->box_x), as_taps(&stage->box_y));
+    const gb_stage *stage = job->planned;
     /* Segments are of the extended image, which under a very tall window would be mostly repetition. */
-    const bool suits = job->may_tune && stage->box_y.radius <= 2 * stage->height;
+    const bool suits = stage->box_y.radius <= 2 * stage->height;
     const block_shape shape = shape_block(job);
-    return suits && shape.threads > 0 ? launch_one_pass(job, shape) : gb_launch_box(job);
+    return suits && shape.threads > 0 ? launch_one_pass(job, shape) : gb_launch_portable(job);
 }

@@ -3,6 +3,7 @@
 #define GB_LIB_BACKENDS_CUDA_MODULES_H
 
 #include "base/buffer.h"
+#include "lib/backends/gpu/sources.h"
 
 typedef struct gb_module_source {
     const char *name;                /* also the name of its one kernel */
@@ -17,10 +18,6 @@ extern const int gb_module_count;
 
 /* As a string, into an empty buffer. Free that whatever happens. */
 bool gb_unpack_module(gb_buffer *ptx, const gb_module_source *module, gb_error *error);
-
-/* Every file that the kernels are made of, by the name that includes it. */
-extern const char *const gb_source_names[], *const gb_source_texts[];
-extern const int gb_source_count;
 
 /* What compiled them, or why there are none. */
 extern const char gb_module_compiler[];

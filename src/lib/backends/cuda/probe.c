@@ -1,6 +1,6 @@
 #include "lib/backends/cuda/probe.h"
 
-#include "args.h"
+#include "cuda/args.h"
 #include "lib/backends/cuda/kernels.h"
 
 enum {

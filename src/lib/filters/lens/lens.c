@@ -46,8 +46,8 @@ static bool plan_in_integers(gb_plan *plan, int reach_x, int reach_y) {
     const gb_box grid = {.settle = gb_settle_within_31_bits(
                              request->input_type == GB_U8 ? UINT8_MAX : UINT16_MAX, 2 * reach_x + 1)};
     prefixes->parameters.values[0] = grid.settle;
-    prefixes->block =
-        (gb_block_shape){GB_OPERATION_THREADS, prefixes->width, GB_OPERATION_THREADS / GB_WARP, 0};
+    prefixes->block = (gb_block_shape){GB_OPERATION_THREADS, prefixes->width, 1,
+                                       GB_SCAN_SHARED(request->channels, GB_OPERATION_THREADS, 4)};
 
     gb_stage *spans = gb_plan_add_operation(plan, &SPANS, request->width, request->height);
     spans->y.taps = 2 * reach_y + 1;

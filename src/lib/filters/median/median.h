@@ -7,7 +7,7 @@
 
 enum {
     GB_NETWORK_SIDE = 5, /* the largest window for median_network.h */
-    GB_PLANES_SIDE = 7,  /* and for median_planes.cu */
+    GB_PLANES_SIDE = 7,  /* and for median_planes.cl */
     GB_HISTOGRAM_THREADS = 64,
     GB_HISTOGRAM_SHARED = 256 * GB_HISTOGRAM_THREADS * 2
 };

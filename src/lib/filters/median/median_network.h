@@ -16,36 +16,40 @@ GB_INLINE void gb_order(gb_level *low, gb_level *high) {
     *high = a < b ? b : a;
 }
 
-#define GB_ORDER_PAIRS(values, ...)                                                                          \
-    do {                                                                                                     \
-        const int pairs[][2] = {__VA_ARGS__};                                                                \
-        GB_UNROLL                                                                                            \
-        for (int i = 0; i < (int)(sizeof pairs / sizeof pairs[0]); i++)                                      \
-            gb_order((values) + pairs[i][0], (values) + pairs[i][1]);                                        \
-    } while (0)
+GB_INLINE void gb_order_pairs(gb_level *values, const int (*pairs)[2], int count) {
+    GB_UNROLL
+    for (int i = 0; i < count; i++)
+        gb_order(values + pairs[i][0], values + pairs[i][1]);
+}
 
 GB_INLINE void gb_sort_line(gb_level *line, int side) {
+    const int of_3[][2] = {{0, 1}, {0, 2}, {1, 2}};
+    const int of_5[][2] = {{0, 1}, {3, 4}, {2, 4}, {2, 3}, {0, 3}, {0, 2}, {1, 4}, {1, 3}, {1, 2}};
     if (side == 3)
-        GB_ORDER_PAIRS(line, {0, 1}, {0, 2}, {1, 2});
+        gb_order_pairs(line, of_3, GB_COUNT(of_3));
     else
-        GB_ORDER_PAIRS(line, {0, 1}, {3, 4}, {2, 4}, {2, 3}, {0, 3}, {0, 2}, {1, 4}, {1, 3}, {1, 2});
+        gb_order_pairs(line, of_5, GB_COUNT(of_5));
 }
 
 /* Two sorted lines, end to end, become one. */
 GB_INLINE void gb_merge_two_lines(gb_level *lines, int side) {
+    const int of_3[][2] = {{0, 3}, {2, 5}, {2, 3}, {1, 4}, {1, 2}, {3, 4}};
+    const int of_5[][2] = {{0, 5}, {4, 9}, {4, 5}, {2, 7}, {2, 4}, {5, 7}, {1, 6},
+                           {3, 8}, {3, 6}, {1, 2}, {3, 4}, {5, 6}, {7, 8}};
     if (side == 3)
-        GB_ORDER_PAIRS(lines, {0, 3}, {2, 5}, {2, 3}, {1, 4}, {1, 2}, {3, 4});
+        gb_order_pairs(lines, of_3, GB_COUNT(of_3));
     else
-        GB_ORDER_PAIRS(lines, {0, 5}, {4, 9}, {4, 5}, {2, 7}, {2, 4}, {5, 7}, {1, 6}, {3, 8}, {3, 6}, {1, 2},
-                       {3, 4}, {5, 6}, {7, 8});
+        gb_order_pairs(lines, of_5, GB_COUNT(of_5));
 }
 
 /* The same for two merged pairs of lines of 5. Only ranks 7 to 12 come out right, and no other can be a
  * median. */
 GB_INLINE void gb_merge_two_pairs(gb_level *lines) {
-    GB_ORDER_PAIRS(lines, {0, 10}, {8, 18}, {8, 10}, {4, 14}, {4, 8}, {10, 14}, {2, 12}, {6, 16}, {6, 12},
-                   {6, 8}, {10, 12}, {1, 11}, {9, 19}, {9, 11}, {5, 15}, {5, 9}, {11, 15}, {3, 13}, {7, 17},
-                   {7, 13}, {7, 9}, {11, 13}, {7, 8}, {9, 10}, {11, 12});
+    const int pairs[][2] = {{0, 10},  {8, 18}, {8, 10},  {4, 14},  {4, 8},  {10, 14}, {2, 12},
+                            {6, 16},  {6, 12}, {6, 8},   {10, 12}, {1, 11}, {9, 19},  {9, 11},
+                            {5, 15},  {5, 9},  {11, 15}, {3, 13},  {7, 17}, {7, 13},  {7, 9},
+                            {11, 13}, {7, 8},  {9, 10},  {11, 12}};
+    gb_order_pairs(lines, pairs, GB_COUNT(pairs));
 }
 
 /* However many of the lower half come from `line`, the last of that half is at least the median, and once it

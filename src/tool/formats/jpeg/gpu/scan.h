@@ -2,7 +2,7 @@
 #ifndef GB_TOOL_FORMATS_JPEG_GPU_SCAN_H
 #define GB_TOOL_FORMATS_JPEG_GPU_SCAN_H
 
-#include "jpeg/codec_args.h"
+#include "cuda/jpeg/codec_args.h"
 #include "tool/metadata/picture.h"
 
 typedef struct gb_jpeg_scan {

@@ -2,7 +2,7 @@
 #ifndef GB_TOOL_FORMATS_JPEG_GPU_TABLES_H
 #define GB_TOOL_FORMATS_JPEG_GPU_TABLES_H
 
-#include "jpeg/codec_args.h"
+#include "cuda/jpeg/codec_args.h"
 #include "tool/formats/jpeg/errors.h"
 
 /* Each is false for a file that the kernels cannot do. */

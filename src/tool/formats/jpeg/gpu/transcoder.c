@@ -162,7 +162,7 @@ bool gb_jpeg_transcoder_load(gb_jpeg_transcoder *t, gb_reader *reader, const gb_
     gb_arena measured = {0};
     lay_out_device(t, &measured);
     if ((!t->stream && t->device.cu.cuStreamCreate(&t->stream, GB_CU_INDEPENDENT_STREAM) != GB_CU_SUCCESS) ||
-        !gb_device_reserve(&t->device, &t->on_device, with_margin(measured.used, t->on_device.size)))
+        !gb_gpu_reserve(&t->device.gpu, &t->on_device, with_margin(measured.used, t->on_device.size)))
         return false;
     lay_out_device(t, &(gb_arena){t->on_device.data, 0});
     return true;
@@ -228,6 +228,6 @@ void gb_jpeg_transcoder_free(gb_jpeg_transcoder *t) {
         t->device.cu.cuStreamDestroy_v2(t->stream);
     t->stream = NULL;
     free_pinned(t);
-    gb_device_free(&t->device, &t->on_device);
+    gb_gpu_free(&t->device.gpu, &t->on_device);
     gb_buffer_free(&t->header_storage);
 }
