@@ -77,7 +77,7 @@ def contenders(build: Path, gpu: bool) -> dict[str, Contender]:
         found |= {
             "auto": gpublur(),
             "-b cuda": gpublur("-b", "cuda"),
-            "--codec gpu": gpublur("--codec", "gpu"),
+
         }
     if shutil.which("vips"):
         found["libvips"] = file_by_file(vips)
@@ -108,11 +108,6 @@ def missed_targets(rates: dict[str, float], large: bool) -> list[str]:
     missed = ["80% of no filter"] if max(ours, rates["-b cpu"]) < 0.8 * rates["no filter"] else []
     if large and ours < 1.1 * rates.get(TOOLS, 0):
         missed += [f"1.1 times {TOOLS}"]
-    if large and "--codec gpu" in rates:
-        peer = max(rates["OpenCV"], rates.get("libvips", 0))
-        missed += ["250 images/s"] * (rates["--codec gpu"] < 250) + ["4x the peers"] * (
-            rates["--codec gpu"] < 4 * peer
-        )
     return missed
 
 

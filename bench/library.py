@@ -7,11 +7,11 @@ from typing import Any
 
 from cases import MOTION_ANGLE, Array, Case
 
-BACKENDS = {"cpu": 1, "cuda": 2}
+BACKENDS = {"cpu": 1, "cuda": 2, "opencl": 3}
 SAMPLE_TYPES = {"uint8": 0, "uint16": 1, "float32": 2}
 FILTERS = {"gaussian": 0, "box": 1, "median": 3, "bilateral": 4, "motion": 6, "lens": 7}
 LINEAR, INDEPENDENT_ALPHA = 1, 2
-DISABLE_AVX512, DISABLE_TENSOR = 2, 4
+DISABLE_AVX512, DISABLE_TENSOR, DISABLE_TUNED_GPU = 2, 4, 8
 
 
 def fields(kind: Any, names: str) -> list[tuple[str, Any]]:

@@ -29,7 +29,8 @@ function(gpublur_test name label)
   if(label STREQUAL "fake")
     list(APPEND environment LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
   elseif(label STREQUAL "opencl")
-    set(environment OCL_ICD_VENDORS=${pocl_icd} LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_opencl
+    # PoCL would compile each kernel twice: for any size of group, and for the one in use.
+    set(environment POCL_WORK_GROUP_SPECIALIZATION=0 OCL_ICD_VENDORS=${pocl_icd} LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_opencl
                     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
   elseif(label STREQUAL "gpu")
     set(environment "")
@@ -67,8 +68,9 @@ set(with_pocl FALSE)
 if(OpenCL_FOUND AND EXISTS ${pocl_icd} AND NOT GPUBLUR_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   set(with_pocl TRUE)
   add_subdirectory(fake_opencl)
-  set(modest_gpu FAKE_OPENCL_MODEST=1 FAKE_OPENCL_GPU=1 FAKE_OPENCL_GROUP=64 FAKE_OPENCL_LOCAL=16384 FAKE_OPENCL_BUFFER=6000000)
+  set(modest_gpu FAKE_OPENCL_MODEST=1 FAKE_OPENCL_GROUP=64 FAKE_OPENCL_LOCAL=16384 FAKE_OPENCL_BUFFER=6000000)
   gpublur_test(same_bytes_pocl opencl test_same_bytes opencl 400 600)
+  gpublur_test(opencl_faults opencl test_opencl_faults)
   gpublur_test(golden_pocl opencl test_golden opencl ${golden_hashes})
   set_tests_properties(golden_pocl PROPERTIES DEPENDS same_bytes_pocl) # whose kernels it finds in the cache
   gpublur_test(same_bytes_pocl_modest opencl env ${modest_gpu} $<TARGET_FILE:test_same_bytes> opencl 400 600)

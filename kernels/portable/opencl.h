@@ -3,6 +3,7 @@
  *   BLOCK_THREADS, GROUP_THREADS   the threads of a block, and the work-items that act them out
  *   ARGS_BYTES                     the size of a gb_stage_args
  *   FAST_SUBNORMALS                1 if floats below 2^-126 are kept, and cost no more than others
+ *   IS_GPU                         0 for a CPU
  *   EXACT_DIVISION                 1 if / and sqrt are correctly rounded
  *   GB_SOFT_DOUBLE                 only if there is no double */
 #ifndef GB_KERNELS_PORTABLE_OPENCL_H
@@ -13,11 +14,20 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+/* A GPU keeps arrays in registers only if their loops are unrolled. For a CPU that would just slow the
+ * compiler. */
+#if IS_GPU
 #define GB_INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#else
+#define GB_INLINE static inline
+#define UNROLL
+#endif
+
 #define GB_GLOBAL __global
 #define LOCAL __local
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
-#define UNROLL _Pragma("unroll")
+
 #define NO_UNROLL _Pragma("unroll 1")
 #define ASSUME(condition)
 #define MAYBE_UNUSED

@@ -19,9 +19,12 @@ static int (*const ACTIONS[])(const gb_command *) = {
 };
 
 static int act(gb_command *command) {
-    /* Each of the driver's default eight hardware queues adds to its start, and only a batch has the streams
-     * to fill them. The library leaves this to its host program, and a value that the user has set stands. */
-    gb_set_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", command->action == GB_ACTION_BATCH ? "8" : "1");
+    /* Each of the driver's hardware queues adds to its start, and only a batch has the streams to fill them:
+     * with the GPU codec, one for each file in flight. The library leaves this to its host program, and a
+     * user's value stands. */
+    gb_set_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", command->action != GB_ACTION_BATCH ? "1"
+                                                           : command->gpu_codec               ? "16"
+                                                                                              : "8");
     if (command->action == GB_ACTION_FILTER || command->action == GB_ACTION_BATCH)
         gb_fit_to_limits(command);
     const int status = gb_load_kernel_file(command);

@@ -5,7 +5,8 @@
  *   full          the disk is full after the first write
  *   crash         the first write to a file crashes, with errno as a failed allocation leaves it
  *   no-renameat2  the file system cannot rename without replacing, as NFS cannot
- *   no-tmpfile    the file system has no unnamed files */
+ *   no-tmpfile    the file system has no unnamed files
+ *   forbidden-gpu every GPU's device file belongs to someone else */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -70,6 +71,13 @@ static bool allocation_fails(void) {
     syscall(SYS_close, creat(reached, 0666));
     errno = ENOMEM;
     return true;
+}
+
+int access(const char *path, int mode) {
+    if (!fault("forbidden-gpu") || strncmp(path, "/dev/dri/", 9) != 0)
+        return faccessat(AT_FDCWD, path, mode, 0);
+    errno = EACCES;
+    return -1;
 }
 
 void *malloc(size_t size) {

@@ -36,8 +36,8 @@ static bool start(gb_gpu_codec *codec, const gpublur_options *options, gb_error 
     if (!gb_device_open(device, options->device, error))
         return false;
     /* A thread that waits for the GPU is to leave its core to one that has a file to read. */
-    if (!getenv("GB_SPIN"))
-        device->cu.cuDevicePrimaryCtxSetFlags_v2(device->handle, GB_CU_SLEEP_WHILE_WAITING);
+
+    device->cu.cuDevicePrimaryCtxSetFlags_v2(device->handle, GB_CU_SLEEP_WHILE_WAITING);
     return gb_jpeg_load_kernels(device, error) &&
            (gpublur_create(options, &codec->context) == GPUBLUR_OK || gb_fail_memory(error));
 }
@@ -55,8 +55,7 @@ gb_gpu_codec *gb_gpu_codec_open(gpublur_options options, gb_error *error) {
         gb_gpu_codec_close(codec);
         return NULL;
     }
-    for (gb_jpeg_transcoder *t = codec->transcoders;
-         t < codec->transcoders + (getenv("GB_LANES") ? atoi(getenv("GB_LANES")) : TRANSCODERS); t++) {
+    for (gb_jpeg_transcoder *t = codec->transcoders; t < codec->transcoders + TRANSCODERS; t++) {
         t->device = codec->device;
         codec->idle[codec->idle_count++] = t;
     }
@@ -132,12 +131,8 @@ static bool transcode(gb_gpu_codec *codec, gb_jpeg_transcoder *t, const gb_gpu_j
     if (!gb_jpeg_transcoder_load(t, job->reader, job->writer))
         return false;
     gb_statistics_time_step(statistics, GB_READ, &start);
-    const bool wide = getenv("GB_WIDE");
-    if (wide)
-        gb_lock(&codec->context_lock);
     bool is_queued = gb_jpeg_transcoder_queue_decoding(t);
-    if (!wide)
-        gb_lock(&codec->context_lock);
+    gb_lock(&codec->context_lock);
     is_queued = is_queued && apply(codec->context, &job->filter, t) == GPUBLUR_OK;
     gb_statistics_add(statistics, codec->context);
     gb_unlock(&codec->context_lock);

@@ -21,10 +21,11 @@ static bool make_source(gb_buffer *text, const gb_opencl_device *device, const g
     char definitions[320];
     snprintf(definitions, sizeof definitions,
              "#define CHANNELS %d\n#define VARIANT %d\n#define BLOCK_THREADS %d\n#define GROUP_THREADS %zu\n"
-             "#define ARGS_BYTES %zu\n#define FAST_SUBNORMALS %d\n#define EXACT_DIVISION %d\n%s",
+             "#define ARGS_BYTES %zu\n#define FAST_SUBNORMALS %d\n#define EXACT_DIVISION %d\n"
+             "#define IS_GPU %d\n%s",
              kernel->name.channels, kernel->name.variant, kernel->name.threads, kernel->group,
              sizeof(gb_stage_args), device->has_fast_subnormals, device->has_exact_division,
-             device->has_double ? "" : "#define GB_SOFT_DOUBLE\n");
+             device->found.is_gpu, device->has_double ? "" : "#define GB_SOFT_DOUBLE\n");
     return gb_opencl_source(text, definitions, kernel->name.family, device->gpu.error);
 }
 
