@@ -50,10 +50,16 @@ def rates(gpublur: Path, files: list[Path], count: int) -> dict[str, float]:
 
 
 def ceiling(program: Path, photo: Path, batches: tuple[tuple[int, int], ...], count: int) -> float:
-    return max(
-        float(subprocess.check_output([program, photo, *map(str, (threads, each, count // threads // each))]))
-        for threads, each in batches
-    )
+    """Not every GPU has a hardware decoder, and not every container may use it."""
+    for decoder in "hardware", "hybrid":
+        try:
+            return max(
+                float(subprocess.check_output([program, photo, *map(str, (*b, count // b[0] // b[1])), decoder]))
+                for b in batches
+            )
+        except subprocess.CalledProcessError:
+            print(f"nvJPEG's {decoder} decoder does not work here")
+    sys.exit(1)
 
 
 def make_mixture(folder: Path, photos: list[Path]) -> list[Path]:

@@ -1,7 +1,7 @@
 /* Prints how many times a second nvJPEG decodes and encodes one file, with no filter and no file system.
- * It is given its best case: the hardware decoder, in batches, on many threads.
+ * It is given its best case: batches, on many threads, and the hardware decoder if that is asked for.
  *
- * usage: nvjpeg_alone FILE THREADS BATCH ROUNDS */
+ * usage: nvjpeg_alone FILE THREADS BATCH ROUNDS hardware|hybrid */
 #include <nvjpeg.h>
 
 #include <chrono>
@@ -31,7 +31,7 @@ struct Photo {
         const std::vector<char> file{std::istreambuf_iterator<char>(stream), {}};
         int components;
         size = file.size();
-        MUST(cudaMallocHost(&bytes, size));
+        MUST(cudaMallocHost(&bytes, size + (1 << 20))); /* in case the hardware reads ahead */
         std::copy(file.begin(), file.end(), bytes);
         MUST(nvjpegGetImageInfo(library, bytes, size, &components, &sampling, widths, heights));
     }
@@ -95,13 +95,14 @@ static double seconds_for(std::vector<Transcoder> &transcoders, int rounds) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 5)
+    if (argc != 6)
         return 2;
     const int threads = std::stoi(argv[2]), batch = std::stoi(argv[3]), rounds = std::stoi(argv[4]);
     nvjpegHandle_t library;
     MUST(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
-    if (nvjpegCreateEx(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr, 0, &library) != NVJPEG_STATUS_SUCCESS)
-        MUST(nvjpegCreateEx(NVJPEG_BACKEND_GPU_HYBRID, nullptr, nullptr, 0, &library));
+    const bool in_hardware = std::string(argv[5]) == "hardware";
+    MUST(nvjpegCreateEx(in_hardware ? NVJPEG_BACKEND_HARDWARE : NVJPEG_BACKEND_GPU_HYBRID, nullptr, nullptr,
+                        0, &library));
     const Photo photo(library, argv[1]);
     std::vector<Transcoder> transcoders;
     for (int i = 0; i < threads; i++)

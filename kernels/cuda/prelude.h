@@ -26,7 +26,12 @@
 #endif
 
 #define GB_INLINE static GB_MEMBER
+/* Given a plain "unroll", clang would unroll in part before inlining has made the count a constant. */
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("unroll")
+#endif
 #define NO_UNROLL _Pragma("unroll 1")
 #define ASSUME(condition) __builtin_assume(condition)
 

@@ -1,4 +1,4 @@
-"""Fast, accurate blurs for NumPy, PyTorch, CuPy, JAX and Pillow, on the CPU or an NVIDIA GPU.
+"""Fast, accurate blurs for NumPy, PyTorch, CuPy, JAX and Pillow, on the CPU or a GPU.
 
     blurred = gpublur.gaussian(image, 8)
 

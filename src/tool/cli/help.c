@@ -41,7 +41,7 @@ static void print_option(const gb_option *option) {
 
 int gb_print_help(const gb_command *command) {
     (void)command;
-    printf("Blur an image, on the CPU or an NVIDIA GPU, with the same pixels from "
+    printf("Blur an image, on the CPU or a GPU, with the same pixels from "
            "both.\n\nExamples:\n%s\nUsage:\n%s",
            gb_examples_text, gb_usage_text);
     for (const gb_option *option = gb_options; option->name; option++)
