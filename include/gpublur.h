@@ -33,6 +33,10 @@ extern "C" {
 #define GPUBLUR_MAX_RADIUS 10000
 #define GPUBLUR_MAX_PASSES 8
 #define GPUBLUR_MAX_REGIONS 10000
+#define GPUBLUR_MAX_STEPS 16
+#define GPUBLUR_MAX_MATRIX_SIDE 31
+#define GPUBLUR_MAX_MAPPED_RADIUS 256
+#define GPUBLUR_MAX_RESIZED_SIDE (1 << 20)
 #define GPUBLUR_MAX_SIDE (1 << 26)
 #define GPUBLUR_MAX_THREADS 1024
 
@@ -171,9 +175,32 @@ typedef enum gpublur_filter_kind {
     GPUBLUR_LENS = 7,      /* the mean over a disc; 500 at most */
     GPUBLUR_PIXELATE = 8,  /* the mean of each cell, whose side is the radius, rounded */
     GPUBLUR_REDACT = 9,    /* fills a selection, using nothing that is in it; it has no radius */
-    GPUBLUR_KERNEL =
-        10 /* your own, from `source`; it needs GPUBLUR_BACKEND_CUDA and NVRTC, and takes no selection */
+    GPUBLUR_KERNEL = 10,   /* your own, from `source`; it needs CUDA and NVRTC, and takes no selection */
+    GPUBLUR_RESIZE = 11,   /* to another size; it has no radius, and takes no selection */
+    GPUBLUR_TONE = 12,     /* brightness, contrast, saturation and a tint; it has no radius */
+    GPUBLUR_BACKDROP = 13, /* the image within a size, over a blurred copy that covers it; no selection */
+    GPUBLUR_SHADOW = 14,   /* CSS's drop-shadow, under an image that has alpha */
+    GPUBLUR_GLOW = 15,     /* adds a Gaussian of what is bright */
+    GPUBLUR_HIGHPASS = 16, /* the difference from a Gaussian; in integer samples, around middle grey */
+    GPUBLUR_ERODE = 17,    /* the least of a box's window; the radius is rounded */
+    GPUBLUR_DILATE = 18,   /* the greatest */
+    GPUBLUR_MATRIX = 19    /* a correlation with `weights`; it has no radius */
 } gpublur_filter_kind;
+
+/* How an image goes into a width and a height that have other proportions. */
+typedef enum gpublur_fit {
+    GPUBLUR_CONTAIN = 0, /* all of it, so one side of the result is shorter */
+    GPUBLUR_COVER = 1,   /* cropped at the centre */
+    GPUBLUR_FILL = 2     /* stretched */
+} gpublur_fit;
+
+typedef enum gpublur_resize_method {
+    GPUBLUR_LANCZOS = 0,
+    GPUBLUR_CUBIC = 1,
+    GPUBLUR_TRIANGLE = 2, /* linear interpolation */
+    GPUBLUR_AREA = 3,
+    GPUBLUR_NEAREST = 4
+} gpublur_resize_method;
 
 /* What lies outside a row abcd. */
 typedef enum gpublur_edge {
@@ -189,11 +216,18 @@ typedef enum gpublur_edge {
 #define GPUBLUR_INDEPENDENT_ALPHA 0x2U /* do not weight colour by straight alpha */
 #define GPUBLUR_USE_RADIUS_Y 0x4U      /* `radius` is then only the horizontal one */
 #define GPUBLUR_DITHER 0x8U            /* round 8-bit output with a fixed pattern, against banding */
-#define GPUBLUR_USE_COLOR 0x10U        /* redact with `color`, not with the surroundings */
+#define GPUBLUR_USE_COLOR 0x10U        /* see `color` */
 
 /* Apply the transpose of a Gaussian or a box, which takes the gradient at its output to that at its input.
  * For float samples that are not weighted by alpha, and with no selection. */
 #define GPUBLUR_ADJOINT 0x20U
+
+#define GPUBLUR_USE_EDGE_Y 0x40U      /* `edge` is then only for the left and the right */
+#define GPUBLUR_RELATIVE_RADIUS 0x80U /* the radii are shares of the longer side of the step's input */
+
+/* First add a transparent border for the filter to fill. It is 3 sigma wide, or else the radius for each
+ * pass, rounded up; a shadow's offset adds to it. The images must have alpha. */
+#define GPUBLUR_EXPAND 0x100U
 
 /* In pixels from the top left corner. It takes every pixel that it touches, and is clipped to the image; one
  * that is wholly outside is an error. This struct will not grow. */
@@ -220,6 +254,9 @@ typedef struct gpublur_polygon {
 /* Bits of gpublur_selection.flags. */
 #define GPUBLUR_ELLIPSES 0x1U /* each region is the ellipse within its box */
 #define GPUBLUR_INVERT 0x2U   /* swap what is filtered and what is kept */
+#define GPUBLUR_PANORAMA                                                                                     \
+    0x4U /* what leaves the image at the left or the right comes in at the other side                        \
+          */
 
 /* Where to filter: some regions and polygons, or a mask. Other pixels are copied, and those that are kept
  * have no part in a mean. Only gpublur_apply takes a selection, and only in host memory.
@@ -242,7 +279,11 @@ typedef struct gpublur_selection {
 #define GPUBLUR_SELECTION_INIT                                                                               \
     { sizeof(gpublur_selection), NULL, 0, NULL, 0, 0, 0, NULL, 0 }
 
-/* Settings that the kind of filter has no use for are ignored. */
+/* Settings that the kind of filter has no use for are ignored.
+ *
+ * Filters that are linked by `next` are a chain, of up to GPUBLUR_MAX_STEPS steps, and every call that takes
+ * a filter takes one. Between its steps samples are floats, so they are rounded and clipped only once.
+ * GPUBLUR_DITHER on any step is for that rounding. */
 typedef struct gpublur_filter {
     size_t struct_size;
     double radius;   /* in pixels, 0 to GPUBLUR_MAX_RADIUS; 0 leaves an axis alone */
@@ -251,24 +292,54 @@ typedef struct gpublur_filter {
     int32_t edge;    /* a gpublur_edge */
     uint32_t passes; /* box only: repeat up to GPUBLUR_MAX_PASSES times; 0 means 1 */
     uint32_t flags;
-    double amount;    /* unsharp: up to 10; 0 means 1 */
-    double threshold; /* unsharp: smaller differences are left alone; 0 to 1, of full scale */
+    double amount;    /* unsharp and glow: up to 10; 0 means 1 */
+    double threshold; /* unsharp and glow: less than this is left alone; 0 to 1, of full scale */
     double range;     /* bilateral: the standard deviation of colour, of full scale; 0 means 0.1 */
     double angle;     /* motion: degrees clockwise from the horizontal */
-    float color[4];   /* redact: for each of the image's channels, 0 to 1 */
+    /* With GPUBLUR_USE_COLOR, each 0 to 1. Redact fills with it: a value for each of the image's channels.
+     * Tone lays it over the image, and a shadow has it: a value for each channel but alpha, and its opacity
+     * in color[3]. */
+    float color[4];
     const gpublur_selection *selection; /* NULL: the whole image */
     const char *source; /* kernel: CUDA C++, as in docs/kernels.md. One that does not compile is
                            GPUBLUR_ERROR_INVALID */
+    const struct gpublur_filter *next; /* the next step, or NULL */
+    /* Gaussian: a pixel's sigma is the radius times this image's value there, from 0 to 1. It has one
+     * channel, is in the same kind of memory as the input, and is scaled to that if it has the same
+     * proportions. The radius is GPUBLUR_MAX_MAPPED_RADIUS at most and the same both ways, and there can be
+     * no selection. A stream reads its pixels until it is closed. */
+    const gpublur_image *radius_map;
+    /* Matrix: rows of weights, which are divided by their sum unless that is 0. Both sides are odd, and
+     * GPUBLUR_MAX_MATRIX_SIDE at most. */
+    const double *weights;
+    uint32_t weights_width, weights_height;
+    /* Resize and backdrop: the size to fit. A side that is 0 follows from the other, and if both are, the
+     * size is the input's times `scale`. */
+    uint32_t width, height;
+    double scale;
+    int32_t fit;    /* resize: a gpublur_fit */
+    int32_t method; /* resize: a gpublur_resize_method */
+    /* Tone: CSS's factors less 1, so 0 changes nothing, and -0.3 is brightness(0.7). From -1 to 10^6. */
+    double brightness_change, contrast_change, saturation_change;
+    int32_t offset_x, offset_y; /* shadow: to the right and down, up to GPUBLUR_MAX_RADIUS either way */
+    int64_t edge_y;             /* above and below, with GPUBLUR_USE_EDGE_Y: a gpublur_edge */
 } gpublur_filter;
 
 #define GPUBLUR_FILTER_INIT                                                                                  \
     {                                                                                                        \
         sizeof(gpublur_filter), 0, 0, GPUBLUR_GAUSSIAN, GPUBLUR_EDGE_CLAMP, 0, 0, 0, 0, 0, 0, {0, 0, 0, 0},  \
-            NULL, NULL                                                                                       \
+            NULL, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 0, GPUBLUR_CONTAIN, GPUBLUR_LANCZOS, 0, 0, 0, 0, 0,    \
+            GPUBLUR_EDGE_CLAMP                                                                               \
     }
 
-/* Filters a whole image. The two images agree in width, height, channels, alpha and memory; their
- * type, max_value and stride may differ. After a failure the output's pixels are unspecified. */
+/* Replaces a width and a height by those that the filter makes of them. They differ only after a resize, a
+ * backdrop or GPUBLUR_EXPAND. */
+GPUBLUR_API gpublur_status gpublur_output_size(gpublur_context *context, const gpublur_filter *filter,
+                                               uint32_t *width, uint32_t *height);
+
+/* Filters a whole image. The output has the size that gpublur_output_size gives, and the input's channels,
+ * alpha and memory; their type, max_value and stride may differ. After a failure the output's pixels are
+ * unspecified. */
 GPUBLUR_API gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *filter,
                                          const gpublur_image *input, const gpublur_image *output);
 
@@ -279,7 +350,8 @@ GPUBLUR_API gpublur_status gpublur_memory_needed(gpublur_context *context, const
                                                  uint64_t *bytes);
 
 /* How many pixels away from a result the filter reads, at most: the overlap that tiles of a larger image
- * need. Pixelate, redact, kernels and selections depend on where a tile lies, and are GPUBLUR_ERROR_INVALID.
+ * need. Pixelate, redact, kernels, selections, radius maps, relative radii and changes of size depend on
+ * where a tile lies, and are GPUBLUR_ERROR_INVALID.
  */
 GPUBLUR_API gpublur_status gpublur_reach(gpublur_context *context, const gpublur_filter *filter,
                                          uint32_t *pixels);
@@ -295,7 +367,7 @@ typedef struct gpublur_tensor {
     uint32_t count;    /* of images; count times channels is 1 to 2^31 - 1 */
     uint32_t width;    /* 1 to GPUBLUR_MAX_SIDE */
     uint32_t height;   /* 1 to GPUBLUR_MAX_SIDE */
-    uint32_t channels; /* any number; but 4 at most with alpha, a selection, dither or the bilateral filter */
+    uint32_t channels; /* any number; but 4 at most with alpha, a selection, dither, bilateral or tone */
     int32_t type;      /* a gpublur_sample_type */
     int32_t alpha;     /* a gpublur_alpha */
     int64_t memory;    /* a gpublur_memory */
@@ -318,7 +390,8 @@ typedef struct gpublur_tensor {
 typedef struct gpublur_batch {
     size_t struct_size;
     /* In host memory, one for each image, in place of the filter's; or NULL. They are read during the call.
-     * Without radii_y or GPUBLUR_USE_RADIUS_Y, `radii` serves both axes. */
+     * Without radii_y or GPUBLUR_USE_RADIUS_Y, `radii` serves both axes. They go only with a single step that
+     * has no radius map, relative radius or GPUBLUR_EXPAND. */
     const double *radii, *radii_y;
     void *cuda_stream; /* the cudaStream_t or CUstream for device memory; NULL: the default stream */
     uint64_t flags;
@@ -328,9 +401,9 @@ typedef struct gpublur_batch {
     { sizeof(gpublur_batch), NULL, NULL, NULL, 0 }
 
 /* Filters each image of a tensor, with the bytes that a call for it alone would give. The two tensors agree
- * in all but their data and steps. The memory that one spans must not reach into the other's, and the
- * output's samples must all be apart. `batch` may be NULL. The filter may be any but GPUBLUR_KERNEL. The
- * report has no times for device memory. */
+ * in all but their data, steps and size, which is as for gpublur_apply. The memory that one spans must not
+ * reach into the other's, and the output's samples must all be apart. `batch` may be NULL. The filter may be
+ * any but GPUBLUR_KERNEL. The report has no times for device memory. */
 GPUBLUR_API gpublur_status gpublur_apply_tensor(gpublur_context *context, const gpublur_filter *filter,
                                                 const gpublur_tensor *input, const gpublur_tensor *output,
                                                 const gpublur_batch *batch);

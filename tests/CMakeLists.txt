@@ -1,7 +1,7 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 add_library(test_support STATIC support/testing.c support/images.c support/cases.c support/files.c
-                                support/reference.c support/reference_filters.c)
+                                support/reference.c support/reference_filters.c support/reference_resize.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka's `state`
 target_link_libraries(test_support PUBLIC gpublur_files ${CMOCKA_LIBRARY})
@@ -38,7 +38,7 @@ function(gpublur_test name label)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 1800 ENVIRONMENT "${environment}")
 endfunction()
 
-foreach(name accuracy api cgroup cost_model driver_abi elementary error_bound exactness opencl_abi png polygons selection)
+foreach(name accuracy api cgroup chains cost_model driver_abi elementary error_bound exactness opencl_abi png polygons selection)
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)

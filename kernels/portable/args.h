@@ -25,7 +25,7 @@ typedef struct gb_tiling {
 
 /* A kernel reads the parts that its stage's method has. */
 typedef struct gb_stage_args {
-    gb_surface source, target, original;
+    gb_surface source, target, sides[3];
     gb_tiling tiling;
     int source_height;
     gb_axis x, y;
@@ -34,7 +34,8 @@ typedef struct gb_stage_args {
     gb_axis groups_x, groups_y;
     gb_box box_x, box_y;
     gb_parameters parameters;
-    GB_GLOBAL int *translucent; /* set to 1 if any alpha is below full scale; may be null */
+    gb_int64 map_pace_x, map_pace_y; /* the size of the first side over the target's */
+    GB_GLOBAL int *translucent;      /* set to 1 if any alpha is below full scale; may be null */
 } gb_stage_args;
 
 /* Every device has this much for a block. */
@@ -50,7 +51,19 @@ enum {
     GB_OPERATION_THREADS = 128,
     GB_EXTEND_ROWS = 8,
     GB_CONVERT_ROWS = 4,
-    GB_LENS_ROWS = 16
+    GB_LENS_ROWS = 16,
+    GB_POINT_ROWS = 8,
+    GB_MAPPED_ROWS = 8,
+    GB_MATRIX_ROWS = 6,
+    GB_MATRIX_TAPS = 3
+};
+
+/* ---- extreme_rows.cl, which has two lines of so many words, and reads one word beyond each ---- */
+
+enum {
+    GB_EXTREME_THREADS = 256,
+    GB_EXTREME_WORDS = 7 * GB_EXTREME_THREADS,
+    GB_EXTREME_SHARED = (2 * GB_EXTREME_WORDS + 4) * 4
 };
 
 /* ---- resample.cl ---- */

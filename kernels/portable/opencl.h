@@ -111,8 +111,9 @@ GB_INLINE void bind_tables(gb_stage_args *args, __global byte *tables) {
 #define STAGE_KERNEL(threads, blocks_per_unit)                                                               \
     GB_INLINE void run_block(const gb_stage_args *args, __local byte *shared);                               \
     __kernel __attribute__((reqd_work_group_size(GROUP_THREADS, 1, 1))) void run_stage(                      \
-        const ArgumentWords words, __global byte *source, __global byte *target, __global byte *original,    \
-        __global byte *tables, __global byte *translucent, __local uint4 *shared) {                          \
+        const ArgumentWords words, __global byte *source, __global byte *target, __global byte *side_0,      \
+        __global byte *side_1, __global byte *side_2, __global byte *tables, __global byte *translucent,     \
+        __local uint4 *shared) {                                                                             \
         union {                                                                                              \
             ArgumentWords words;                                                                             \
             gb_stage_args args;                                                                              \
@@ -120,7 +121,9 @@ GB_INLINE void bind_tables(gb_stage_args *args, __global byte *tables) {
         given.words = words;                                                                                 \
         bind_surface(&given.args.source, source, tables);                                                    \
         bind_surface(&given.args.target, target, tables);                                                    \
-        bind_surface(&given.args.original, original, tables);                                                \
+        bind_surface(&given.args.sides[0], side_0, tables);                                                  \
+        bind_surface(&given.args.sides[1], side_1, tables);                                                  \
+        bind_surface(&given.args.sides[2], side_2, tables);                                                  \
         bind_tables(&given.args, tables);                                                                    \
         BIND_UNLESS_NULL(given.args.translucent, int, translucent);                                          \
         run_block(&given.args, (__local byte *)shared);                                                      \

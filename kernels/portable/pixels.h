@@ -273,4 +273,14 @@ GB_INLINE void store_at(int format, const gb_surface *target, int x, int y, Pixe
     store_pixel(format, target, pixel_address(format, target, x, y), pixel);
 }
 
+/* There are `count` pixels, and as many rows or fewer. */
+GB_INLINE void store_rows(int format, const gb_surface *target, int x, gb_span rows, const Pixel *pixels,
+                          int count) {
+    GB_GLOBAL byte *address = pixel_address(format, target, x, rows.first);
+    UNROLL
+    for (int i = 0; i < count; i++, address += target->window.stride)
+        if (rows.first + i < rows.end)
+            store_pixel(format, target, address, pixels[i]);
+}
+
 #endif

@@ -105,12 +105,13 @@ GB_INLINE void filter_column(LOCAL Shared *shared, const gb_stage_args *args, in
 GB_INLINE void filter_row(Pixel *sums, const LOCAL Pixel *row, gb_span held, const gb_axis *groups, int group,
                           Weights weights) {
     const int first = gb_axis_first(groups, group), end = gb_min(held.end - first, groups->taps);
-    /* Rounds and groups both begin at multiples of GB_GROUP from the block's first source column. */
+
     NO_UNROLL
     for (int tap = gb_max(held.first - first, 0); tap < end; tap += GB_GROUP_BATCH) {
         UNROLL
         for (int i = 0; i < GB_GROUP_BATCH; i++)
-            add_tap(sums, row[first - held.first + tap + i], weights, tap + i);
+            if (ONE_ROUND || tap + i < end)
+                add_tap(sums, row[first - held.first + tap + i], weights, tap + i);
     }
 }
 

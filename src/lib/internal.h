@@ -11,6 +11,9 @@
 /* Which pixels a selection covers and reads, so that a JPEG is decoded only there. */
 #include "lib/api/patches.h"
 
+/* The size of the picture at each step, for its regions and its metadata. */
+#include "lib/api/chain.h"
+
 /* Pinned memory, for the frames of a video. */
 #include "lib/api/row_memory.h"
 

@@ -121,7 +121,7 @@ gpublur_status apply_as_stream(gpublur_context *context, const gpublur_filter *f
     dice d = dice_for(most);
     gpublur_stream *stream;
     gpublur_status status = gpublur_stream_open(context, filter, input, output, &stream);
-    for (uint32_t pushed = 0, pulled = 0, taken, given = 1; !status && pulled < input->height;
+    for (uint32_t pushed = 0, pulled = 0, taken, given = 1; !status && pulled < output->height;
          pushed += taken, pulled += given) {
         status = gpublur_stream_push(stream, row_of(input, pushed), input->stride,
                                      1 + (uint32_t)roll(&d, most), &taken);

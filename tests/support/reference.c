@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "support/reference_filters.h"
+#include "support/reference_resize.h"
 
 static double tap(int kind, double radius, int distance) {
     if (kind == GPUBLUR_BOX)
@@ -28,12 +28,13 @@ void add_true_weights(double *weights, int size, int output, int kind, double ra
 
 /* The values are an array [outer][size][inner], and are filtered along its middle. */
 static void filter_axis(double *values, size_t outer, int size, size_t inner, const gpublur_filter *filter,
-                        double radius) {
+                        double radius, int edge) {
     const size_t count = outer * (size_t)size * inner;
     double *result = allocate(count * sizeof *result), *weights = allocate((size_t)size * sizeof *weights);
     for (int output = 0; output < size; output++) {
         memset(weights, 0, (size_t)size * sizeof *weights);
-        add_true_weights(weights, size, output, filter->kind, radius, filter->edge);
+        add_true_weights(weights, size, output, filter->kind == GPUBLUR_BOX ? GPUBLUR_BOX : GPUBLUR_GAUSSIAN,
+                         radius, edge);
         for (int source = 0; source < size; source++)
             for (size_t i = 0; weights[source] != 0 && i < outer; i++)
                 for (size_t j = 0; j < inner; j++)
@@ -58,9 +59,9 @@ static true_image copy_of(true_image image) {
 static void blur(const true_image *image, const gpublur_filter *filter) {
     for (uint32_t pass = 0; pass == 0 || pass < filter->passes; pass++) {
         filter_axis(image->values, (size_t)image->height, image->width, (size_t)image->channels, filter,
-                    filter->radius);
+                    filter->radius, filter->edge);
         filter_axis(image->values, 1, image->height, (size_t)image->width * image->channels, filter,
-                    vertical_radius(filter));
+                    vertical_radius(filter), vertical_edge(filter));
     }
 }
 
@@ -78,10 +79,81 @@ static void sharpen(const true_image *image, const gpublur_filter *filter) {
     free(blurred.values);
 }
 
+static void glow(const true_image *image, const gpublur_filter *filter) {
+    const true_image light = copy_of(*image);
+    const int colours = image->colours;
+    for (double *pixel = light.values; pixel < light.values + sample_count(image); pixel += image->channels)
+        for (int c = 0; c < colours; c++)
+            pixel[c] = fmax(pixel[c] - filter->threshold * (image->carries_alpha ? pixel[colours] : 1), 0);
+    blur(&light, filter);
+    for (size_t i = 0; i < sample_count(image); i += (size_t)image->channels) {
+        double brightest = 0;
+        for (int c = 0; c < colours; c++) {
+            image->values[i + c] += filter->amount * light.values[i + c];
+            brightest = fmax(brightest, filter->amount * light.values[i + c]);
+        }
+        if (image->carries_alpha)
+            image->values[i + colours] += (1 - image->values[i + colours]) * fmin(brightest, 1);
+    }
+    free(light.values);
+}
+
+static void high_pass(const true_image *image, const gpublur_filter *filter) {
+    const true_image blurred = copy_of(*image);
+    const double grey = image->is_of_floats ? 0 : image->is_linear ? srgb_to_light(0.5) : 0.5;
+    blur(&blurred, filter);
+    for (size_t i = 0; i < sample_count(image); i += (size_t)image->channels) {
+        const double alpha = image->carries_alpha ? image->values[i + image->colours] : 1,
+                     around = image->carries_alpha ? blurred.values[i + image->colours] : 1;
+        for (int c = 0; c < image->colours; c++)
+            image->values[i + c] += alpha * grey - (around > 0 ? alpha * blurred.values[i + c] / around : 0);
+    }
+    free(blurred.values);
+}
+
+static void shadow(const true_image *image, const gpublur_filter *given) {
+    gpublur_filter filter = *given;
+    const int across = abs(filter.offset_x), down = abs(filter.offset_y), last = image->colours;
+    const true_image blurred = with_border(image, across, down);
+    const bool has_colour = filter.flags & GPUBLUR_USE_COLOR;
+    filter.edge_y = filter.edge = GPUBLUR_EDGE_ZERO;
+    blur(&blurred, &filter);
+    for (int i = 0; image->carries_alpha && i < image->width * image->height; i++) {
+        double *pixel = true_pixel(image, i % image->width, i / image->width);
+        const double shown = (1 - fmin(fmax(pixel[last], 0), 1)) * (has_colour ? filter.color[3] : 1) *
+                             true_pixel(&blurred, i % image->width + across - filter.offset_x,
+                                        i / image->width + down - filter.offset_y)[last];
+        for (int c = 0; c <= last; c++)
+            pixel[c] += shown * (c == last ? 1 : has_colour ? true_colour(image, &filter, c) : 0);
+    }
+    free(blurred.values);
+}
+
+/* It has a width and a height. */
+static true_image backdrop(const true_image *image, gpublur_filter filter) {
+    filter.method = GPUBLUR_LANCZOS;
+    filter.fit = GPUBLUR_CONTAIN;
+    const true_image front = true_resize(image, &filter);
+    filter.fit = GPUBLUR_COVER;
+    const true_image back = true_resize(image, &filter);
+    blur(&back, &filter);
+    for (int i = 0; i < front.width * front.height; i++) {
+        const double *over = true_pixel(&front, i % front.width, i / front.width),
+                     shown = image->carries_alpha ? 1 - fmin(fmax(over[image->colours], 0), 1) : 0;
+        double *under = true_pixel(&back, i % front.width + (back.width - front.width) / 2,
+                                   i / front.width + (back.height - front.height) / 2);
+        for (int c = 0; c < image->channels; c++)
+            under[c] = over[c] + shown * under[c];
+    }
+    free(front.values);
+    return back;
+}
+
 static void filter_all(const true_image *image, const gpublur_filter *filter) {
-    (filter->kind <= GPUBLUR_BOX       ? blur
-     : filter->kind == GPUBLUR_UNSHARP ? sharpen
-                                       : filter_each_pixel)(image, filter);
+    static void (*const whole[GPUBLUR_MATRIX + 1])(const true_image *, const gpublur_filter *) = {
+        [GPUBLUR_GAUSSIAN] = blur, [GPUBLUR_BOX] = blur,           [GPUBLUR_UNSHARP] = sharpen,
+        [GPUBLUR_GLOW] = glow,     [GPUBLUR_HIGHPASS] = high_pass, [GPUBLUR_SHADOW] = shadow};
+    (whole[filter->kind] && !filter->radius_map ? whole[filter->kind] : filter_each_pixel)(image, filter);
 }
 
 static bool is_mean(int kind) {
@@ -90,8 +162,8 @@ static bool is_mean(int kind) {
 }
 
 static true_image coverage_of(const gpublur_selection *selection, int width, int height) {
-    const true_image coverage = {
-        allocate((size_t)width * height * sizeof(double)), width, height, 1, 1, NULL};
+    const true_image coverage = {allocate((size_t)width * height * sizeof(double)), width, height, 1,
+                                 .colours = 1};
     for (int i = 0; i < width * height; i++) {
         const int x = i % width, y = i / width;
         double share =
@@ -112,6 +184,7 @@ static void filter_selected(const true_image *image, gpublur_filter filter) {
         filtered.values[i] *= coverage.values[i / channels];
     filter_all(&filtered, &filter);
     filter.edge = filter.edge == GPUBLUR_EDGE_ZERO ? GPUBLUR_EDGE_CLAMP : filter.edge;
+    filter.edge_y = filter.edge_y == GPUBLUR_EDGE_ZERO ? GPUBLUR_EDGE_CLAMP : filter.edge_y;
     if (is_mean(filter.kind))
         filter_all(&weights, &filter);
     for (size_t i = 0; i < sample_count(image); i++) {
@@ -127,12 +200,15 @@ static void filter_selected(const true_image *image, gpublur_filter filter) {
 
 static bool changes_pixels(const gpublur_filter *filter) {
     const double larger = fmax(filter->radius, vertical_radius(filter));
-    return filter->kind == GPUBLUR_SOBEL ||
-           (filter->kind == GPUBLUR_MEDIAN || filter->kind == GPUBLUR_PIXELATE ? round(larger) : larger) > 0;
+    const int kind = filter->kind;
+    const bool is_whole =
+        kind == GPUBLUR_MEDIAN || kind == GPUBLUR_PIXELATE || kind == GPUBLUR_ERODE || kind == GPUBLUR_DILATE;
+    return is_whole ? round(larger) > 0 : larger > 0 || kind == GPUBLUR_SOBEL || kind >= GPUBLUR_RESIZE;
 }
 
 bool is_weighted(const gpublur_filter *filter, const gpublur_image *input) {
-    return input->alpha == GPUBLUR_ALPHA_STRAIGHT && !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA) &&
+    return input->alpha == GPUBLUR_ALPHA_STRAIGHT &&
+           (!(filter->flags & GPUBLUR_INDEPENDENT_ALPHA) || filter->kind == GPUBLUR_SHADOW) &&
            changes_pixels(filter);
 }
 
@@ -140,46 +216,77 @@ bool is_linear(const gpublur_filter *filter, const gpublur_image *input) {
     return filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32;
 }
 
-double srgb_to_light(double value) {
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
 static double light_to_srgb(double light) {
-    return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1 / 2.4) - 0.055;
+    return light <= 0.0031308 ? light * 12.92
+           : light > 1        ? 1 + (light - 1) * 1.055 / 2.4
+                              : 1.055 * pow(light, 1 / 2.4) - 0.055;
 }
 
-static true_image load(const gpublur_image *input, bool linear, bool weighted) {
-    true_image image = {NULL, (int)input->width, (int)input->height, (int)input->channels, .straight = NULL};
+static true_image load(const gpublur_image *input) {
+    true_image image = {NULL, (int)input->width, (int)input->height, (int)input->channels,
+                        .is_of_floats = input->type == GPUBLUR_F32};
     image.colours = image.channels - (input->alpha != GPUBLUR_ALPHA_NONE);
     image.values = allocate(sample_count(&image) * sizeof(double));
     for (int i = 0; i < (int)sample_count(&image); i++) {
-        const int c = i % image.channels, pixel = i / image.channels;
-        const double value =
-            get_sample(input, pixel % image.width, pixel / image.width, c) / full_scale(input);
-        image.values[i] = linear && c < image.colours ? srgb_to_light(value) : value;
+        const int pixel = i / image.channels;
+        image.values[i] = get_sample(input, pixel % image.width, pixel / image.width, i % image.channels) /
+                          full_scale(input);
     }
-    if (weighted)
-        image.straight = copy_of(image).values;
-    for (double *pixel = image.values; weighted && pixel < image.values + sample_count(&image);
-         pixel += image.channels)
-        for (int c = 0; c < image.colours; c++)
-            pixel[c] *= pixel[image.colours];
     return image;
 }
 
-double *true_result(const gpublur_filter *filter, const gpublur_image *input) {
-    const bool linear = is_linear(filter, input), weighted = is_weighted(filter, input);
-    const true_image image = load(input, linear, weighted);
-    if (filter->selection)
-        filter_selected(&image, *filter);
-    else
-        filter_all(&image, filter);
-    for (double *pixel = image.values; pixel < image.values + sample_count(&image); pixel += image.channels) {
-        for (int c = 0; c < image.colours; c++) {
-            const double light = weighted ? pixel[c] / fmax(pixel[image.colours], 1e-300) : pixel[c];
-            pixel[c] = linear ? light_to_srgb(light) : light;
+static void to_working_values(true_image *image) {
+    for (size_t i = 0; image->is_linear && i < sample_count(image); i++)
+        image->values[i] = (int)(i % (size_t)image->channels) < image->colours
+                               ? srgb_to_light(image->values[i])
+                               : image->values[i];
+    image->straight = image->carries_alpha ? copy_of(*image).values : NULL;
+    for (double *pixel = image->values; image->carries_alpha && pixel < image->values + sample_count(image);
+         pixel += image->channels)
+        for (int c = 0; c < image->colours; c++)
+            pixel[c] *= pixel[image->colours];
+}
+
+static void from_working_values(const true_image *image) {
+    for (double *pixel = image->values; pixel < image->values + sample_count(image);
+         pixel += image->channels) {
+        for (int c = 0; c < image->colours; c++) {
+            const double light = !image->carries_alpha        ? pixel[c]
+                                 : pixel[image->colours] == 0 ? 0
+                                                              : pixel[c] / pixel[image->colours];
+            pixel[c] = image->is_linear ? light_to_srgb(light) : light;
         }
     }
-    free(image.straight);
+    free(image->straight);
+}
+
+static void replace(true_image *image, true_image other) {
+    free(image->values);
+    *image = other;
+}
+
+/* GPUBLUR_EXPAND is only for a Gaussian. */
+static void take_step(true_image *image, const gpublur_filter *filter, const gpublur_image *input) {
+    if (filter->flags & GPUBLUR_EXPAND)
+        replace(image,
+                with_border(image, (int)ceil(3 * filter->radius), (int)ceil(3 * vertical_radius(filter))));
+    image->is_linear = is_linear(filter, input);
+    image->carries_alpha = is_weighted(filter, input);
+    to_working_values(image);
+    if (filter->kind == GPUBLUR_RESIZE)
+        replace(image, true_resize(image, filter));
+    else if (filter->kind == GPUBLUR_BACKDROP)
+        replace(image, backdrop(image, *filter));
+    else if (filter->selection)
+        filter_selected(image, *filter);
+    else
+        filter_all(image, filter);
+    from_working_values(image);
+}
+
+double *true_result(const gpublur_filter *filter, const gpublur_image *input) {
+    true_image image = load(input);
+    for (const gpublur_filter *step = filter; step; step = step->next)
+        take_step(&image, step, input);
     return image.values;
 }

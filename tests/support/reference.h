@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_REFERENCE_H
 #define TESTS_SUPPORT_REFERENCE_H
 
-#include "support/images.h"
+#include "support/reference_filters.h"
 
 /* Adds to weights[0] to weights[size - 1] how much each sample counts for one output of one pass. */
 void add_true_weights(double *weights, int size, int output, int kind, double radius, int edge);
@@ -12,8 +12,8 @@ void add_true_weights(double *weights, int size, int output, int kind, double ra
  */
 double *true_result(const gpublur_filter *filter, const gpublur_image *input);
 
+/* These two are of one step. */
 bool is_weighted(const gpublur_filter *filter, const gpublur_image *input);
 bool is_linear(const gpublur_filter *filter, const gpublur_image *input);
-double srgb_to_light(double value);
 
 #endif

@@ -26,11 +26,33 @@ double vertical_radius(const gpublur_filter *filter) {
     return filter->flags & GPUBLUR_USE_RADIUS_Y ? filter->radius_y : filter->radius;
 }
 
+int vertical_edge(const gpublur_filter *filter) {
+    return filter->flags & GPUBLUR_USE_EDGE_Y ? (int)filter->edge_y : filter->edge;
+}
+
+true_image new_true_image(const true_image *like, int width, int height) {
+    true_image image = *like;
+    image.width = width;
+    image.height = height;
+    image.values = allocate(sizeof(double) * width * height * like->channels);
+    return image;
+}
+
+double srgb_to_light(double value) {
+    return value <= 0.04045 ? value / 12.92
+           : value > 1      ? 1 + (value - 1) * 2.4 / 1.055
+                            : pow((value + 0.055) / 1.055, 2.4);
+}
+
+double true_colour(const true_image *image, const gpublur_filter *filter, int c) {
+    return image->is_linear ? srgb_to_light(filter->color[c]) : filter->color[c];
+}
+
 static const double *neighbour(place at, int dx, int dy) {
     static const double zeros[4];
     const true_image *image = at.image;
     const int x = extended(at.x + dx, image->width, at.filter->edge),
-              y = extended(at.y + dy, image->height, at.filter->edge);
+              y = extended(at.y + dy, image->height, vertical_edge(at.filter));
     return x < 0 || y < 0 ? zeros : image->values + ((size_t)y * image->width + x) * image->channels;
 }
 
@@ -134,10 +156,67 @@ static void pixelate(double *out, place at) {
     finish(out, &m, at);
 }
 
+static void tone(double *out, place at) {
+    const gpublur_filter *f = at.filter;
+    const double *pixel = neighbour(at, 0, 0), alpha = at.image->carries_alpha ? pixel[at.image->colours] : 1;
+    const int tinted = at.image->channels < 3 ? 1 : 3;
+    for (int c = 0; c < at.image->channels; c++)
+        out[c] =
+            c < at.image->colours
+                ? (pixel[c] * (1 + f->brightness_change) - alpha / 2) * (1 + f->contrast_change) + alpha / 2
+                : pixel[c];
+    const double luma = tinted == 3 ? 0.213 * out[0] + 0.715 * out[1] + 0.072 * out[2] : out[0];
+    for (int c = 0; c < tinted; c++) {
+        out[c] = luma + (out[c] - luma) * (1 + f->saturation_change);
+        out[c] +=
+            f->flags & GPUBLUR_USE_COLOR ? f->color[3] * (true_colour(at.image, f, c) * alpha - out[c]) : 0;
+    }
+}
+
+static void extreme(double *out, place at) {
+    const int rx = (int)round(at.filter->radius), ry = (int)round(vertical_radius(at.filter));
+    memcpy(out, neighbour(at, 0, 0), sizeof(double) * at.image->channels);
+    for (int dy = -ry; dy <= ry; dy++)
+        for (int dx = -rx; dx <= rx; dx++)
+            for (int c = 0; c < at.image->channels; c++)
+                out[c] = (at.filter->kind == GPUBLUR_ERODE ? fmin : fmax)(out[c], neighbour(at, dx, dy)[c]);
+}
+
+static void matrix(double *out, place at) {
+    const int width = (int)at.filter->weights_width, height = (int)at.filter->weights_height;
+    mean m = {0};
+    for (int i = 0; i < width * height; i++)
+        add(&m, at, i % width - width / 2, i / width - height / 2, at.filter->weights[i]);
+    if (m.weight == 0 && at.image->colours < at.image->channels)
+        m.sums[at.image->colours] = neighbour(at, 0, 0)[at.image->colours];
+    m.weight += m.weight == 0;
+    finish(out, &m, at);
+}
+
+/* The map has the image's size. */
+static void mapped_gaussian(double *out, place at) {
+    const double sigma = at.filter->radius * get_sample(at.filter->radius_map, at.x, at.y, 0) /
+                         full_scale(at.filter->radius_map);
+    const int reach = (int)ceil(5 * sigma);
+    mean m = {0};
+    for (int dy = -reach; dy <= reach; dy++)
+        for (int dx = -reach; dx <= reach; dx++)
+            add(&m, at, dx, dy, exp(-(squared_over(dx, sigma) + squared_over(dy, sigma)) / 2));
+    finish(out, &m, at);
+}
+
 void filter_each_pixel(const true_image *image, const gpublur_filter *filter) {
-    static void (*const formulas[])(double *, place) = {
-        [GPUBLUR_MEDIAN] = median, [GPUBLUR_BILATERAL] = bilateral, [GPUBLUR_SOBEL] = sobel,
-        [GPUBLUR_MOTION] = motion, [GPUBLUR_LENS] = lens,           [GPUBLUR_PIXELATE] = pixelate};
+    static void (*const formulas[])(double *, place) = {[GPUBLUR_MEDIAN] = median,
+                                                        [GPUBLUR_BILATERAL] = bilateral,
+                                                        [GPUBLUR_SOBEL] = sobel,
+                                                        [GPUBLUR_MOTION] = motion,
+                                                        [GPUBLUR_LENS] = lens,
+                                                        [GPUBLUR_PIXELATE] = pixelate,
+                                                        [GPUBLUR_TONE] = tone,
+                                                        [GPUBLUR_ERODE] = extreme,
+                                                        [GPUBLUR_DILATE] = extreme,
+                                                        [GPUBLUR_MATRIX] = matrix,
+                                                        [GPUBLUR_GAUSSIAN] = mapped_gaussian};
     const size_t size = (size_t)image->width * image->height * image->channels * sizeof(double);
     double *result = allocate(size);
     for (int i = 0; i < image->width * image->height; i++)

@@ -56,14 +56,15 @@ class Image {
 
     GB_MEMBER explicit Image(const gb::gb_stage_args &args)
         : width(args.source.width), height(args.source_height), radius(args.parameters.values[0]),
-          window(args.source.window), channels(args.source.encoding.channels), edge(args.parameters.edge),
+          window(args.source.window), channels(args.source.encoding.channels),
+          edge(args.parameters.options[0]), edge_y(args.parameters.options[1]),
           full(args.parameters.values[1]) {
     }
 
     template <class X, class Y>
     GB_MEMBER Color at(X x, Y y) const {
         static_assert(X(0.5) == 0 && Y(0.5) == 0, "at() takes whole numbers; use sample() between pixels");
-        const int column = gb::gb_edge_source(x, width, edge), row = gb::gb_edge_source(y, height, edge);
+        const int column = gb::gb_edge_source(x, width, edge), row = gb::gb_edge_source(y, height, edge_y);
         if (column == gb::GB_OUTSIDE || row == gb::GB_OUTSIDE)
             return {0, 0, 0, float(channels % 2)};
         const float *pixel = reinterpret_cast<const float *>(gb::gb_window_row(&window, row)) +
@@ -84,7 +85,7 @@ class Image {
 
   private:
     gb::gb_window window;
-    int channels, edge;
+    int channels, edge, edge_y;
     float full;
 
     GB_INLINE int whole_part(float value) {

@@ -8,7 +8,7 @@ GB_INLINE void make_column(const gb_stage_args *args, int x, gb_span rows) {
     for (int y = rows.first; y < rows.end; y++) {
         const Pixel blurred = load_pixel(WORKING, &args->source, x, y);
         Pixel pixel;
-        WITH_INPUT_FORMAT(args->original.encoding, pixel = load_pixel(format, &args->original, x, y));
+        WITH_INPUT_FORMAT(args->sides[0].encoding, pixel = load_pixel(format, &args->sides[0], x, y));
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
             pixel.at[c] = gb_sharpen(pixel.at[c], blurred.at[c], args->parameters.values[0],

@@ -2,36 +2,138 @@
 #include "lib/api/apply.h"
 
 #include "base/buffer.h"
+#include "lib/api/pipeline.h"
 #include "lib/filters/filters.h"
 
+/* ---- Steps without a selection, which share one plan ---- */
+
+/* Between the parts of a plan lie large images of floats, of which the CPU is better off with a few rows. */
+static bool suits_pipeline(const gpublur_context *context, const gb_plan *plan) {
+    return plan->parts && !gb_dispatcher_needs_gpu(&context->dispatcher);
+}
+
 static size_t scratch_bytes(const gpublur_context *context, const gb_plan *plan) {
-    const gb_work work = {plan, {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
+    const gb_work work = gb_whole_work(plan);
     return gb_dispatcher_needs_gpu(&context->dispatcher)
                ? 0
                : gb_cpu_scratch_bytes(context->dispatcher.cpu, &work);
 }
 
-bool gb_measure_request(gpublur_context *context, const gb_request *request, size_t *bytes) {
-    gb_plan *plan = gb_context_plan(context, request);
+bool gb_measure_steps(gpublur_context *context, const gb_request *steps, int count, size_t *bytes) {
+    gb_plan *plan = gb_context_plan(context, steps, count);
+    gb_pipeline *pipeline =
+        plan && suits_pipeline(context, plan) ? gb_pipeline_create(context, plan, true) : NULL;
+    const bool measured = plan && (pipeline || !suits_pipeline(context, plan));
+    if (measured)
+        *bytes = gb_max_size(*bytes, pipeline ? gb_pipeline_bytes(pipeline) : scratch_bytes(context, plan));
+    gb_pipeline_destroy(pipeline);
+    gb_plan_release(plan);
+    return measured;
+}
+
+static bool run_in_pipeline(gpublur_context *context, gb_plan *plan, const gb_work *work, size_t held) {
+    gb_pipeline *pipeline = gb_pipeline_create(context, plan, true);
+    const bool done = pipeline && gb_context_allows(context, held + gb_pipeline_bytes(pipeline)) &&
+                      gb_pipeline_start(pipeline, work->layers, &work->source) &&
+                      gb_pipeline_pull(pipeline, &work->target) == work->target.rows.end &&
+                      !context->error.status;
+    gb_pipeline_destroy(pipeline);
+    return done;
+}
+
+bool gb_apply_steps(gpublur_context *context, const gb_request *steps, int count, gb_work work, size_t held) {
+    gb_plan *plan = gb_context_plan(context, steps, count);
     if (!plan)
         return false;
-    *bytes = gb_max_size(*bytes, scratch_bytes(context, plan));
+    work.plan = plan;
+    work.stages = (gb_span){0, plan->stage_count};
+    const bool on_device = work.place == GB_DEVICE_MEMORY;
+    const bool done =
+        !on_device && suits_pipeline(context, plan)
+            ? run_in_pipeline(context, plan, &work, held)
+            : gb_context_allows(context, held + (on_device ? 0 : scratch_bytes(context, plan))) &&
+                  gb_dispatcher_begin_job(&context->dispatcher, plan, &context->error) &&
+                  gb_dispatch(&context->dispatcher, work, &context->error);
     gb_plan_release(plan);
+    return done;
+}
+
+/* ---- A chain. A step with a selection needs the whole of its input, so the chain is cut on both sides of
+ * it. ---- */
+
+typedef struct segment {
+    const gb_job *first;
+    gb_request requests[GB_MAX_JOBS];
+    int count;
+    bool is_last;
+    gb_window made; /* without its data; nothing for the last */
+} segment;
+
+static void find_segment(segment *s, const gb_chain *chain, int first) {
+    s->first = &chain->steps[first];
+    s->count = 0;
+    do {
+        s->requests[s->count] = s->first[s->count].request;
+        s->is_last = first + ++s->count == chain->count;
+    } while (!s->is_last && !s->first->has_selection && !s->first[s->count].has_selection);
+    const gb_request *last = &s->requests[s->count - 1];
+    s->made = (gb_window){.stride = (gb_int64)sizeof(float) * gb_output_width(last) * last->channels,
+                          .rows = {0, s->is_last ? 0 : gb_output_height(last)}};
+}
+
+static size_t bytes_of(const gb_window *window) {
+    return (size_t)window->stride * (size_t)window->rows.end;
+}
+
+bool gb_apply_chain(gpublur_context *context, const gb_chain *chain, gb_window source, gb_window target,
+                    size_t held) {
+    const gb_place place = chain->input.memory == GPUBLUR_MEMORY_CUDA ? GB_DEVICE_MEMORY : GB_HOST_MEMORY;
+    const double share = context->dispatcher.plan_share;
+    gb_buffer before = {0};
+    segment s;
+    bool done = true;
+    for (int first = 0; done && first < chain->count; first += s.count) {
+        gb_buffer after = {0};
+        find_segment(&s, chain, first);
+        const size_t all_held = held + before.size + bytes_of(&s.made);
+        done = s.is_last || (gb_context_allows(context, all_held) &&
+                             gb_buffer_reserve(&after, bytes_of(&s.made), &context->error));
+        s.made.data = after.data;
+        const gb_work work = {
+            .source = source, .target = s.is_last ? target : s.made, .place = place, .layers = chain->maps};
+        context->dispatcher.plan_share = share * s.count / chain->count;
+        done = done && (s.first->has_selection
+                            ? gb_apply_selection(context, s.first, work.source, work.target, all_held)
+                            : gb_apply_steps(context, s.requests, s.count, work, all_held));
+        gb_buffer_free(&before);
+        before = after;
+        source = s.made;
+    }
+    gb_buffer_free(&before);
+    return done;
+}
+
+static bool measure_chain(gpublur_context *context, const gb_chain *chain, size_t *most) {
+    segment s;
+    size_t before = 0;
+    for (int first = 0; first < chain->count; first += s.count) {
+        size_t own = 0;
+        find_segment(&s, chain, first);
+        if (!(s.first->has_selection ? gb_measure_selection(context, s.first, &own)
+                                     : gb_measure_steps(context, s.requests, s.count, &own)))
+            return false;
+        *most = gb_max_size(*most, before + own + gb_align(bytes_of(&s.made)));
+        before = gb_align(bytes_of(&s.made));
+    }
     return true;
 }
 
-bool gb_apply_request(gpublur_context *context, const gb_request *request, gb_window source, gb_window target,
-                      gb_place place, size_t held) {
-    gb_plan *plan = gb_context_plan(context, request);
-    if (!plan)
-        return false;
-    const gb_work work = {plan, {0, plan->stage_count}, source, target, .place = place};
-    const bool done =
-        gb_context_allows(context, held + (place == GB_DEVICE_MEMORY ? 0 : scratch_bytes(context, plan))) &&
-        gb_dispatcher_begin_job(&context->dispatcher, plan, &context->error) &&
-        gb_dispatch(&context->dispatcher, work, &context->error);
-    gb_plan_release(plan);
-    return done;
+/* ---- The public functions ---- */
+
+static bool may_work_in_place(const gb_chain *chain) {
+    const gb_job *job = chain->steps;
+    return chain->count == 1 && job->has_selection &&
+           gb_can_select_in_place(job->request.kind, job->selection.feather);
 }
 
 gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *filter,
@@ -40,16 +142,13 @@ gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *fil
         return GPUBLUR_ERROR_INVALID;
     gb_error *error = &context->error;
     gb_context_enter(context);
-    gb_job job;
+    gb_chain chain;
     gb_window source, target;
-    if (!gb_read_job(&job, filter, input, output, error) || !gb_read_pixels(&source, &target, &job, error))
+    if (!gb_read_chain(&chain, filter, input, output, error) ||
+        !gb_read_pixels(&source, &target, &chain.input, &chain.output, may_work_in_place(&chain), error))
         return error->status;
     gb_dispatcher_clear_account(&context->dispatcher);
-    if (job.has_selection)
-        gb_apply_selection(context, &job, source, target);
-    else
-        gb_apply_request(context, &job.request, source, target,
-                         job.input.memory == GPUBLUR_MEMORY_CUDA ? GB_DEVICE_MEMORY : GB_HOST_MEMORY, 0);
+    gb_apply_chain(context, &chain, source, target, 0);
     return error->status;
 }
 
@@ -59,31 +158,36 @@ gpublur_status gpublur_memory_needed(gpublur_context *context, const gpublur_fil
     if (!context || !bytes)
         return GPUBLUR_ERROR_INVALID;
     gb_context_enter(context);
-    gb_job job;
+    gb_chain chain;
     size_t needed = 0;
-    if (gb_read_job(&job, filter, input, output, &context->error) &&
-        job.input.memory == GPUBLUR_MEMORY_HOST) {
-        if (job.has_selection)
-            gb_measure_selection(context, &job, &needed);
-        else
-            gb_measure_request(context, &job.request, &needed);
-    }
+    if (gb_read_chain(&chain, filter, input, output, &context->error) &&
+        chain.input.memory == GPUBLUR_MEMORY_HOST)
+        measure_chain(context, &chain, &needed);
     *bytes = needed;
     return context->error.status;
+}
+
+static bool has_reach(const gpublur_filter *filter) {
+    return !filter->selection && !filter->radius_map &&
+           !(filter->flags & (GPUBLUR_RELATIVE_RADIUS | GPUBLUR_EXPAND)) &&
+           filter->kind != GPUBLUR_PIXELATE && filter->kind != GPUBLUR_KERNEL &&
+           !(gb_filter_kind_of(filter->kind)->takes & GB_TAKES_SIZE);
 }
 
 gpublur_status gpublur_reach(gpublur_context *context, const gpublur_filter *filter, uint32_t *pixels) {
     if (!context || !pixels)
         return GPUBLUR_ERROR_INVALID;
     gb_context_enter(context);
-    gpublur_filter own;
-    if (!gb_read_filter(&own, filter, &context->error))
-        return context->error.status;
-    if (own.selection || own.kind == GPUBLUR_PIXELATE || own.kind == GPUBLUR_KERNEL)
-        gb_error_set(&context->error, GPUBLUR_ERROR_INVALID,
-                     "this filter depends on where a tile lies, so it has no reach");
-    else
-        *pixels = (uint32_t)gb_filter_reach(own.kind, own.radius > own.radius_y ? own.radius : own.radius_y,
-                                            (int)own.passes);
+    gpublur_filter own = {.next = filter};
+    int reach = 0;
+    for (int index = 0; (index == 0 || own.next) && gb_read_step(&own, own.next, index, &context->error);
+         index++) {
+        const gb_request request = gb_request_of_filter(&own);
+        reach += gb_max(gb_request_reach(&request, false), gb_request_reach(&request, true));
+        if (!has_reach(&own))
+            gb_error_set(&context->error, GPUBLUR_ERROR_INVALID,
+                         "this filter depends on where a tile lies, so it has no reach");
+    }
+    *pixels = context->error.status ? *pixels : (uint32_t)reach;
     return context->error.status;
 }

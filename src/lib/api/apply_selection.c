@@ -19,19 +19,17 @@ static gb_request copy_request(gb_request request) {
 
 /* Sums that are the same everywhere cost small values their precision, which only float output would show. */
 static gb_request weighted_colour_request(gb_request request) {
-    request.is_repeatable = request.input_type != GB_F32 || request.output_type != GB_F32;
+    request.is_repeatable |= request.input_type != GB_F32 || request.output_type != GB_F32;
     request.input_type = request.output_type = GB_F32;
     request.input_max = request.output_max = 1;
-    request.linear = request.weighted = request.has_alpha = false;
+    request.linear = request.weighted = request.premultiplied = request.has_alpha = false;
     return request;
 }
 
-/* Beyond the image's zero edge lies black, of the coverage at that edge. */
 static gb_request coverage_request(gb_request request, const gb_job *job) {
     request = weighted_colour_request(request);
     request.channels = 1;
-    request.edge = job->request.edge == GB_ZERO ? GB_CLAMP : request.edge;
-    return request;
+    return gb_with_edges_of_coverage(request, &job->request);
 }
 
 static gb_request surroundings_request(gb_request request) {
@@ -58,31 +56,8 @@ static bool copy_image(const gb_selected *s) {
 }
 
 static bool run(const gb_selected *s, gb_request request, gb_window source, gb_window target) {
-    return gb_apply_request(s->context, &request, source, target, GB_HOST_MEMORY, s->memory.size);
-}
-
-static gb_request only_across(gb_request request) {
-    request.radius_y = 0;
-    return request;
-}
-
-static gb_request only_down(gb_request request, int edge) {
-    request.radius_x = 0;
-    request.edge = edge;
-    return request;
-}
-
-/* A request has one edge, so with two it takes a run for each axis. `spare` may be the source. */
-static bool run_mean(const gb_selected *s, gb_request request, gb_window source, gb_window spare,
-                     gb_window target) {
-    if (s->edge_y == s->edge_x)
-        return run(s, request, source, target);
-    const bool done =
-        run(s, only_across(request), source, target) && run(s, only_down(request, s->edge_y), target, spare);
-    const size_t row_bytes = (size_t)request.width * (size_t)request.channels * sizeof(float);
-    if (done)
-        gb_cpu_copy_rows(s->context->dispatcher.cpu, &target, &spare, target.rows, row_bytes);
-    return done;
+    return gb_apply_steps(s->context, &request, 1, (gb_work){.source = source, .target = target},
+                          s->held + s->memory.size);
 }
 
 /* The filter of coverage times colour, over the filter of coverage. */
@@ -90,11 +65,11 @@ static bool take_mean(const gb_selected *s, gb_request request) {
     const gb_canvas *canvas = &s->canvas;
     double *share = &s->context->dispatcher.plan_share;
     gb_canvas_load_weighted(canvas);
-    *share *= request.channels / (request.channels + 1.0) / (s->edge_y == s->edge_x ? 1 : 2);
-    if (!run_mean(s, weighted_colour_request(request), canvas->values, canvas->values, canvas->filtered))
+    *share *= request.channels / (request.channels + 1.0);
+    if (!run(s, weighted_colour_request(request), canvas->values, canvas->filtered))
         return false;
     *share /= request.channels;
-    if (!run_mean(s, coverage_request(request, s->job), canvas->coverage, canvas->values, canvas->weights))
+    if (!run(s, coverage_request(request, s->job), canvas->coverage, canvas->weights))
         return false;
     gb_canvas_normalise(canvas);
     return true;
@@ -140,7 +115,8 @@ static bool filter_patch(gb_selected *s, gb_request request) {
     gb_canvas *canvas = &s->canvas;
     s->near = gb_selection_near(&s->selection, canvas->support, s->near_shapes);
     const size_t size = gb_canvas_lay_out(canvas, (gb_arena){0});
-    if (!gb_context_allows(s->context, size) || !gb_buffer_reserve(&s->memory, size, &s->context->error))
+    if (!gb_context_allows(s->context, s->held + size) ||
+        !gb_buffer_reserve(&s->memory, size, &s->context->error))
         return false;
     gb_prefer_large_pages(s->memory.data, size);
     gb_canvas_lay_out(canvas, (gb_arena){s->memory.data, 0});
@@ -159,11 +135,7 @@ static bool measure_patch(gb_selected *s, gb_request request) {
     s->canvas_bytes = gb_max_size(s->canvas_bytes, gb_canvas_lay_out(&s->canvas, (gb_arena){0}) + fill);
     /* The coverage has no more channels than the colour, and so needs no more. */
     request = kind->is_mean ? weighted_colour_request(request) : surroundings_request(request);
-    const gb_request across = only_across(request), down = only_down(request, s->edge_y);
-    if (s->edge_x != s->edge_y)
-        return gb_measure_request(s->context, &across, &s->filter_bytes) &&
-               gb_measure_request(s->context, &down, &s->filter_bytes);
-    return !kind->plan || gb_measure_request(s->context, &request, &s->filter_bytes);
+    return !kind->plan || gb_measure_steps(s->context, &request, 1, &s->filter_bytes);
 }
 
 /* ---- The patches in turn ---- */
@@ -178,8 +150,8 @@ static bool visit_patch(gb_selected *s, const gb_patch *patch, patch_visitor *vi
     s->canvas.area = patch->area;
     const gb_support support = gb_patch_support(patch->area, &request, &s->selection);
     s->canvas.support = support.area;
-    s->edge_x = request.edge = support.edge_x;
-    s->edge_y = support.edge_y;
+    request.edge = support.edge_x;
+    request.edge_y = support.edge_y;
     request.width = gb_span_size(s->canvas.support.columns);
     request.height = gb_span_size(s->canvas.support.rows);
     request.dither = false;
@@ -218,18 +190,19 @@ bool gb_measure_selection(gpublur_context *context, const gb_job *job, size_t *b
         .canvas = {.threads = (int)context->options.threads, .from.channels = job->request.channels}};
     const gb_request copy = copy_request(job->request);
     const bool measured =
-        gb_measure_request(context, &copy, &s.filter_bytes) && visit_patches(&s, measure_patch);
+        gb_measure_steps(context, &copy, 1, &s.filter_bytes) && visit_patches(&s, measure_patch);
     *bytes = gb_max_size(*bytes, s.canvas_bytes + s.filter_bytes);
     return measured;
 }
 
-bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window source, gb_window target) {
+bool gb_apply_selection(gpublur_context *context, const gb_job *job, gb_window source, gb_window target,
+                        size_t held) {
     /* This plan is never run: it holds the curves of the two encodings. */
     gb_plan *curves = gb_plan_create(&job->request, gb_plan_no_filter, &context->error);
     if (!curves)
         return false;
     gb_selected s = {
-        context, job,
+        context, job, held,
         .canvas = {.cpu = context->dispatcher.cpu,
                    .threads = (int)context->options.threads,
                    .selection = &s.near,

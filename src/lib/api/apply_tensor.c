@@ -1,22 +1,31 @@
 /* The call on tensors. One is cut into batches of up to four channels. A GPU takes each whole; on the host,
  * one image follows another. */
+#include <string.h>
+
 #include "base/buffer.h"
 #include "lib/api/apply.h"
 #include "lib/api/validate_tensor.h"
 #include "lib/backends/cpu/relayout.h"
 #include "lib/filters/filters.h"
 
-static gb_request request_for(const gb_batch *batch, int image, bool has_selection) {
-    gb_request request = batch->request;
-    gb_set_radii(&request, gb_batch_radius_x(batch, image), gb_batch_radius_y(batch, image), has_selection);
+/* Gives a chain's step the channels of the batch, and the radii of one of its images. */
+static gb_request request_for(const gb_batch *batch, int step, int image) {
+    const gb_job *job = &batch->chain->steps[step];
+    gb_request request = job->request;
+    request.channels = batch->source.channels;
+    if (!request.helper && (batch->radii_x || batch->radii_y))
+        gb_set_radii(&request, gb_batch_radius_x(batch, image), gb_batch_radius_y(batch, image),
+                     job->has_selection);
     return request;
 }
 
 /* ---- In device memory ---- */
 
 static gb_plan *plan_for(const gb_batch *batch, int image) {
-    const gb_request request = request_for(batch, image, false);
-    return gb_context_plan(batch->owner, &request);
+    gb_request steps[GB_MAX_JOBS];
+    for (int i = 0; i < batch->chain->count; i++)
+        steps[i] = request_for(batch, i, image);
+    return gb_context_plan(batch->owner, steps, batch->chain->count);
 }
 
 /* ---- On the host ---- */
@@ -31,17 +40,18 @@ static gb_window window_for(const gb_view *view, gb_arena *arena) {
         gb_arena_take(arena, stride * (size_t)view->height), (gb_int64)stride, {0, view->height}, 0};
 }
 
-static bool filter_image(gpublur_context *context, gb_job job, const gb_batch *batch, int image,
-                         size_t held) {
+static bool filter_image(gpublur_context *context, const gb_batch *batch, int image, size_t held) {
     const gb_view source = gb_view_part(batch->source, image, 1),
                   target = gb_view_part(batch->target, image, 1);
     gb_arena arena = {context->copies.data, 0};
     const gb_window from = window_for(&source, &arena), to = window_for(&target, &arena);
-    job.request = request_for(batch, image, job.has_selection);
+    gb_chain chain;
+    memcpy(&chain, batch->chain, offsetof(gb_chain, steps) + (size_t)batch->chain->count * sizeof(gb_job));
+    for (int i = 0; i < chain.count; i++)
+        chain.steps[i].request = request_for(batch, i, image);
     if (!gb_view_is_window(&source))
         gb_cpu_relayout(context->dispatcher.cpu, gb_view_of_window(&from, source), source);
-    if (!(job.has_selection ? gb_apply_selection(context, &job, from, to)
-                            : gb_apply_request(context, &job.request, from, to, GB_HOST_MEMORY, held)))
+    if (!gb_apply_chain(context, &chain, from, to, held))
         return false;
     if (!gb_view_is_window(&target))
         gb_cpu_relayout(context->dispatcher.cpu, target, gb_view_of_window(&to, target));
@@ -57,7 +67,7 @@ static bool filter_on_host(gpublur_context *context, const gb_tensor_job *job, c
     for (int image = 0; done && image < batch->source.count; image++) {
         context->dispatcher.plan_share =
             (double)batch->source.channels / job->input.channels / job->input.count;
-        done = filter_image(context, job->job, batch, image, arena.used);
+        done = filter_image(context, batch, image, arena.used);
     }
     return done;
 }
@@ -89,14 +99,17 @@ static gb_view all_planes(gb_view view) {
 static bool filter_views(gpublur_context *context, const gb_tensor_job *job, gb_view source, gb_view target) {
     gb_batch batch = {source,
                       target,
-                      job->job.request,
+                      job->chain.steps[0].request,
+                      job->chain.count > 1,
+                      job->chain.maps,
                       job->batch.radii,
                       job->batch.radii_y,
                       .planes = source.count / (int)job->input.count,
                       .stream = job->batch.cuda_stream,
                       .waits = !(job->batch.flags & GPUBLUR_NO_WAIT),
                       .plan = plan_for,
-                      .owner = context};
+                      .owner = context,
+                      .chain = &job->chain};
     batch.request.channels = source.channels;
     return job->input.memory == GPUBLUR_MEMORY_CUDA
                ? gb_dispatch_batch(&context->dispatcher, &batch, &context->error)

@@ -98,7 +98,8 @@ void gpublur_destroy(gpublur_context *context) {
     free_memory(context, &context->spare);
     gb_buffer_free(&context->copies);
     gb_dispatcher_free(&context->dispatcher);
-    gb_plan_release(context->plan);
+    gb_plan_release(context->plans[0]);
+    gb_plan_release(context->plans[1]);
     free(context);
 }
 
@@ -126,13 +127,17 @@ gpublur_status gpublur_get_report(gpublur_context *context, gpublur_report *repo
     return GPUBLUR_OK;
 }
 
-gb_plan *gb_context_plan(gpublur_context *context, const gb_request *request) {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 against 0 only makes the plan anew */
-    if (!context->plan || memcmp(&context->plan->request, request, sizeof *request) != 0) {
-        gb_plan_release(context->plan);
-        context->plan = gb_plan_create(request, gb_plan_request, &context->error);
+gb_plan *gb_context_plan(gpublur_context *context, const gb_request *steps, int count) {
+    gb_plan **plans = context->plans;
+    if (!gb_plan_is_for(plans[0], steps, count)) {
+        gb_plan *older = plans[1];
+        plans[1] = plans[0];
+        plans[0] = gb_plan_is_for(older, steps, count)
+                       ? gb_plan_retain(older)
+                       : gb_plan_create_chain(steps, count, gb_plan_request, &context->error);
+        gb_plan_release(older);
     }
-    return context->plan ? gb_plan_retain(context->plan) : NULL;
+    return plans[0] ? gb_plan_retain(plans[0]) : NULL;
 }
 
 bool gb_context_take_memory(gpublur_context *context, gb_row_memory *memory, size_t size) {

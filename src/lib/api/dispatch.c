@@ -60,7 +60,7 @@ static double megabytes(const gb_stage *stage, int rows) {
 static double work_megabytes(const gb_work *work) {
     double total = 0;
     for (int i = work->stages.first; i < work->stages.end; i++)
-        total += megabytes(&work->plan->stages[i], gb_span_size(gb_work_rows(work, i + 1)));
+        total += megabytes(&work->plan->stages[i], gb_span_size(gb_work_rows(work, i)));
     return total;
 }
 
@@ -80,15 +80,14 @@ static bool costs_alike(const gb_request *a, const gb_request *b) {
 
 bool gb_dispatcher_begin_job(gb_dispatcher *dispatcher, gb_plan *plan, gb_error *error) {
     const gb_backend *named = gb_backend_of(dispatcher->options.backend);
-    if (plan->request.user_source && !(named && named->runs_user_kernels))
+    if (plan->needs_cuda && !(named && named->runs_user_kernels))
         return gb_fail(error, GPUBLUR_ERROR_INVALID, "a kernel needs a context with GPUBLUR_BACKEND_CUDA");
     if (!dispatcher->plan || !costs_alike(&plan->request, &dispatcher->plan->request))
         dispatcher->costs.cpu = dispatcher->costs.gpu = (gb_rate){0};
     gb_plan_retain(plan);
     gb_plan_release(dispatcher->plan);
     dispatcher->plan = plan;
-    const gb_work everything = {
-        .plan = plan, .stages = {0, plan->stage_count}, .target.rows = {0, plan->request.height}};
+    const gb_work everything = gb_whole_work(plan);
     dispatcher->remaining_megabytes = work_megabytes(&everything);
     dispatcher->expected_megabytes = dispatcher->costs.cpu.megabytes;
     return !gb_dispatcher_needs_gpu(dispatcher) || gb_dispatcher_start_gpu(dispatcher, error);
@@ -175,9 +174,9 @@ static int slice_rows(const gb_dispatcher *dispatcher, const gb_work *work) {
         plan->least_cpu_ms == 0 || dispatcher->gpu_failure.status || gb_costs_know_gpu(&dispatcher->costs))
         return rows;
     const double measured = gb_costs_cpu_ms(&dispatcher->costs, work_megabytes(work));
-    const double ms = measured > 0
-                          ? measured
-                          : plan->least_cpu_ms / dispatcher->options.threads * rows / plan->request.height;
+    const double ms =
+        measured > 0 ? measured
+                     : plan->least_cpu_ms / dispatcher->options.threads * rows / gb_last_stage(plan)->height;
     return ms < 2 * SLICE_MS ? rows : (int)ceil(rows * SLICE_MS / ms);
 }
 

@@ -10,11 +10,12 @@
 typedef struct gb_selected {
     gpublur_context *context;
     const gb_job *job;
+    size_t held; /* bytes that count against the limit besides its own */
     gb_canvas canvas;
     gb_buffer memory;
     gb_selection selection, near; /* the second is the canvas's */
     gb_shape *near_shapes;
-    int edge_x, edge_y;                /* of the present patch */
+
     size_t canvas_bytes, filter_bytes; /* when measuring: the most that any patch needs of each */
 } gb_selected;
 

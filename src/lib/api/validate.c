@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/buffer.h"
-#include "base/hash.h"
+
 #include "lib/backends/backend.h"
-#include "lib/filters/dither.h"
+
 #include "lib/filters/filters.h"
 #include "os/process.h"
 
@@ -54,7 +54,7 @@ bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_
     return true;
 }
 
-static bool read_image(gpublur_image *image, const gpublur_image *given, const char *name, gb_error *error) {
+bool gb_read_image(gpublur_image *image, const gpublur_image *given, const char *name, gb_error *error) {
     static const uint32_t type_max[] = {
         [GPUBLUR_U8] = UINT8_MAX, [GPUBLUR_U16] = UINT16_MAX, [GPUBLUR_F32] = 1};
     if (!gb_read_struct(image, sizeof *image, given, name, error))
@@ -86,6 +86,49 @@ static bool is_within(double value, double low, double high) {
     return value >= low && value <= high;
 }
 
+static bool check_size(const gpublur_filter *filter, gb_error *error) {
+    if (filter->width > GPUBLUR_MAX_RESIZED_SIDE || filter->height > GPUBLUR_MAX_RESIZED_SIDE)
+        return invalid(error, "a side of the new size can be %d at most", GPUBLUR_MAX_RESIZED_SIDE);
+    if (filter->width == 0 && filter->height == 0 && !is_within(filter->scale, DBL_MIN, DBL_MAX))
+        return invalid(error, "give a width, a height, or a scale above 0");
+    if (filter->fit < GPUBLUR_CONTAIN || filter->fit > GPUBLUR_FILL || filter->method < GPUBLUR_LANCZOS ||
+        filter->method > GPUBLUR_NEAREST)
+        return invalid(error, "the filter has an unknown fit or method");
+    return !filter->selection || invalid(error, "a filter that changes the size takes no selection");
+}
+
+static bool check_weights(const gpublur_filter *filter, gb_error *error) {
+    const uint32_t width = filter->weights_width, height = filter->weights_height;
+    if (!filter->weights || width % 2 == 0 || height % 2 == 0 || width > GPUBLUR_MAX_MATRIX_SIDE ||
+        height > GPUBLUR_MAX_MATRIX_SIDE)
+        return invalid(error, "a matrix needs weights, with odd sides of up to %d", GPUBLUR_MAX_MATRIX_SIDE);
+    for (uint32_t i = 0; i < width * height; i++)
+        if (!is_within(filter->weights[i], -GB_MAX_WEIGHT, GB_MAX_WEIGHT))
+            return invalid(error, "a matrix's weights must be finite, and at most %g either way",
+                           GB_MAX_WEIGHT);
+    return true;
+}
+
+static bool check_radius_map(const gpublur_filter *filter, gb_error *error) {
+    return (!filter->selection && filter->radius_y == filter->radius && !(filter->flags & GPUBLUR_EXPAND)) ||
+           invalid(error,
+                   "a radius map goes with one radius for both axes, and with no selection or expansion");
+}
+
+/* Those that only some kinds of filter have. */
+static bool check_own_settings(const gpublur_filter *filter, unsigned takes, gb_error *error) {
+    if (takes & GB_TAKES_TONE && !(is_within(filter->brightness_change, -1, GB_MAX_TONE) &&
+                                   is_within(filter->contrast_change, -1, GB_MAX_TONE) &&
+                                   is_within(filter->saturation_change, -1, GB_MAX_TONE)))
+        return invalid(error, "the filter's brightness, contrast or saturation is out of bounds");
+    if (takes & GB_TAKES_OFFSET && !(is_within(filter->offset_x, -GPUBLUR_MAX_RADIUS, GPUBLUR_MAX_RADIUS) &&
+                                     is_within(filter->offset_y, -GPUBLUR_MAX_RADIUS, GPUBLUR_MAX_RADIUS)))
+        return invalid(error, "an offset can be %d at most", GPUBLUR_MAX_RADIUS);
+    return (!(takes & GB_TAKES_SIZE) || check_size(filter, error)) &&
+           (!(takes & GB_TAKES_WEIGHTS) || check_weights(filter, error)) &&
+           (!filter->radius_map || check_radius_map(filter, error));
+}
+
 static bool read_settings(gpublur_filter *filter, gb_error *error) {
     filter->amount = filter->amount == 0 ? 1 : filter->amount;
     filter->range = filter->range == 0 ? 0.1 : filter->range;
@@ -112,17 +155,22 @@ bool gb_read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_erro
         filter->passes = 1;
     if (!is_within(filter->radius, 0, kind->max_radius) || !is_within(filter->radius_y, 0, kind->max_radius))
         return invalid(error, "a radius must be 0 to %d", kind->max_radius);
-    if (filter->edge < GPUBLUR_EDGE_CLAMP || filter->edge > GPUBLUR_EDGE_ZERO)
+    if (!(filter->flags & GPUBLUR_USE_EDGE_Y))
+        filter->edge_y = filter->edge;
+    if (filter->edge < GPUBLUR_EDGE_CLAMP || filter->edge > GPUBLUR_EDGE_ZERO ||
+        filter->edge_y < GPUBLUR_EDGE_CLAMP || filter->edge_y > GPUBLUR_EDGE_ZERO)
         return invalid(error, "the filter has an unknown edge mode");
     if (filter->passes > (filter->kind == GPUBLUR_BOX ? GPUBLUR_MAX_PASSES : 1))
         return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
     if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER |
-                          GPUBLUR_USE_COLOR | GPUBLUR_ADJOINT))
+                          GPUBLUR_USE_COLOR | GPUBLUR_ADJOINT | GPUBLUR_USE_EDGE_Y | GPUBLUR_RELATIVE_RADIUS |
+                          GPUBLUR_EXPAND))
         return invalid(error, "the filter has unknown flags");
     if (kind->needs_source && (!filter->source || filter->selection))
         return invalid(error, "a kernel needs its source, and takes no selection");
     filter->source = kind->needs_source ? filter->source : NULL;
-    return read_settings(filter, error);
+    filter->radius_map = kind->takes & GB_TAKES_MAP ? filter->radius_map : NULL;
+    return read_settings(filter, error) && check_own_settings(filter, kind->takes, error);
 }
 
 void gb_set_radii(gb_request *request, double radius_x, double radius_y, bool has_selection) {
@@ -133,37 +181,6 @@ void gb_set_radii(gb_request *request, double radius_x, double radius_y, bool ha
     /* A radius of 0 changes nothing, not even the colour that hides under transparent pixels. */
     if (!gb_request_filters(request))
         request->linear = request->weighted = false;
-}
-
-static gb_request make_request(const gpublur_filter *filter, const gpublur_image *input,
-                               const gpublur_image *output) {
-    const bool dithers = filter->flags & GPUBLUR_DITHER && output->type == GPUBLUR_U8;
-    gb_request request = {
-
-        .amount = filter->amount,
-        .threshold = filter->threshold,
-        .range = filter->range,
-        .angle = filter->angle,
-        .is_adjoint =
-            filter->flags & GPUBLUR_ADJOINT && (filter->edge == GB_CLAMP || filter->edge == GB_MIRROR),
-        .user_source = filter->source,
-        .user_source_hash = filter->source ? gb_hash_text(GB_EMPTY_HASH, filter->source) : 0,
-        .kind = filter->kind,
-        .passes = (int)filter->passes,
-        .edge = filter->edge,
-        .linear = filter->flags & GPUBLUR_LINEAR && input->type != GPUBLUR_F32,
-        .weighted = input->alpha == GPUBLUR_ALPHA_STRAIGHT && !(filter->flags & GPUBLUR_INDEPENDENT_ALPHA),
-        .has_alpha = input->alpha != GPUBLUR_ALPHA_NONE,
-        .width = (int)input->width,
-        .height = (int)input->height,
-        .channels = (int)input->channels,
-        .input_type = input->type,
-        .input_max = (int)input->max_value,
-        .dither = dithers,
-        .output_type = dithers ? GB_U16 : output->type,
-        .output_max = (int)output->max_value << (dithers ? GB_DITHER_BITS : 0)};
-    gb_set_radii(&request, filter->radius, filter->radius_y, filter->selection != NULL);
-    return request;
 }
 
 static const double FURTHEST = 4.0 * GPUBLUR_MAX_SIDE;
@@ -197,7 +214,7 @@ static bool check_polygon(const gpublur_polygon *polygon, size_t index, const gb
 
 static bool read_mask(gb_job *job, gb_error *error) {
     gpublur_image *mask = &job->mask;
-    if (!read_image(mask, job->selection.mask, "mask", error))
+    if (!gb_read_image(mask, job->selection.mask, "mask", error))
         return false;
     if ((int)mask->width != job->request.width || (int)mask->height != job->request.height ||
         mask->channels != 1 || mask->memory != GPUBLUR_MEMORY_HOST ||
@@ -211,7 +228,7 @@ static bool read_mask(gb_job *job, gb_error *error) {
     return true;
 }
 
-static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error *error) {
+bool gb_read_selection(gb_job *job, const gpublur_selection *given, gb_error *error) {
     const gpublur_selection *own = &job->selection;
     job->mask = (gpublur_image){0};
     if (!gb_read_struct(&job->selection, sizeof *own, given, "selection", error))
@@ -220,12 +237,11 @@ static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error
         own->polygon_count > GPUBLUR_MAX_REGIONS - own->region_count ||
         (own->region_count > 0 && !own->regions) || (own->polygon_count > 0 && !own->polygons) ||
         !is_within(own->feather, 0, GPUBLUR_MAX_RADIUS) || own->guard > MAX_GUARD ||
-        own->flags & ~(GPUBLUR_ELLIPSES | GPUBLUR_INVERT))
+        own->flags & ~(GPUBLUR_ELLIPSES | GPUBLUR_INVERT | GPUBLUR_PANORAMA))
         return invalid(error,
                        "the selection has more than %d regions, or its feather, guard or flags are wrong",
                        GPUBLUR_MAX_REGIONS);
-    if (job->input.memory != GPUBLUR_MEMORY_HOST)
-        return invalid(error, "an image with a selection must be in host memory");
+
     for (size_t i = 0; i < own->region_count; i++)
         if (!check_region(&own->regions[i], "region", i, &job->request, error))
             return false;
@@ -233,34 +249,6 @@ static bool read_selection(gb_job *job, const gpublur_selection *given, gb_error
         if (!check_polygon(&own->polygons[i], i, &job->request, error))
             return false;
     return !own->mask || read_mask(job, error);
-}
-
-static bool has_adjoint(const gpublur_filter *filter, const gb_request *request) {
-    return (filter->kind == GPUBLUR_GAUSSIAN || filter->kind == GPUBLUR_BOX) && !filter->selection &&
-           !request->weighted && request->input_type == GB_F32 && request->output_type == GB_F32;
-}
-
-bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
-                 const gpublur_image *output, gb_error *error) {
-    gpublur_filter own;
-    const gpublur_image *in = &job->input, *out = &job->output;
-    if (!gb_read_filter(&own, filter, error) || !read_image(&job->input, input, "input", error) ||
-        !read_image(&job->output, output, "output", error))
-        return false;
-    if (in->width != out->width || in->height != out->height || in->channels != out->channels ||
-        in->alpha != out->alpha || in->memory != out->memory)
-        return invalid(error,
-                       "the input and the output must agree in width, height, channels, alpha and memory");
-    job->request = make_request(&own, in, out);
-    if (job->request.linear && in->alpha == GPUBLUR_ALPHA_PREMULTIPLIED)
-        return invalid(error, "linear light needs straight alpha, not premultiplied");
-    if (own.flags & GPUBLUR_ADJOINT && !has_adjoint(&own, &job->request))
-        return invalid(
-            error, "only a Gaussian or a box has an adjoint: on floats, with no weighted alpha or selection");
-    job->has_selection = own.selection != NULL;
-    job->has_colour = own.flags & GPUBLUR_USE_COLOR;
-    memcpy(job->colour, own.color, sizeof job->colour);
-    return !own.selection || read_selection(job, own.selection, error);
 }
 
 static size_t row_bytes(const gpublur_image *image) {
@@ -291,15 +279,14 @@ static bool overlap(const gb_window *low, size_t low_row_bytes, const gb_window 
            distance % stride + high_row_bytes > stride;
 }
 
-bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error) {
-    const gpublur_image *in = &job->input, *out = &job->output;
-    const gb_span rows = {0, (int)in->height};
-    if (!gb_read_rows(source, in, in->pixels, in->stride, rows, error) ||
-        !gb_read_rows(target, out, out->pixels, out->stride, rows, error))
+bool gb_read_pixels(gb_window *source, gb_window *target, const gpublur_image *input,
+                    const gpublur_image *output, bool may_be_the_same, gb_error *error) {
+    const gpublur_image *in = input, *out = output;
+    if (!gb_read_rows(source, in, in->pixels, in->stride, (gb_span){0, (int)in->height}, error) ||
+        !gb_read_rows(target, out, out->pixels, out->stride, (gb_span){0, (int)out->height}, error))
         return false;
-    if (job->has_selection && gb_can_select_in_place(job->request.kind, job->selection.feather) &&
-        source->data == target->data && source->stride == target->stride && in->type == out->type &&
-        in->max_value == out->max_value)
+    if (may_be_the_same && source->data == target->data && source->stride == target->stride &&
+        in->type == out->type && in->max_value == out->max_value)
         return true;
     if ((uintptr_t)source->data <= (uintptr_t)target->data
             ? overlap(source, row_bytes(in), target, row_bytes(out))

@@ -5,9 +5,8 @@
 #include "lib/plan/plan.h"
 #include "lib/selection/selection.h"
 
-/* A job as the caller gave it, in this release's structs and with the defaults filled in. */
+/* One step as the caller gave it, in this release's structs and with the defaults filled in. */
 typedef struct gb_job {
-    gpublur_image input, output;
     gb_request request;
     bool has_selection;
     gpublur_selection selection;
@@ -26,21 +25,23 @@ bool gb_read_struct(void *own, size_t own_size, const void *given, const char *n
 
 bool gb_read_options(gpublur_options *options, const gpublur_options *given, gb_error *error);
 
-/* Reading the result again changes nothing. */
+/* One step, as far as it does not depend on the image. Reading the result again changes nothing. */
 bool gb_read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_error *error);
 
 /* Gives a job's request other radii, which are no larger. */
 void gb_set_radii(gb_request *request, double radius_x, double radius_y, bool has_selection);
 
-/* Checks all but the images' pixels and strides. */
-bool gb_read_job(gb_job *job, const gpublur_filter *filter, const gpublur_image *input,
-                 const gpublur_image *output, gb_error *error);
+bool gb_read_image(gpublur_image *image, const gpublur_image *given, const char *name, gb_error *error);
+
+/* The job's request is for the images that it has. */
+bool gb_read_selection(gb_job *job, const gpublur_selection *given, gb_error *error);
 
 /* Some rows of an image that `format` describes, in the caller's memory. */
 bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride,
                   gb_span rows, gb_error *error);
 
-/* The whole of both images, which must not overlap. */
-bool gb_read_pixels(gb_window *source, gb_window *target, const gb_job *job, gb_error *error);
+/* The whole of both images, which must not overlap, unless they may be the same and are. */
+bool gb_read_pixels(gb_window *source, gb_window *target, const gpublur_image *input,
+                    const gpublur_image *output, bool may_be_the_same, gb_error *error);
 
 #endif

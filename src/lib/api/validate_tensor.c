@@ -129,8 +129,10 @@ static bool read_batch(gpublur_batch *batch, const gpublur_batch *given, gpublur
         return false;
     if (batch->flags & ~(uint64_t)GPUBLUR_NO_WAIT)
         return invalid(error, "the batch has unknown flags");
-    if (kind->needs_source)
-        return invalid(error, "a kernel takes one image at a time, from gpublur_apply");
+    if ((batch->radii || batch->radii_y) &&
+        (filter->next || filter->radius_map || filter->flags & (GPUBLUR_RELATIVE_RADIUS | GPUBLUR_EXPAND)))
+        return invalid(error, "a radius for each image goes only with one step, and with no radius map, "
+                              "relative radius or expansion");
     if (!(kind->takes & GB_TAKES_RADIUS))
         batch->radii = batch->radii_y = NULL;
     if (!batch->radii_y && !(filter->flags & GPUBLUR_USE_RADIUS_Y))
@@ -145,18 +147,23 @@ static bool read_batch(gpublur_batch *batch, const gpublur_batch *given, gpublur
 bool gb_read_tensor_job(gb_tensor_job *job, const gpublur_filter *filter, const gpublur_tensor *input,
                         const gpublur_tensor *output, const gpublur_batch *batch, gb_error *error) {
     gpublur_filter own;
-    if (!gb_read_filter(&own, filter, error) || !read_tensor(&job->input, input, "input", error) ||
+    if (!gb_read_step(&own, filter, 0, error) || !read_tensor(&job->input, input, "input", error) ||
         !read_tensor(&job->output, output, "output", error) ||
         !read_batch(&job->batch, batch, &own, job->input.count, error))
         return false;
     const gpublur_image from = image_like(&job->input), to = image_like(&job->output);
-    if (!gb_read_job(&job->job, &own, &from, &to, error))
+    if (!gb_read_chain(&job->chain, &own, &from, &to, error))
         return false;
-    job->keeps_channels_together = from.alpha != GPUBLUR_ALPHA_NONE || own.selection ||
-                                   job->job.request.dither || gb_filter_kind_of(own.kind)->mixes_channels;
+    job->keeps_channels_together = from.alpha != GPUBLUR_ALPHA_NONE;
+    for (const gb_job *step = job->chain.steps; step < job->chain.steps + job->chain.count; step++) {
+        if (step->request.user_source)
+            return invalid(error, "a kernel takes one image at a time, from gpublur_apply");
+        job->keeps_channels_together |= step->has_selection || step->request.dither ||
+                                        gb_filter_kind_of(step->request.kind)->mixes_channels;
+    }
     if (job->keeps_channels_together && job->input.channels > GB_MAX_CHANNELS)
-        return invalid(error,
-                       "alpha, a selection, dither and the bilateral filter need 1 to 4 channels, not %u",
-                       job->input.channels);
+        return invalid(
+            error, "alpha, a selection, dither, tone and the bilateral filter need 1 to 4 channels, not %u",
+            job->input.channels);
     return check_pair(&job->input, &job->output, error);
 }

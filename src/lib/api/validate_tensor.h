@@ -2,13 +2,13 @@
 #ifndef GB_LIB_API_VALIDATE_TENSOR_H
 #define GB_LIB_API_VALIDATE_TENSOR_H
 
-#include "lib/api/validate.h"
+#include "lib/api/chain.h"
 
 typedef struct gb_tensor_job {
     gpublur_tensor input, output;
     gpublur_batch batch; /* its radii_y is filled in where `radii` serves both axes */
     bool keeps_channels_together;
-    gb_job job; /* for one image, of up to GB_MAX_CHANNELS; with the largest of the radii */
+    gb_chain chain; /* for one image, of up to GB_MAX_CHANNELS; with the largest of the radii */
 } gb_tensor_job;
 
 bool gb_read_tensor_job(gb_tensor_job *job, const gpublur_filter *filter, const gpublur_tensor *input,

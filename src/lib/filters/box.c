@@ -17,12 +17,12 @@ static float settle_for(const gb_request *request) {
     return request->output_type != GB_F32 || request->is_repeatable ? 0.5F : 0;
 }
 
-static gb_box running_mean(const gb_request *request, int size, double radius) {
+static gb_box running_mean(const gb_request *request, int size, double radius, int edge) {
     return (gb_box){.fraction = radius - floor(radius),
                     .gain = 1 / (2 * radius + 1),
                     .size = size,
                     .radius = (int)radius,
-                    .edge = request->edge,
+                    .edge = edge,
                     .settle = settle_for(request),
                     .scale = 1};
 }
@@ -37,9 +37,9 @@ static bool add_axes(gb_stage *stage, const gb_request *request) {
         return false;
     if (!gb_stage_is_box(stage))
         return gb_axis_box(&stage->x, request->width, request->edge, request->radius_x) &&
-               gb_axis_box(&stage->y, request->height, request->edge, request->radius_y);
-    stage->box_x = running_mean(request, request->width, request->radius_x);
-    stage->box_y = running_mean(request, request->height, request->radius_y);
+               gb_axis_box(&stage->y, request->height, request->edge_y, request->radius_y);
+    stage->box_x = running_mean(request, request->width, request->radius_x, request->edge);
+    stage->box_y = running_mean(request, request->height, request->radius_y, request->edge_y);
     return true;
 }
 

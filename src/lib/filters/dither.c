@@ -43,11 +43,12 @@ static const gb_operation DITHER = {"dither",
                                     &(const gb_cpu_method){tile_width, gb_no_start_rows, gb_no_scratch, run}};
 
 bool gb_plan_dither(gb_plan *plan) {
-    gb_stage *stage = gb_plan_add_operation(plan, &DITHER, plan->request.width, plan->request.height);
+    gb_stage *stage = gb_plan_add_operation(plan, &DITHER, gb_output_width(&plan->request),
+                                            gb_output_height(&plan->request));
     if (!stage)
         return false;
     stage->target =
         (gb_encoding){.type = GB_U8, .channels = plan->request.channels, .weighted = plan->request.weighted};
-    stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_OPERATION_THREADS, 8, 0};
+    stage->block = gb_block_of_pixels(8);
     return true;
 }

@@ -16,12 +16,20 @@ enum {
     GB_TAKES_THRESHOLD = 1 << 6,
     GB_TAKES_RANGE = 1 << 7,
     GB_TAKES_ANGLE = 1 << 8,
-    GB_TAKES_COLOR = 1 << 9
+    GB_TAKES_COLOR = 1 << 9,
+    GB_TAKES_SIZE = 1 << 10,
+    GB_TAKES_FIT = 1 << 11, /* and a method */
+    GB_TAKES_TONE = 1 << 12,
+    GB_TAKES_OFFSET = 1 << 13,
+    GB_TAKES_WEIGHTS = 1 << 14,
+    GB_TAKES_MAP = 1 << 15
 };
 
 #define GB_MAX_AMOUNT 10
 #define GB_MIN_RANGE 0.0001
 #define GB_MAX_RANGE 1000
+#define GB_MAX_TONE 1e6
+#define GB_MAX_WEIGHT 1e12
 
 typedef struct gb_filter_kind {
     const char *name;
@@ -32,9 +40,10 @@ typedef struct gb_filter_kind {
     bool needs_source; /* and has no need of a radius */
     /* It is a weighted mean. Under a selection, the pixels that are kept then get a weight of 0. */
     bool is_mean;
-    bool mixes_channels;   /* even those that are not alpha */
-    double reach;          /* in radii: no pixel further away counts. One more pixel is allowed for */
-    double trial_radii[3]; /* for --doctor: one for each of its methods, as far as the first 0 */
+    bool acts_without_radius; /* one of 0 does not make it a copy */
+    bool mixes_channels;      /* even those that are not alpha */
+    double reach;             /* in radii: no pixel further away counts. One more pixel is allowed for */
+    double trial_radii[3];    /* for --doctor: one for each of its methods, as far as the first 0 */
 } gb_filter_kind;
 
 /* By gpublur_filter_kind. NULL past the last. */
@@ -42,6 +51,16 @@ const gb_filter_kind *gb_filter_kind_of(int kind);
 
 /* In pixels, of all passes. */
 int gb_filter_reach(int kind, double radius, int passes);
+
+/* The same along one axis, with what the request's other settings add. */
+int gb_request_reach(const gb_request *request, bool vertical);
+
+/* The width of GPUBLUR_EXPAND's border, for a filter whose radii are in pixels. */
+int gb_filter_border(const gpublur_filter *filter, bool vertical);
+
+static inline bool gb_is_own_adjoint(int edge) {
+    return edge != GB_CLAMP && edge != GB_MIRROR;
+}
 
 /* Multiplies the radii, and rounds those that have to be whole. */
 void gb_request_scale(gb_request *request, double scale);
@@ -52,6 +71,15 @@ bool gb_request_filters(const gb_request *request);
 /* The planner for any request. */
 gb_planner gb_plan_request;
 
-gb_planner gb_plan_adjoint, gb_plan_dither;
+gb_planner gb_plan_adjoint, gb_plan_dither, gb_plan_resize, gb_plan_light, gb_plan_border;
+
+/* The size of an image that has been scaled to lie within another. */
+void gb_contain(int *width, int *height, int within_width, int within_height);
+
+/* What a matrix's weights are divided by, unless it is 0. */
+double gb_sum_of_weights(const double *weights, int count);
+
+/* A stage of tone's, which keeps only what is above the request's threshold. */
+gb_planner gb_plan_highlights;
 
 #endif

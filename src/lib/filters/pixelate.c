@@ -96,6 +96,6 @@ bool gb_plan_pixelate(gb_plan *plan) {
     stage->repeats = cell_y;
     stage->parameters = (gb_parameters){.reach_x = cell_x, .reach_y = cell_y};
     stage->block = gb_block_of_samples(plan, 16);
-    plan->joint_reach = cell_y;
+    plan->joins_stages = true;
     return true;
 }

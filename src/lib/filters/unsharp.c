@@ -10,10 +10,7 @@ GB_INLINE void make_tile(const gb_tile *tile) {
     float *values = (float *)gb_tile_arena(tile).base;
     for (int y = tile->rows.first; y < tile->rows.end; y++) {
         const float *blurred = gb_operation_source(tile, y);
-        tile->ops->decode(values,
-                          gb_window_row(&tile->original, y) +
-                              (ptrdiff_t)tile->columns.first * gb_pixel_bytes(&stage->original),
-                          width, &stage->original);
+        gb_decode_side(tile, 0, values, tile->columns, y);
 #pragma omp simd
         for (int i = 0; i < count; i++)
             values[i] = gb_sharpen(values[i], blurred[i], amount, threshold);
@@ -23,14 +20,8 @@ GB_INLINE void make_tile(const gb_tile *tile) {
 
 GB_VECTORISED(run, make_tile)
 
-static size_t scratch_bytes(const gb_stage *stage, int width) {
-    gb_arena arena = {0};
-    gb_take_padded(&arena, width * stage->source.channels, sizeof(float));
-    return arena.used;
-}
-
 static const gb_operation SHARPEN = {
-    "unsharp", &(const gb_cpu_method){gb_usual_tile_width, gb_no_start_rows, scratch_bytes, run}};
+    "unsharp", &(const gb_cpu_method){gb_usual_tile_width, gb_no_start_rows, gb_scratch_of_a_row, run}};
 
 /* The amount multiplies the Gaussian's error. */
 static bool needs_finest(const gb_request *request) {
@@ -41,16 +32,14 @@ bool gb_plan_unsharp(gb_plan *plan) {
     const gb_request *request = &plan->request;
     if (!gb_plan_precise_gaussian(plan, needs_finest(request)))
         return false;
-    const gb_axis *widest = &plan->stages[plan->stage_count / 2].y;
-    const int cell = plan->stages[0].y.step;
-    plan->joint_reach = widest->step == 0 ? request->height : (widest->taps / 2 + GB_SPLINE_CELLS + 2) * cell;
+    plan->joins_stages = true;
     gb_stage *stage = gb_plan_add_operation(plan, &SHARPEN, request->width, request->height);
     if (!stage)
         return false;
-    stage->original = gb_plan_input_encoding(plan);
+    gb_plan_add_side(plan, stage, GB_INPUT_LAYER, 0);
     stage->target = gb_plan_output_encoding(plan);
     stage->parameters =
         (gb_parameters){.values = {(float)request->amount, (float)(request->threshold * request->input_max)}};
-    stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_OPERATION_THREADS, 8, 0};
+    stage->block = gb_block_of_pixels(8);
     return true;
 }

@@ -1,5 +1,5 @@
 /* A user's own filter, which may read any pixel. values[0] is the radius, and values[1] the working value of
- * white. */
+ * white. The options are the two edges. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,10 +16,10 @@ bool gb_plan_user_kernel(gb_plan *plan) {
     if (!stage)
         return false;
     stage->y = (gb_axis){.taps = request->height, .step = 0};
-    stage->parameters = (gb_parameters){.edge = request->edge,
+    stage->parameters = (gb_parameters){.options = {request->edge, request->edge_y},
                                         .values = {(float)request->radius_x, (float)request->input_max}};
     stage->block = (gb_block_shape){GB_OPERATION_THREADS, GB_WARP, GB_OPERATION_THREADS / GB_WARP, 0};
-    plan->joint_reach = request->height;
+    plan->needs_cuda = true;
     stage->user_source = strdup(request->user_source);
     return stage->user_source != NULL;
 }

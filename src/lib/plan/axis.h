@@ -24,14 +24,21 @@ typedef struct gb_axis {
     /* For float output, else 0: a sum that is within this share of its middle tap becomes that tap. It
      * covers the sum's own rounding, so that flat stays exactly flat. */
     float snap;
+    int skips_zeros; /* samples may not be finite, so a weight of 0 must not touch one */
+    /* For resizing, else 0. Output i then begins at (start + i * pace) / GB_PACE_ONE, rounded down, and
+     * `step` is only the most that this moves on by. */
+    gb_int64 pace, start;
 } gb_axis;
+
+#define GB_PACE_ONE ((gb_int64)1 << 32)
 
 GB_INLINE float gb_snap(float sum, float middle, float snap) {
     return __builtin_fabsf(sum - middle) < __builtin_fabsf(middle) * snap ? middle : sum;
 }
 
 GB_INLINE int gb_axis_first(const gb_axis *axis, int output) {
-    return (output >> axis->phase_bits) * axis->step + axis->origin;
+    return axis->pace ? (int)((axis->start + output * axis->pace) >> 32)
+                      : (output >> axis->phase_bits) * axis->step + axis->origin;
 }
 
 /* The positions of the extended source that some outputs read. */

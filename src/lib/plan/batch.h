@@ -7,7 +7,9 @@
 
 typedef struct gb_batch {
     gb_view source, target;
-    gb_request request; /* for one of their images */
+    gb_request request; /* of the first step, for one of their images */
+    bool is_chain;
+    const gb_window *maps; /* by layer; each serves all images */
     /* In place of the request's radii, if not NULL. Each serves `planes` of the views' images in a row. */
     const double *radii_x, *radii_y;
     int planes;
@@ -16,6 +18,7 @@ typedef struct gb_batch {
     /* The plan for one of the images, which the caller releases. NULL on failure. */
     gb_plan *(*plan)(const struct gb_batch *batch, int image);
     void *owner;
+    const struct gb_chain *chain; /* both are for that function */
 } gb_batch;
 
 static inline double gb_batch_radius_x(const gb_batch *batch, int image) {

@@ -16,10 +16,10 @@
 /* Each operation's header says what the table and the values mean to it. */
 typedef struct gb_parameters {
     int reach_x, reach_y;
-    int edge; /* for one that extends the edges itself */
+    int options[3];
     int table_size;
     GB_GLOBAL float *table;
-    float values[2];
+    float values[8];
 } gb_parameters;
 
 /* A mean of many floats that is within this share of its middle pixel becomes that pixel, so that flat stays

@@ -3,17 +3,19 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/plan/planners.h"
 #include "lib/plan/srgb.h"
 #include "lib/plan/weights.h"
 
 gb_stage *gb_plan_add_stage(gb_plan *plan, gb_method method) {
-    plan->is_too_long |= plan->stage_count == GB_MAX_STAGES;
+    plan->is_too_long |= plan->stage_count == plan->stage_room;
     if (plan->is_too_long)
         return NULL;
-    gb_stage *stage = &plan->stages[plan->stage_count++];
-    stage->method = method;
+    gb_stage *stage = &plan->stages[plan->stage_count];
+    *stage = (gb_stage){method, .source_layer = gb_latest_layer(plan)};
+    plan->stage_count++;
     return stage;
 }
 
@@ -85,8 +87,8 @@ static float snap_for(const gb_axis *axis) {
 static void complete_stage(const gb_plan *plan, gb_stage *stage, bool first, bool last) {
     const gb_request *request = &plan->request;
     set_sizes(stage, request);
-    stage->handles_non_finite = request->input_type == GB_F32 || request->output_type == GB_F32;
-    if (request->output_type == GB_F32) {
+    stage->x.skips_zeros = stage->handles_non_finite = gb_may_not_be_finite(request);
+    if (stage->handles_non_finite && request->output_type == GB_F32 && !stage->x.pace && !stage->y.pace) {
         stage->x.snap = snap_for(&stage->x);
         stage->y.snap = snap_for(&stage->y);
     }
@@ -110,6 +112,10 @@ static void complete_stages(gb_plan *plan, int count, bool with_the_last) {
             complete_stage(plan, &plan->stages[i], i == 0, with_the_last && i == count - 1);
 }
 
+void gb_plan_complete_so_far(gb_plan *plan) {
+    complete_stages(plan, plan->stage_count, false);
+}
+
 void gb_plan_complete(gb_plan *plan) {
     complete_stages(plan, plan->stage_count, true);
     if (plan->stages[0].overlay)
@@ -130,7 +136,7 @@ bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int
     const gb_stage *before = plan->stage_count > 0 ? &plan->stages[plan->stage_count - 1] : NULL;
     gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_FLOAT);
     if (!stage || !extend_axis(&stage->x, before ? before->width : request->width, border_x, request->edge) ||
-        !extend_axis(&stage->y, before ? before->height : request->height, border_y, request->edge))
+        !extend_axis(&stage->y, before ? before->height : request->height, border_y, request->edge_y))
         return false;
     complete_stage(plan, stage, true, false);
     stage->source = from;
@@ -142,7 +148,7 @@ bool gb_plan_add_conversion(gb_plan *plan, gb_encoding from, gb_encoding to, int
 }
 
 gb_stage *gb_plan_add_operation(gb_plan *plan, const gb_operation *operation, int width, int height) {
-    complete_stages(plan, plan->stage_count, false);
+    gb_plan_complete_so_far(plan);
     const gb_stage *before = &plan->stages[plan->stage_count - 1];
     gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_OPERATION);
     if (!stage)
@@ -157,10 +163,36 @@ gb_stage *gb_plan_add_operation(gb_plan *plan, const gb_operation *operation, in
     return stage;
 }
 
+gb_stage *gb_plan_add_sole_operation(gb_plan *plan, const gb_operation *operation, int reach_x, int reach_y) {
+    const gb_request *request = &plan->request;
+    gb_stage *stage = gb_plan_add_stage(plan, GB_METHOD_OPERATION);
+    if (!stage)
+        return NULL;
+    complete_stage(plan, stage, true, true);
+    stage->operation = operation;
+    stage->x =
+        (gb_axis){NULL, request->width, request->width, 2 * reach_x + 1, -reach_x, 1, .edge = request->edge};
+    stage->y = (gb_axis){NULL, request->height,        request->height, 2 * reach_y + 1, -reach_y,
+                         1,    .edge = request->edge_y};
+    stage->parameters = (gb_parameters){.reach_x = reach_x, .reach_y = reach_y};
+    return stage;
+}
+
+gb_side *gb_plan_add_side(const gb_plan *plan, gb_stage *stage, int layer, int top) {
+    const gb_stage *maker = layer > GB_INPUT_LAYER ? &plan->stages[layer - gb_layer_made_by(0)] : NULL;
+    gb_side *side = &stage->sides[stage->side_count++];
+    *side = (gb_side){layer,
+                      maker ? maker->target : gb_plan_input_encoding(plan),
+                      maker ? maker->width : plan->request.width,
+                      maker ? maker->height : plan->request.height,
+                      {.taps = 1, .origin = -top, .step = 1}};
+    return side;
+}
+
 bool gb_plan_no_filter(gb_plan *plan) {
     const gb_request *request = &plan->request;
     if (request->input_type != request->output_type || request->input_max != request->output_max ||
-        request->dither || request->keeps_working_values)
+        request->dither || request->keeps_working_values || request->is_a_step)
         return gb_plan_add_conversion(plan, gb_plan_input_encoding(plan), gb_plan_output_encoding(plan), 0,
                                       0);
     return gb_plan_add_stage(plan, GB_METHOD_COPY) != NULL;
@@ -172,21 +204,55 @@ static bool add_curves(gb_plan *plan) {
     return plan->decode_curve && plan->encode_curve;
 }
 
-gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error *error) {
+static gb_plan *new_plan(const gb_request *request) {
     static atomic_uint_fast64_t plans_made;
-    gb_plan *plan = calloc(1, sizeof *plan);
-    if (plan) {
-        plan->request = *request;
-        plan->id = ++plans_made;
-        plan->references = 1;
-        if ((!request->linear || add_curves(plan)) && planner(plan))
-            return plan;
-        if (plan->is_too_long)
-            gb_error_set(error, GPUBLUR_ERROR_INVALID, "the filter has more than %d stages", GB_MAX_STAGES);
-    }
+    gb_plan *plan = malloc(sizeof *plan);
+    if (plan)
+        *plan = (gb_plan){*request,
+                          .step_count = 1,
+                          .id = ++plans_made,
+                          .references = 1,
+                          .stage_room = GB_MAX_FILTER_STAGES,
+                          .stages = malloc(GB_MAX_FILTER_STAGES * sizeof(gb_stage))};
+    return plan;
+}
+
+static gb_plan *finish_plan(gb_plan *plan, bool is_planned, gb_error *error) {
+    for (int i = 0; is_planned && plan->joins_stages && i + 1 < plan->stage_count; i++)
+        plan->stages[i].is_joined = true;
+    if (is_planned && gb_plan_assign_slots(plan))
+        return plan;
+    if (is_planned || (plan && plan->is_too_long))
+        gb_error_set(error, GPUBLUR_ERROR_INVALID, "the filter has too many stages");
     gb_plan_release(plan);
     gb_fail_memory(error);
     return NULL;
+}
+
+gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error *error) {
+    gb_plan *plan = new_plan(request);
+    return finish_plan(plan, plan && plan->stages && (!request->linear || add_curves(plan)) && planner(plan),
+                       error);
+}
+
+gb_plan *gb_plan_create_chain(const gb_request *steps, int count, gb_planner *planner, gb_error *error) {
+    if (count == 1)
+        return gb_plan_create(steps, planner, error);
+    gb_plan *plan = new_plan(steps);
+    bool is_planned = plan && (plan->steps = malloc((size_t)count * sizeof *steps));
+    if (is_planned) {
+        memcpy(plan->steps, steps, (size_t)count * sizeof *steps);
+        plan->step_count = count;
+    }
+    for (int i = 0; is_planned && i < count; i++)
+        is_planned = gb_plan_add_part(plan, &steps[i], planner, gb_latest_layer(plan));
+    return finish_plan(plan, is_planned, error);
+}
+
+bool gb_plan_is_for(const gb_plan *plan, const gb_request *steps, int count) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 against 0 only makes the plan anew */
+    return plan && plan->step_count == count &&
+           memcmp(count > 1 ? plan->steps : &plan->request, steps, (size_t)count * sizeof *steps) == 0;
 }
 
 gb_plan *gb_plan_retain(gb_plan *plan) {
@@ -205,7 +271,12 @@ void gb_plan_release(gb_plan *plan) {
     if (!plan || --plan->references > 0)
         return;
     for (int i = 0; i < plan->stage_count; i++)
-        free_stage(&plan->stages[i]);
+        if (!plan->stages[i].is_of_a_part)
+            free_stage(&plan->stages[i]);
+    gb_plan_release(plan->parts);
+    gb_plan_release(plan->next_part);
+    free(plan->stages);
+    free(plan->steps);
     free_stage(&plan->overlay);
     free(plan->decode_curve);
     free(plan->encode_curve);
@@ -221,6 +292,10 @@ gb_span gb_stage_reads(const gb_stage *stage, gb_span rows) {
         return gb_axis_reads(&stage->y, rows);
     /* A running sum touches one row beyond its window on either side. */
     return (gb_span){rows.first - stage->box_y.radius - 1, rows.end + stage->box_y.radius + 1};
+}
+
+gb_span gb_side_rows(const gb_side *side, gb_span rows) {
+    return gb_edge_sources(gb_axis_reads(&side->y, rows), side->height, GB_CLAMP);
 }
 
 gb_span gb_stage_source_rows(const gb_stage *stage, gb_span rows) {

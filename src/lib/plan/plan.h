@@ -10,24 +10,7 @@
 #include "lib/plan/fixed_point.h"
 #include "lib/plan/parameters.h"
 #include "lib/plan/pixel.h"
-
-/* A validated job, with every default filled in. It has no padding, so requests compare as bytes. */
-typedef struct gb_request {
-    double radius_x, radius_y;
-    double amount, threshold, range, angle;
-    const char *user_source; /* valid only while the plan is made */
-    uint64_t user_source_hash;
-    int kind, passes, edge;
-    int linear, weighted, has_alpha;
-    int width, height, channels;
-    int input_type, input_max;
-    int output_type, output_max;
-    int dither;               /* the output above is then not the last: a further stage takes it to 8 bits */
-    gb_int64 is_adjoint;      /* and the edge is one that makes that differ from the filter itself */
-                              /* For the parts of a job with a selection. */
-    int keeps_working_values; /* the output is those, as floats */
-    int is_repeatable;        /* float output is the same to the bit everywhere, for magnitudes up to 2^13 */
-} gb_request;
+#include "lib/plan/request.h"
 
 typedef enum gb_method {
     GB_METHOD_COPY,
@@ -44,6 +27,8 @@ typedef enum gb_method {
     GB_METHOD_BOX,
     /* GB_METHOD_BOX with whole radii, gains of 1, and grids so coarse that every sum is below 2^31 steps. */
     GB_METHOD_INTEGER_BOX,
+    /* The least or the greatest stored sample of a window, as lib/filters/extreme.h has it. */
+    GB_METHOD_EXTREME,
     /* Code that a filter brings along. */
     GB_METHOD_OPERATION
 } gb_method;
@@ -59,6 +44,31 @@ typedef struct gb_block_shape {
     int threads, width, height, shared_bytes;
 } gb_block_shape;
 
+enum {
+    GB_MAX_FILTER_STAGES = GPUBLUR_MAX_PASSES + 2,
+    GB_MAX_STAGES = GPUBLUR_MAX_STEPS * (GB_MAX_FILTER_STAGES + 6),
+    GB_MAX_SIDES = 3
+};
+
+/* A layer is an image that stages read. The first are the caller's: a map for each step, and the input. Then
+ * comes the output of each stage. */
+enum {
+    GB_INPUT_LAYER = GPUBLUR_MAX_STEPS,
+    GB_MAX_LAYERS = GB_INPUT_LAYER + 1 + GB_MAX_STAGES
+};
+
+static inline int gb_layer_made_by(int stage) {
+    return GB_INPUT_LAYER + 1 + stage;
+}
+
+/* A layer that an operation reads beside its source. */
+typedef struct gb_side {
+    int layer;
+    gb_encoding encoding;
+    int width, height;
+    gb_axis y; /* without weights: the rows that it reads, as far as the layer has them */
+} gb_side;
+
 typedef struct gb_stage {
     gb_method method;
     gb_encoding source, target;
@@ -69,11 +79,17 @@ typedef struct gb_stage {
     const gb_operation *operation;
     gb_parameters parameters;
     gb_block_shape block;
-    char *user_source;    /* instead of the operation's kernel, for NVRTC */
-    bool is_conversion;   /* a float stage that filters nothing */
-    bool keeps_samples;   /* a conversion that only extends the edges */
-    int repeats;          /* if not 0, this many rows of output are made from each of those */
-    gb_encoding original; /* of the plan's input, if it reads that too */
+    char *user_source;  /* instead of the operation's kernel, for NVRTC */
+    bool is_conversion; /* a float stage that filters nothing */
+    bool keeps_samples; /* a conversion that only extends the edges */
+    int repeats;        /* if not 0, this many rows of output are made from each of those */
+    int source_layer;
+    int side_count;
+    gb_side sides[GB_MAX_SIDES];
+    bool
+        is_joined; /* to the next stage: a stream runs the two together, and keeps none of the rows between */
+    bool is_of_a_part; /* which owns what it points to */
+    int slot;          /* a buffer for its output, which no other stage uses until that has been read */
     /* The job reads or writes float samples. Then a zero weight takes nothing from its sample, and a
      * running sum counts NaN and infinity apart, so that they spoil only the windows that hold them. */
     bool handles_non_finite;
@@ -84,20 +100,24 @@ typedef struct gb_stage {
 } gb_stage;
 
 enum {
-    GB_MAX_STAGES = GPUBLUR_MAX_PASSES + 1
+    GB_MAX_PLAN_SLOTS = 4
 };
 
 typedef struct gb_plan {
-    gb_request request;
+    gb_request request; /* of the first step */
+    gb_request *steps;  /* of all, if there are several */
+    int step_count;
     uint64_t id; /* never reused in the process, so that a backend can cache what it derives */
     int references;
-    int stage_count;
+    int stage_count, stage_room;
     bool is_too_long; /* a planner asked for more stages than there is room for */
-    gb_stage stages[GB_MAX_STAGES];
+    gb_stage *stages;
     gb_stage overlay;
-    /* If not 0, the stages are always run together, and no row of output needs input from further away than
-     * this. */
-    int joint_reach;
+    /* A chain, or a filter that is made of others, has their plans as parts. It lists copies of their stages.
+     */
+    struct gb_plan *parts, *next_part;
+    bool joins_stages; /* a planner's wish for all of them to be joined */
+    bool needs_cuda;
     double least_cpu_ms; /* on one fast core, for a filter whose cost grows with its radius; else 0 */
     float *decode_curve, *encode_curve;
 } gb_plan;
@@ -106,8 +126,19 @@ typedef struct gb_plan {
 typedef bool gb_planner(gb_plan *plan);
 
 gb_plan *gb_plan_create(const gb_request *request, gb_planner *planner, gb_error *error);
+/* The planner is that of each step. */
+gb_plan *gb_plan_create_chain(const gb_request *steps, int count, gb_planner *planner, gb_error *error);
+bool gb_plan_is_for(const gb_plan *plan, const gb_request *steps, int count);
 gb_plan *gb_plan_retain(gb_plan *plan);
 void gb_plan_release(gb_plan *plan);
+
+static inline const gb_stage *gb_last_stage(const gb_plan *plan) {
+    return &plan->stages[plan->stage_count - 1];
+}
+
+static inline bool gb_plan_only_copies(const gb_plan *plan) {
+    return plan->stage_count == 1 && plan->stages->method == GB_METHOD_COPY;
+}
 
 static inline bool gb_stage_is_box(const gb_stage *stage) {
     return stage->method == GB_METHOD_BOX || stage->method == GB_METHOD_INTEGER_BOX;
@@ -123,7 +154,9 @@ static inline int gb_box_area(const gb_stage *stage) {
 }
 
 static inline int gb_stage_edge(const gb_stage *stage, bool vertical) {
-    return gb_stage_is_box(stage) ? stage->box_x.edge : vertical ? stage->y.edge : stage->x.edge;
+    return gb_stage_is_box(stage) ? (vertical ? stage->box_y.edge : stage->box_x.edge)
+           : vertical             ? stage->y.edge
+                                  : stage->x.edge;
 }
 
 /* The rows of the extended source that some rows of a stage's output read. */
@@ -131,6 +164,10 @@ gb_span gb_stage_reads(const gb_stage *stage, gb_span rows);
 
 /* The rows of the real source that those refer to. */
 gb_span gb_stage_source_rows(const gb_stage *stage, gb_span rows);
+
+gb_span gb_side_rows(const gb_side *side, gb_span rows);
+
+bool gb_stages_read(const gb_plan *plan, gb_span stages, int layer);
 
 /* Working values as they are stored between stages. */
 gb_encoding gb_working_encoding(int channels);

@@ -20,8 +20,9 @@ typedef struct gb_work {
     const gb_plan *plan;
     gb_span stages;
     gb_window source, target;
-    gb_place place;                  /* of both windows */
+    gb_place place;                  /* of all its windows */
     const gb_job_progress *progress; /* for a backend that can tell how far it is; may be NULL */
+    const gb_window *layers;         /* by their numbers: any others that the stages read and do not make */
 } gb_work;
 
 /* Backends add to these. */
@@ -54,12 +55,31 @@ static inline double gb_stages_cost(const gb_plan *plan, gb_span stages) {
     return cost;
 }
 
-/* The rows that the work needs of the input of stage `index`; past its last stage, those of its target. */
-static inline gb_span gb_work_rows(const gb_work *work, int index) {
-    gb_span rows = work->target.rows;
-    for (int i = work->stages.end - 1; i >= index; i--)
-        rows = gb_stage_source_rows(&work->plan->stages[i], rows);
-    return rows;
+/* A layer that some work reads, and does not make. */
+typedef struct gb_work_input {
+    int layer;
+    gb_span rows; /* that it needs */
+    size_t row_bytes;
+} gb_work_input;
+
+enum {
+    GB_MAX_WORK_INPUTS = GB_INPUT_LAYER + 1 + GB_MAX_SIDES
+};
+
+/* The source's is the first. Returns how many there are. */
+int gb_work_inputs(const gb_work *work, gb_work_input inputs[GB_MAX_WORK_INPUTS]);
+
+/* The rows that one of the work's stages has to make. */
+gb_span gb_work_rows(const gb_work *work, int stage);
+
+/* Of one of its inputs. */
+static inline gb_window gb_work_window(const gb_work *work, int layer) {
+    return layer == work->plan->stages[work->stages.first].source_layer ? work->source : work->layers[layer];
+}
+
+/* All of a plan, without its windows. */
+static inline gb_work gb_whole_work(const gb_plan *plan) {
+    return (gb_work){plan, {0, plan->stage_count}, .target.rows = {0, gb_last_stage(plan)->height}};
 }
 
 #endif

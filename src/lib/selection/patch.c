@@ -7,28 +7,35 @@
 
 /* Outside the patch a mean sees zeros, and where edges repeat a single pixel, one of those stands for all.
  * Cells begin at the patch's own corner. */
-static bool needs_only_a_border(const gb_request *request) {
+static bool needs_only_a_border(const gb_request *request, int edge) {
     const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
-    const bool repeats_one = request->passes <= 1 && (request->edge == GB_CLAMP || request->edge == GB_ZERO);
+    const bool repeats_one = request->passes <= 1 && (edge == GB_CLAMP || edge == GB_ZERO);
     return !kind->plan || (kind->is_mean && (repeats_one || kind->reach == 0));
 }
 
-gb_rectangle gb_patch_surroundings(gb_rectangle area, const gb_request *request,
-                                   const gb_selection *selection) {
+static int size_along(const gb_selection *selection, bool vertical) {
+    return vertical ? selection->height : selection->width;
+}
+
+static gb_span surroundings_along(gb_span span, const gb_request *request, const gb_selection *selection,
+                                  bool vertical) {
     enum {
         FILL_BORDER = 4
     };
     const gb_filter_kind *kind = gb_filter_kind_of(request->kind);
-    if (needs_only_a_border(request)) {
-        const int border = !kind->plan ? 2 * selection->guard + FILL_BORDER : kind->reach > 0;
-        return gb_grow_rectangle(area, border, border, selection);
-    }
-    const int x = gb_filter_reach(request->kind, request->radius_x, request->passes),
-              y = gb_filter_reach(request->kind, request->radius_y, request->passes),
-              edge = request->edge == GB_WRAP ? GB_WRAP : GB_CLAMP;
-    return (gb_rectangle){
-        gb_edge_sources((gb_span){area.columns.first - x, area.columns.end + x}, selection->width, edge),
-        gb_edge_sources((gb_span){area.rows.first - y, area.rows.end + y}, selection->height, edge)};
+    const int edge = gb_request_edge(request, vertical);
+    const bool is_narrow = needs_only_a_border(request, edge);
+    const int border = !is_narrow    ? gb_request_reach(request, vertical)
+                       : !kind->plan ? 2 * selection->guard + FILL_BORDER
+                                     : kind->reach > 0;
+    return gb_edge_sources((gb_span){span.first - border, span.end + border}, size_along(selection, vertical),
+                           edge == GB_WRAP && !is_narrow ? GB_WRAP : GB_CLAMP);
+}
+
+gb_rectangle gb_patch_surroundings(gb_rectangle area, const gb_request *request,
+                                   const gb_selection *selection) {
+    return (gb_rectangle){surroundings_along(area.columns, request, selection, false),
+                          surroundings_along(area.rows, request, selection, true)};
 }
 
 /* Whether an edge brings a copy of the span within its own reach. */
@@ -49,20 +56,22 @@ static gb_span with_room_to_return(gb_span span, int reach, int size, int edge) 
 }
 
 /* Along an axis on which a patch never meets itself, all around it is zeros. */
+static gb_span support_along(gb_span span, int *edge, const gb_request *request,
+                             const gb_selection *selection, bool vertical) {
+    if (needs_only_a_border(request, *edge) || !gb_filter_kind_of(request->kind)->is_mean)
+        return surroundings_along(span, request, selection, vertical);
+    const int reach = gb_request_reach(request, vertical), size = size_along(selection, vertical);
+    if (request->passes > 1 || meets_itself(span, reach, size, *edge))
+        return with_room_to_return(span, reach, size, *edge);
+    *edge = GB_ZERO;
+    return span;
+}
+
 gb_support gb_patch_support(gb_rectangle area, const gb_request *request, const gb_selection *selection) {
-    const int kind = request->kind, edge = request->edge;
-    if (needs_only_a_border(request) || !gb_filter_kind_of(kind)->is_mean)
-        return (gb_support){gb_patch_surroundings(area, request, selection), edge, edge};
-    const int x = gb_filter_reach(kind, request->radius_x, request->passes),
-              y = gb_filter_reach(kind, request->radius_y, request->passes);
-    bool across = request->passes > 1 || meets_itself(area.columns, x, selection->width, edge),
-         down = request->passes > 1 || meets_itself(area.rows, y, selection->height, edge);
-    if (kind != GPUBLUR_GAUSSIAN && kind != GPUBLUR_BOX)
-        across = down = across || down;
-    return (gb_support){{across ? with_room_to_return(area.columns, x, selection->width, edge) : area.columns,
-                         down ? with_room_to_return(area.rows, y, selection->height, edge) : area.rows},
-                        across ? edge : GB_ZERO,
-                        down ? edge : GB_ZERO};
+    gb_support support = {.edge_x = request->edge, .edge_y = request->edge_y};
+    support.area.columns = support_along(area.columns, &support.edge_x, request, selection, false);
+    support.area.rows = support_along(area.rows, &support.edge_y, request, selection, true);
+    return support;
 }
 
 /* ---- Joining ---- */
@@ -142,6 +151,8 @@ int gb_find_patches(gb_patch *patches, const gb_selection *selection) {
         const gb_shape *shape = &selection->shapes[i];
         patches[i] = (gb_patch){everywhere ? whole : gb_grow_rectangle(shape->box, border, border, selection),
                                 shape->scale};
+        if (shape->crosses_seam)
+            patches[i].area.columns = whole.columns;
     }
     return gb_join_patches(patches, gb_max(selection->shape_count, everywhere));
 }

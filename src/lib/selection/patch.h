@@ -28,8 +28,7 @@ int gb_join_crowded_patches(gb_patch *patches, int count, const gb_request *requ
 gb_rectangle gb_patch_surroundings(gb_rectangle area, const gb_request *request,
                                    const gb_selection *selection);
 
-/* The same for the filter's stages, which for a mean can be much less. The edges differ only if it is
- * separable. */
+/* The same for the filter's stages, which for a mean can be much less. */
 typedef struct gb_support {
     gb_rectangle area;
     int edge_x, edge_y;

@@ -131,9 +131,21 @@ static outline next_part(const gpublur_polygon *polygon, size_t *next) {
     return part;
 }
 
-void gb_cover_with_polygon(const gb_covered_row *row, const gb_shape *shape) {
+static gb_span moved_back(gb_span columns, int shift) {
+    return (gb_span){columns.first - shift, columns.end - shift};
+}
+
+static void cover_unshifted(const gb_covered_row *row, const gb_shape *shape) {
     for (size_t next = 0; next < shape->polygon->count;)
         fill_part(row, next_part(shape->polygon, &next), shape->polygon);
     for (size_t next = 0; row->feather >= 1 && next < shape->polygon->count;)
         feather_part(row, next_part(shape->polygon, &next), shape);
+}
+
+void gb_cover_with_polygon(const gb_covered_row *row, const gb_shape *shape) {
+    gb_covered_row own_row = *row;
+    gb_shape own = *shape;
+    own_row.columns = moved_back(row->columns, shape->shift);
+    own.box.columns = moved_back(shape->box.columns, shape->shift);
+    cover_unshifted(&own_row, &own);
 }

@@ -15,20 +15,35 @@ static gb_span touched(double start, double size) {
 static gb_shape shape_of(gpublur_region region, const gpublur_polygon *polygon) {
     return (gb_shape){{touched(region.x, region.width), touched(region.y, region.height)},
                       region.scale > 0 ? region.scale : 1,
-                      polygon};
+                      .polygon = polygon};
+}
+
+/* With its soft border. */
+static void continue_across_seam(gb_selection *selection, gb_shape *shape) {
+    const int border = (int)selection->feather, width = selection->width;
+    const bool leaves[] = {shape->box.columns.first - border<0, shape->box.columns.end + border> width};
+    shape->crosses_seam = leaves[0] || leaves[1];
+    for (int side = 0; side < 2; side++) {
+        gb_shape copy = *shape;
+        copy.shift = side ? -width : width;
+        copy.box.columns = (gb_span){copy.box.columns.first + copy.shift, copy.box.columns.end + copy.shift};
+        if (leaves[side])
+            selection->shapes[selection->shape_count++] = copy;
+    }
 }
 
 bool gb_selection_open(gb_selection *selection, const gpublur_selection *given, const gpublur_image *mask,
                        int width, int height, gb_error *error) {
     const size_t count = given->region_count + given->polygon_count;
-    *selection = (gb_selection){.width = width,
-                                .height = height,
-                                .shapes = calloc(count + 1, sizeof(gb_shape)),
-                                .mask = mask ? *mask : (gpublur_image){0},
-                                .feather = given->feather,
-                                .guard = (int)given->guard,
-                                .ellipses = given->flags & GPUBLUR_ELLIPSES,
-                                .inverted = given->flags & GPUBLUR_INVERT};
+    *selection = (gb_selection){
+        .width = width,
+        .height = height,
+        .shapes = calloc((given->flags & GPUBLUR_PANORAMA ? 3 : 1) * count + 1, sizeof(gb_shape)),
+        .mask = mask ? *mask : (gpublur_image){0},
+        .feather = given->feather,
+        .guard = (int)given->guard,
+        .ellipses = given->flags & GPUBLUR_ELLIPSES,
+        .inverted = given->flags & GPUBLUR_INVERT};
     if (!selection->shapes)
         return gb_fail_memory(error);
     for (size_t i = 0; i < given->region_count; i++)
@@ -36,6 +51,8 @@ bool gb_selection_open(gb_selection *selection, const gpublur_selection *given, 
     for (size_t i = 0; i < given->polygon_count; i++)
         selection->shapes[selection->shape_count++] =
             shape_of(gb_polygon_bounds(&given->polygons[i]), &given->polygons[i]);
+    for (size_t i = 0; given->flags & GPUBLUR_PANORAMA && i < count; i++)
+        continue_across_seam(selection, &selection->shapes[i]);
     return true;
 }
 

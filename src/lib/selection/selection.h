@@ -14,6 +14,8 @@ typedef struct gb_shape {
     gb_rectangle box; /* of the pixels that it touches; not clipped */
     double scale;
     const gpublur_polygon *polygon; /* NULL for a region */
+    bool crosses_seam; /* of a panorama. It is then there twice, and the second is moved by `shift` pixels */
+    int shift;
 } gb_shape;
 
 typedef struct gb_selection {

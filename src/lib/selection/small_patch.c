@@ -95,20 +95,19 @@ static void filter(const gb_window *out, const gb_window *in, int width, int cha
     transpose(out, scratch->planes[0], width, channels);
 }
 
-static void make_matrices(const gb_canvas *canvas, const gb_request *request, int edge,
-                          gb_small_scratch *scratch) {
+static void make_matrices(const gb_canvas *canvas, const gb_request *request, gb_small_scratch *scratch) {
     make_matrix(scratch->across, (axis){canvas->area.columns, canvas->selection->width, request->radius_x},
-                request->kind, edge);
+                request->kind, request->edge);
     make_matrix(scratch->down, (axis){canvas->area.rows, canvas->selection->height, request->radius_y},
-                request->kind, edge);
+                request->kind, request->edge_y);
 }
 
-/* Beyond a zero edge lies black, of the coverage at that edge. */
 void gb_filter_small_patch(const gb_canvas *canvas, const gb_request *request, gb_small_scratch *scratch) {
     const int width = gb_span_size(canvas->area.columns);
-    make_matrices(canvas, request, request->edge, scratch);
+    make_matrices(canvas, request, scratch);
     filter(&canvas->filtered, &canvas->values, width, request->channels, scratch);
-    if (request->edge == GB_ZERO)
-        make_matrices(canvas, request, GB_CLAMP, scratch);
+    const gb_request of_coverage = gb_with_edges_of_coverage(*request, request);
+    if (request->edge == GB_ZERO || request->edge_y == GB_ZERO)
+        make_matrices(canvas, &of_coverage, scratch);
     filter(&canvas->weights, &canvas->coverage, width, 1, scratch);
 }

@@ -240,12 +240,12 @@ static void the_memory_needed_is_enough(void **state) {
 }
 
 static void a_plan_takes_no_more_stages_than_it_has_room_for(void **state) {
-    gb_plan *plan = allocate(sizeof *plan);
-    for (int i = 0; i < GB_MAX_STAGES; i++)
-        assert_non_null(gb_plan_add_stage(plan, GB_METHOD_COPY));
-    assert_null(gb_plan_add_stage(plan, GB_METHOD_COPY));
-    assert_int_equal(plan->stage_count, GB_MAX_STAGES);
-    free(plan);
+    gb_stage stages[3];
+    gb_plan plan = {.stages = stages, .stage_room = COUNT(stages)};
+    for (int i = 0; i < COUNT(stages); i++)
+        assert_non_null(gb_plan_add_stage(&plan, GB_METHOD_COPY));
+    assert_null(gb_plan_add_stage(&plan, GB_METHOD_COPY));
+    assert_int_equal(plan.stage_count, COUNT(stages));
 }
 
 int main(void) {

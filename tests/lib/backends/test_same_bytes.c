@@ -77,7 +77,20 @@ static void apply_in_device_memory(gpublur_context *context, const test_case *t,
     assert_true(gb_device_enter(&run.device, &run.error));
     const gpublur_image from = on_device(&t->input, &buffers[0], t->input.height % 4 == 1);
     const gpublur_image to = on_device(output, &buffers[1], t->input.height % 4 == 2);
-    apply(context, &t->filter, &from, &to);
+    gb_device_buffer map_buffers[GPUBLUR_MAX_STEPS] = {{0}};
+    gpublur_filter steps[GPUBLUR_MAX_STEPS];
+    gpublur_image maps[GPUBLUR_MAX_STEPS];
+    int count = 0;
+    for (const gpublur_filter *step = &t->filter; step; step = step->next, count++) {
+        steps[count] = *step;
+        steps[count].next = step->next ? &steps[count + 1] : NULL;
+        steps[count].radius_map = step->radius_map ? &maps[count] : NULL;
+        if (step->radius_map)
+            maps[count] = on_device(step->radius_map, &map_buffers[count], 0);
+    }
+    apply(context, steps, &from, &to);
+    while (count > 0)
+        gb_gpu_free(&run.device.gpu, &map_buffers[--count]);
     copy_bytes(output->pixels, to.pixels, image_bytes(output));
     gb_gpu_free(&run.device.gpu, &buffers[0]);
     gb_gpu_free(&run.device.gpu, &buffers[1]);
@@ -104,7 +117,7 @@ static void check_every_way(const test_case *t) {
     apply(run.plain, &t->filter, &t->input, &t->output);
     for (int i = 0; i < run.way_count; i++) {
         gpublur_image output = new_image_like(&t->output);
-        if (run.ways[i].route == WHOLE || t->filter.selection)
+        if (run.ways[i].route == WHOLE || t->selected)
             apply(run.contexts[i], &t->filter, &t->input, &output);
         else if (run.ways[i].route == DEVICE_MEMORY)
             apply_in_device_memory(run.contexts[i], t, &output);
@@ -129,7 +142,7 @@ static void check_cases(case_maker *make, int count, int longest) {
     for (int number = 0; number < case_count(count); number++) {
         /* Mostly small, and now and then large enough for several tiles, strips and bands. */
         test_case t = make(number, number % 8 == 0 ? longest : longest / 5);
-        if (t.input.type == GPUBLUR_F32 && number % 3 == 0)
+        if (t.input.type == GPUBLUR_F32 && number % 3 == 0 && !t.filter.next)
             spoil_a_sample(&t.input, number);
         check_every_way(&t);
         free_case(&t);
@@ -179,11 +192,19 @@ static void tall_windows_give_the_same_bytes(void **state) {
 }
 
 static void the_other_filters_give_the_same_bytes(void **state) {
-    check_cases(random_filter_case, run.cases / 2, run.longest_side / 2);
+    check_cases(random_filter_case, run.cases, run.longest_side / 2);
 }
 
 static void selections_give_the_same_bytes(void **state) {
     check_cases(random_selected_case, run.cases / 4, run.longest_side / 2);
+}
+
+static void changes_of_size_give_the_same_bytes(void **state) {
+    check_cases(random_resize_case, run.cases / 4, run.longest_side);
+}
+
+static void chains_give_the_same_bytes(void **state) {
+    check_cases(random_wild_case, run.cases / 2, run.longest_side / 2);
 }
 
 static int set_up(void **state) {
@@ -218,7 +239,9 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(large_images_give_the_same_bytes),
                                        cmocka_unit_test(tall_windows_give_the_same_bytes),
                                        cmocka_unit_test(the_other_filters_give_the_same_bytes),
-                                       cmocka_unit_test(selections_give_the_same_bytes)};
+                                       cmocka_unit_test(selections_give_the_same_bytes),
+                                       cmocka_unit_test(changes_of_size_give_the_same_bytes),
+                                       cmocka_unit_test(chains_give_the_same_bytes)};
     int status = EXIT_SKIPPED;
     if (backend_starts(run.backend) && (!cuda || gb_device_open(&run.device, 0, &run.error)))
         status = cmocka_run_group_tests(tests, set_up, tear_down);

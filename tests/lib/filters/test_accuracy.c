@@ -10,23 +10,28 @@ typedef struct errors {
 } errors;
 
 static errors measure(const test_case *t, const double *truth) {
-    const int width = (int)t->input.width, channels = (int)t->input.channels,
-              count = width * (int)t->input.height * channels;
+    const int width = (int)t->output.width, channels = (int)t->input.channels,
+              count = width * (int)t->output.height * channels;
     const double full = full_scale(&t->output);
     const bool coarse = t->output.type != GPUBLUR_F32 && full <= 4095;
     const bool dithered = t->filter.flags & GPUBLUR_DITHER && t->output.type == GPUBLUR_U8;
-    const double allowed = !coarse ? 1.0 / 8192 : (dithered ? 1.5 : 1) / full;
+    const double allowed = !coarse ? (t->filter.next ? 8.0 : 1.0) / 8192 : (dithered ? 1.5 : 1) / full;
     errors found = {0};
     for (int i = 0; i < count; i++) {
         const int c = i % channels;
         const bool colour = c < channels - (t->input.alpha != GPUBLUR_ALPHA_NONE);
         const double result = get_sample(&t->output, i / channels % width, i / channels / width, c) / full;
-        const double alpha = colour && is_weighted(&t->filter, &t->input) ? truth[i - c + channels - 1] : 1;
+        const double alpha =
+            colour && (is_weighted(&t->filter, &t->input) || (t->filter.next && t->input.alpha))
+                ? truth[i - c + channels - 1]
+                : 1;
         if (isnan(truth[i]) || isnan(alpha))
             continue;
-        /* The sRGB curve ends at white. */
+        /* The sRGB curve ends at white, but not within a chain. */
         const double top =
-            t->output.type != GPUBLUR_F32 || (colour && is_linear(&t->filter, &t->input)) ? 1 : INFINITY;
+            t->output.type != GPUBLUR_F32 || (colour && is_linear(&t->filter, &t->input) && !t->filter.next)
+                ? 1
+                : INFINITY;
         const double wanted = fmin(fmax(truth[i], t->output.type == GPUBLUR_F32 ? -INFINITY : 0), top);
         double error = result - wanted;
         if (colour && !coarse && is_linear(&t->filter, &t->input))
@@ -63,11 +68,20 @@ static void blurs_are_within_the_bound(void **state) {
 }
 
 static void the_other_filters_are_within_the_bound(void **state) {
-    check_cases(random_filter_case, 350, 100);
+    check_cases(random_filter_case, 700, 100);
 }
 
 static void selections_are_within_the_bound(void **state) {
-    check_cases(random_selected_case, 270, 100);
+    check_cases(random_selected_case, 400, 100);
+}
+
+static void changes_of_size_are_within_the_bound(void **state) {
+    check_cases(random_resize_case, 400, 140);
+}
+
+/* Fine output has the error of each step, and of what later steps make of it. */
+static void chains_round_once(void **state) {
+    check_cases(random_chain_case, 400, 70);
 }
 
 static void rounding_has_no_bias(void **state) {
@@ -91,6 +105,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(blurs_are_within_the_bound),
                                        cmocka_unit_test(the_other_filters_are_within_the_bound),
                                        cmocka_unit_test(selections_are_within_the_bound),
+                                       cmocka_unit_test(changes_of_size_are_within_the_bound),
+                                       cmocka_unit_test(chains_round_once),
                                        cmocka_unit_test(rounding_has_no_bias)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,6 +50,7 @@ static double worst_error(double sigma, int size, int edge, int max) {
                                 .radius_y = sigma,
                                 .passes = 1,
                                 .edge = edge,
+                                .edge_y = edge,
                                 .width = size,
                                 .height = GB_PYRAMID_TAPS,
                                 .channels = 1,

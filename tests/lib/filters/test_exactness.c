@@ -91,7 +91,10 @@ static void every_level_survives_linear_light(void **state) {
 static void radius_zero_changes_nothing(void **state) {
     for (int number = 0; number < 40; number++) {
         test_case t = (number % 2 ? random_case : random_filter_case)(number, 60);
-        t.filter.kind = t.filter.kind == GPUBLUR_SOBEL ? GPUBLUR_MEDIAN : t.filter.kind;
+        const int kind = t.filter.kind;
+        const bool acts_anyway = kind == GPUBLUR_SOBEL ||
+                                 (kind >= GPUBLUR_RESIZE && kind != GPUBLUR_ERODE && kind != GPUBLUR_DILATE);
+        t.filter.kind = acts_anyway ? GPUBLUR_MEDIAN : kind;
         t.filter.radius = t.filter.radius_y = 0;
         assert_unchanged(*state, &t.filter, &t.input);
         free_case(&t);

@@ -54,7 +54,7 @@ typedef struct tiling {
 
 typedef struct work_memory {
     unsigned char *tiles;
-    unsigned char *between[2]; /* the outputs of even and of odd stages */
+    unsigned char *slots[GB_MAX_PLAN_SLOTS];
 } work_memory;
 
 static void close_cpu(gb_instance *instance) {
@@ -209,18 +209,18 @@ static size_t between_bytes(const gb_stage *stage, gb_span rows) {
 }
 
 static size_t lay_out_work(work_memory *memory, gb_arena arena, const gb_cpu *cpu, const gb_work *work) {
-    size_t tiles = 0, between[2] = {0, 0};
+    size_t tiles = 0, slots[GB_MAX_PLAN_SLOTS] = {0};
     for (int i = work->stages.first; i < work->stages.end; i++) {
         const gb_stage *stage = &work->plan->stages[i];
-        const gb_span rows = gb_work_rows(work, i + 1);
+        const gb_span rows = gb_work_rows(work, i);
         tiling t = cut_into_tiles(cpu, stage, rows);
         tiles = gb_max_size(tiles, lay_out(&t, (gb_arena){0}, cpu->threads));
         if (i + 1 < work->stages.end)
-            between[i % 2] = gb_max_size(between[i % 2], between_bytes(stage, rows));
+            slots[stage->slot] = gb_max_size(slots[stage->slot], between_bytes(stage, rows));
     }
     memory->tiles = gb_arena_take(&arena, tiles);
-    memory->between[0] = gb_arena_take(&arena, between[0]);
-    memory->between[1] = gb_arena_take(&arena, between[1]);
+    for (int i = 0; i < GB_MAX_PLAN_SLOTS; i++)
+        memory->slots[i] = gb_arena_take(&arena, slots[i]);
     return arena.used;
 }
 
@@ -238,6 +238,17 @@ static gb_job_progress progress_of_stage(const gb_work *work, int index) {
     return part;
 }
 
+static gb_window window_of(const gb_work *work, const work_memory *memory, int layer) {
+    const int maker = layer - gb_layer_made_by(0);
+    if (maker < work->stages.first)
+        return gb_work_window(work, layer);
+    const gb_stage *stage = &work->plan->stages[maker];
+    return maker + 1 == work->stages.end
+               ? work->target
+               : (gb_window){memory->slots[stage->slot], (gb_int64)gb_align(gb_target_row_bytes(stage)),
+                             gb_work_rows(work, maker), 0};
+}
+
 static bool run_work(gb_instance *instance, const gb_work *work, gb_timing *timing, gb_error *error) {
     gb_cpu *cpu = instance;
     const double start = gb_now_ms();
@@ -245,16 +256,13 @@ static bool run_work(gb_instance *instance, const gb_work *work, gb_timing *timi
         return false;
     work_memory memory;
     lay_out_work(&memory, (gb_arena){cpu->memory.data, 0}, cpu, work);
-    gb_tile whole = {
-        .ops = &cpu->ops, .original = work->source, .target = work->source, .scratch = memory.tiles};
     for (int i = work->stages.first; i < work->stages.end; i++) {
-        whole.stage = &work->plan->stages[i];
-        whole.rows = gb_work_rows(work, i + 1);
-        whole.source = whole.target;
-        whole.target = i + 1 == work->stages.end
-                           ? work->target
-                           : (gb_window){memory.between[i % 2],
-                                         (gb_int64)gb_align(gb_target_row_bytes(whole.stage)), whole.rows, 0};
+        const gb_stage *stage = &work->plan->stages[i];
+        gb_tile whole = {&cpu->ops, stage, window_of(work, &memory, stage->source_layer),
+                         window_of(work, &memory, gb_layer_made_by(i)), .scratch = memory.tiles};
+        whole.rows = whole.target.rows;
+        for (int side = 0; side < stage->side_count; side++)
+            whole.sides[side] = window_of(work, &memory, stage->sides[side].layer);
         run_stage(cpu, &whole, progress_of_stage(work, i));
     }
     timing->kernel_ms += gb_now_ms() - start;

@@ -50,7 +50,7 @@ static void add_tap(gb_row_sum *sum, const float *row, float weight) {
 
 /* The outputs that are a plain convolution, where whole vectors share each weight. */
 static gb_span convolved_columns(const gb_axis *x, gb_span columns) {
-    if (x->step != 1 || x->phase_bits > 0)
+    if (x->step != 1 || x->phase_bits > 0 || x->pace)
         return (gb_span){columns.first, columns.first};
     const int first = gb_clamp(x->border, columns.first, columns.end);
     return (gb_span){first, gb_clamp(x->size - x->border, first, columns.end)};

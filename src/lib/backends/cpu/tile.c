@@ -4,8 +4,7 @@
 
 #include "base/buffer.h"
 
-/* Doubles what is there until that many bytes are. */
-static void repeat_pixel(unsigned char *out, const unsigned char *pixel, size_t pixel_bytes, size_t size) {
+void gb_repeat_pixel(unsigned char *out, const unsigned char *pixel, size_t pixel_bytes, size_t size) {
     memcpy(out, pixel, pixel_bytes);
     for (size_t done = pixel_bytes; done < size; done *= 2)
         memcpy(out + done, out, gb_min_size(done, size - done));
@@ -19,7 +18,7 @@ static void copy_outside(unsigned char *out, const unsigned char *row, gb_span c
     if (edge == GB_ZERO || size == 0) {
         memset(out, 0, size);
     } else if (edge == GB_CLAMP) {
-        repeat_pixel(out, row + (size_t)gb_edge_source(columns.first, width, edge) * pixel, pixel, size);
+        gb_repeat_pixel(out, row + (size_t)gb_edge_source(columns.first, width, edge) * pixel, pixel, size);
     } else {
         for (int x = columns.first; x < columns.end; x++, out += pixel)
             memcpy(out, row + (size_t)gb_edge_source(x, width, edge) * pixel, pixel);

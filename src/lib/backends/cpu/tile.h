@@ -9,7 +9,7 @@ typedef struct gb_tile {
     const gb_cpu_ops *ops;
     const gb_stage *stage;
     gb_window source, target;
-    gb_window original;    /* the input of the work's first stage */
+    gb_window sides[GB_MAX_SIDES];
     gb_span columns, rows; /* of the target */
     gb_row_blocks row_blocks;
     unsigned char *scratch;
@@ -50,6 +50,9 @@ static inline unsigned char *gb_tile_target(const gb_tile *tile, int y) {
 /* As much of these rows as there is: of the source from column x on, and of the tile's target. */
 gb_ahead gb_tile_source_ahead(const gb_tile *tile, int x, gb_span rows);
 gb_ahead gb_tile_target_ahead(const gb_tile *tile, gb_span rows);
+
+/* Doubles what is there until that many bytes are. */
+void gb_repeat_pixel(unsigned char *out, const unsigned char *pixel, size_t pixel_bytes, size_t size);
 
 /* The stored pixels of `columns` in row y of the extended source: in place if they are all inside the
  * image, and otherwise put together in `spare`. */

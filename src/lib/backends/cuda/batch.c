@@ -24,11 +24,11 @@ static bool find_window(gb_device *device, const gb_view *view, gb_device_buffer
 
 static bool queue_plan(const gb_batch_job *job, const gb_plan *plan, gb_view source, gb_view target) {
     gb_device *device = job->device;
-    if (plan->stages[0].method == GB_METHOD_COPY)
+    if (gb_plan_only_copies(plan))
         return relayout(device, target, source);
     gb_workspace workspace = {.disable = job->disable};
     gb_device_buffer copies[2] = {{0}};
-    gb_work work = {plan, {0, plan->stage_count}, .place = GB_DEVICE_MEMORY};
+    gb_work work = {plan, {0, plan->stage_count}, .place = GB_DEVICE_MEMORY, .layers = job->batch->maps};
     const bool queued =
         find_window(device, &source, &copies[0], &work.source) &&
         find_window(device, &target, &copies[1], &work.target) &&
@@ -46,10 +46,11 @@ static bool queue_plan(const gb_batch_job *job, const gb_plan *plan, gb_view sou
 /* Under a watchdog, slow launches are cut up by tiles, which bounds their time only for one image. */
 static int count_alike(const gb_batch_job *job, int first) {
     const gb_batch *batch = job->batch;
-    const double fit =
-        MOST_SAMPLES_AT_ONCE / batch->source.width / batch->source.height / batch->source.channels;
-    const bool may_be_slow = job->device->gpu.has_watchdog && batch->request.kind != GPUBLUR_GAUSSIAN &&
-                             batch->request.kind != GPUBLUR_BOX;
+    const double fit = MOST_SAMPLES_AT_ONCE / gb_max(batch->source.width, batch->target.width) /
+                       gb_max(batch->source.height, batch->target.height) / batch->source.channels;
+    const bool may_be_slow =
+        job->device->gpu.has_watchdog &&
+        (batch->is_chain || (batch->request.kind != GPUBLUR_GAUSSIAN && batch->request.kind != GPUBLUR_BOX));
     const int most = may_be_slow ? 1 : gb_min(gb_min((int)fit, GB_MAX_IMAGES), batch->source.count - first);
     int count = 1;
     while (count < most && gb_batch_radius_x(batch, first + count) == gb_batch_radius_x(batch, first) &&

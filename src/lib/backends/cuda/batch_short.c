@@ -28,7 +28,8 @@ bool gb_find_short_limit(gb_batch_job *job) {
         request->input_type == GB_U8 && !gb_probe_tensor_cores(job->device))
         return false;
     if (job->disable & GPUBLUR_DISABLE_TUNED_GPU || !(request->kind == GPUBLUR_GAUSSIAN || is_box(job)) ||
-        request->passes > 1 || request->linear || request->weighted || request->dither)
+        request->passes > 1 || request->linear || request->weighted || request->dither ||
+        request->edge_y != request->edge || request->map.width || batch->is_chain)
         return true;
     if (request->input_type == GB_F32)
         job->short_limit = is_box(job) ? GB_MAX_SHORT_REACH : FLOAT_SIGMA_LIMIT;
@@ -106,10 +107,11 @@ static bool queue_bytes(const gb_batch_job *job, const group *g) {
                           &tables,
                           .source = gb_window_of_view(&g->source),
                           .target = gb_window_of_view(&g->target)};
-    list->count = 0;
+    if (!gb_reset_launches(list, 1, stage.gpu->error))
+        return false;
     const bool on_tensor_cores = is_box(job) || (may_use_tensor(job) && gb_tensor_can_run(&stage));
     return (on_tensor_cores ? gb_launch_tensor : gb_launch_fixed_batch)(&stage, &g->radii) &&
-           gb_cuda_calls.queue_blocks(stage.gpu, list->launches, list->launches->blocks);
+           gb_cuda_calls.queue_blocks(stage.gpu, gb_launch_at(list, 0), gb_launch_at(list, 0)->blocks);
 }
 
 /* cmake/Kernels.cmake builds these. */

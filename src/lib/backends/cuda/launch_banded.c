@@ -37,7 +37,7 @@ static bool launch_small(gb_stage_job *job) {
 
 bool gb_launch_tuned_float(gb_stage_job *job) {
     const gb_stage *stage = job->planned;
-    if (stage->is_conversion)
+    if (stage->is_conversion || stage->x.pace || stage->y.pace)
         return gb_launch_portable(job);
     if (is_small_grid(stage))
         return launch_small(job);

@@ -11,6 +11,7 @@ bool gb_launch_tuned(gb_stage_job *job) {
         [GB_METHOD_EXPAND] = gb_launch_warp_expand,
         [GB_METHOD_BOX] = gb_launch_warp_box,
         [GB_METHOD_INTEGER_BOX] = gb_launch_integer_box,
+        [GB_METHOD_EXTREME] = gb_launch_portable,
         [GB_METHOD_OPERATION] = gb_launch_portable,
     };
     const gb_stage *stage = job->planned;

@@ -4,27 +4,34 @@
 
 static gb_stage_args stage_args(const gb_stage_job *job) {
     const gb_stage *stage = &job->tables->stage;
-    return (gb_stage_args){.source = gb_make_surface(job->source, stage->source, stage->source_width),
-                           .target = gb_make_surface(job->target, stage->target, stage->width),
-                           .original = gb_make_surface(job->original, stage->original, stage->width),
-                           .source_height = stage->source_height,
-                           .x = stage->x,
-                           .y = stage->y,
-                           .groups_x = job->tables->groups_x,
-                           .groups_y = job->tables->groups_y,
-                           .box_x = stage->box_x,
-                           .box_y = stage->box_y,
-                           .parameters = stage->parameters,
-                           .translucent = job->translucent};
+    gb_stage_args args = {.source = gb_make_surface(job->source, stage->source, stage->source_width),
+                          .target = gb_make_surface(job->target, stage->target, stage->width),
+
+                          .source_height = stage->source_height,
+                          .x = stage->x,
+                          .y = stage->y,
+                          .groups_x = job->tables->groups_x,
+                          .groups_y = job->tables->groups_y,
+                          .box_x = stage->box_x,
+                          .box_y = stage->box_y,
+                          .parameters = stage->parameters,
+                          .map_pace_x = stage->sides[0].width * GB_PACE_ONE / stage->width,
+                          .map_pace_y = stage->sides[0].y.pace,
+                          .translucent = job->translucent};
+    for (int i = 0; i < stage->side_count; i++)
+        args.sides[i] = gb_make_surface(job->sides[i], stage->sides[i].encoding, stage->sides[i].width);
+    return args;
 }
 
 gb_launch *gb_add_launch(gb_stage_job *job, const char *family, int variant, int threads, int shared_bytes) {
     const gb_stage *stage = &job->tables->stage;
+    const int channels =
+        stage->method == GB_METHOD_EXTREME ? 1 : stage->source.channels; /* its kernels serve any */
     void *kernel = job->gpu->calls->find_kernel(
-        job->gpu, &(gb_kernel_name){family, stage->source.channels, variant, threads, stage->user_source});
+        job->gpu, &(gb_kernel_name){family, channels, variant, threads, stage->user_source});
     if (!kernel)
         return NULL;
-    gb_launch *launch = &job->list->launches[job->list->count++];
+    gb_launch *launch = gb_launch_at(job->list, job->list->count++);
     *launch =
         (gb_launch){kernel, .threads = threads, .shared_bytes = shared_bytes, .args.stage = stage_args(job)};
     return launch;

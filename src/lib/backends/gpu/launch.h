@@ -6,9 +6,7 @@
 #include "lib/backends/gpu/tables.h"
 
 enum {
-    GB_MOST_ARGUMENT_BYTES = 2560,
-    /* No method takes more than two launches, and a plan with an overlay has one stage. */
-    GB_MAX_LAUNCHES = 2 * GB_MAX_STAGES
+    GB_MOST_ARGUMENT_BYTES = 2560
 };
 
 typedef struct gb_launch {
@@ -22,9 +20,19 @@ typedef struct gb_launch {
 } gb_launch;
 
 typedef struct gb_launch_list {
-    gb_launch launches[GB_MAX_LAUNCHES];
+    gb_buffer memory;
     int count;
 } gb_launch_list;
+
+/* Empties the list, and makes room for so many stages. No method takes more than two launches. */
+static inline bool gb_reset_launches(gb_launch_list *list, int stages, gb_error *error) {
+    list->count = 0;
+    return gb_buffer_reserve(&list->memory, 2 * (size_t)stages * sizeof(gb_launch), error);
+}
+
+static inline gb_launch *gb_launch_at(const gb_launch_list *list, int index) {
+    return (gb_launch *)list->memory.data + index;
+}
 
 /* One stage to be added to a list. */
 typedef struct gb_stage_job {
@@ -32,7 +40,7 @@ typedef struct gb_stage_job {
     gb_launch_list *list;
     const gb_stage *planned;       /* with host addresses */
     const gb_device_stage *tables; /* the same, with device addresses */
-    gb_window source, target, original;
+    gb_window source, target, sides[GB_MAX_SIDES];
     gb_device_buffer *spare; /* for use within the stage */
     uint64_t disable;
     int *translucent;          /* where a kernel can report that it saw translucency; NULL if nobody asks */
@@ -41,6 +49,8 @@ typedef struct gb_stage_job {
 
 /* With the kernels of kernels/portable. False on failure. */
 bool gb_launch_portable(gb_stage_job *job);
+
+bool gb_launch_extreme(gb_stage_job *job);
 
 /* The first half of a box, into the job's spare buffer. */
 bool gb_launch_box_columns(gb_stage_job *job, int variant, gb_surface *means);

@@ -11,9 +11,18 @@ enum {
 /* As many groups as one round's source columns serve; if those are few, a block's fill in more rounds. */
 static int groups_per_block(const gb_axis *groups, int threads) {
     const int most = threads / GB_GROUP;
+    if (groups->pace && 2 * groups->taps <= threads)
+        return (int)gb_min_size((size_t)((threads - groups->taps) * GB_PACE_ONE / groups->pace) + 1,
+                                (size_t)most);
     if (groups->step == 0 || 2 * groups->taps > threads)
         return gb_max(most * GB_GROUP / gb_max(groups->step, GB_GROUP), 4);
     return gb_min((threads - groups->taps) / groups->step + 1, most);
+}
+
+/* By so many groups in a row, wherever they begin. */
+static int most_read(const gb_axis *groups, int count) {
+    return groups->taps + (groups->pace ? (int)(((count - 1) * groups->pace + GB_PACE_ONE - 1) / GB_PACE_ONE)
+                                        : (count - 1) * groups->step);
 }
 
 static bool launch_resample(gb_stage_job *job) {
@@ -23,10 +32,9 @@ static bool launch_resample(gb_stage_job *job) {
     while (GB_RESAMPLE_SHARED(channels, threads) > job->gpu->shared_limit)
         threads /= 2;
     const gb_span groups = {0, groups_per_block(&tables->groups_x, threads)};
-    const int variant = tables->stage.handles_non_finite ? GB_RESAMPLE_NON_FINITE
-                        : gb_span_size(gb_axis_reads(&tables->groups_x, groups)) <= threads
-                            ? GB_RESAMPLE_ONE_ROUND
-                            : GB_RESAMPLE_GENERAL;
+    const int variant = tables->stage.handles_non_finite                      ? GB_RESAMPLE_NON_FINITE
+                        : most_read(&tables->groups_x, groups.end) <= threads ? GB_RESAMPLE_ONE_ROUND
+                                                                              : GB_RESAMPLE_GENERAL;
     gb_launch *launch =
         gb_add_launch(job, "resample", variant, threads, GB_RESAMPLE_SHARED(channels, threads));
     if (!launch)
@@ -131,10 +139,11 @@ static bool launch_operation(gb_stage_job *job) {
 
 bool gb_launch_portable(gb_stage_job *job) {
     static bool (*const methods[])(gb_stage_job *) = {
-        [GB_METHOD_FLOAT] = launch_float,     [GB_METHOD_FLOAT_ROWS_FIRST] = launch_rows_first,
-        [GB_METHOD_FIXED] = launch_fixed,     [GB_METHOD_REDUCE] = launch_reduce,
-        [GB_METHOD_EXPAND] = launch_expand,   [GB_METHOD_BOX] = launch_box,
-        [GB_METHOD_INTEGER_BOX] = launch_box, [GB_METHOD_OPERATION] = launch_operation,
+        [GB_METHOD_FLOAT] = launch_float,        [GB_METHOD_FLOAT_ROWS_FIRST] = launch_rows_first,
+        [GB_METHOD_FIXED] = launch_fixed,        [GB_METHOD_REDUCE] = launch_reduce,
+        [GB_METHOD_EXPAND] = launch_expand,      [GB_METHOD_BOX] = launch_box,
+        [GB_METHOD_INTEGER_BOX] = launch_box,    [GB_METHOD_OPERATION] = launch_operation,
+        [GB_METHOD_EXTREME] = gb_launch_extreme,
     };
     return methods[job->planned->method](job);
 }

@@ -8,8 +8,8 @@
 /* What programs use, kept from one to the next. */
 typedef struct gb_workspace {
     gb_tables tables;
-    gb_device_buffer between[2]; /* the outputs of even and of odd stages */
-    gb_device_buffer spare[2];   /* for a stage, and for its overlay */
+    gb_device_buffer slots[GB_MAX_PLAN_SLOTS];
+    gb_device_buffer spare[2]; /* for a stage, and for its overlay */
     uint64_t disable;
 } gb_workspace;
 
@@ -27,6 +27,7 @@ bool gb_program_prepare(gb_program *program, gb_gpu *gpu, gb_workspace *workspac
 bool gb_program_queue_main(gb_program *program, gb_gpu *gpu);
 bool gb_program_queue_overlay(gb_program *program, gb_gpu *gpu);
 
+void gb_program_free(gb_program *program);
 void gb_workspace_free(gb_workspace *workspace, gb_gpu *gpu);
 
 #endif

@@ -8,7 +8,7 @@
 typedef struct gb_runner {
     gb_gpu *gpu;
     gb_workspace workspace;
-    gb_device_buffer input, output;
+    gb_device_buffer inputs[GB_MAX_WORK_INPUTS], output;
     gb_program program;
 } gb_runner;
 

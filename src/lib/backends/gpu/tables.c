@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/buffer.h"
-
 /* The tables are put together on the host, at the offsets that they will have on the device. */
 typedef struct image {
     gb_arena host;
@@ -27,7 +25,10 @@ static gb_axis group_shape(const gb_axis *axis) {
     gb_axis groups = *axis;
     groups.size = gb_ceil_div(axis->size, GB_GROUP);
     groups.step = axis->step * GB_GROUP;
-    groups.taps = gb_round_up(axis->taps + (GB_GROUP - 1) * axis->step, GB_GROUP_BATCH);
+    groups.pace = axis->pace * GB_GROUP;
+    const int spread = axis->pace ? (int)(((GB_GROUP - 1) * axis->pace + GB_PACE_ONE - 1) / GB_PACE_ONE)
+                                  : (GB_GROUP - 1) * axis->step;
+    groups.taps = gb_round_up(axis->taps + spread, GB_GROUP_BATCH);
     /* The last group may be short, which moves the far border into one group more. */
     groups.border = axis->border > 0 ? gb_min(gb_ceil_div(axis->border, GB_GROUP) + 1, groups.size) : 0;
     return groups;
@@ -36,8 +37,9 @@ static gb_axis group_shape(const gb_axis *axis) {
 static void fill_group(float *weights, const gb_axis *axis, int group) {
     for (int i = 0; i < GB_GROUP; i++) {
         const float *own = gb_axis_weights(axis, gb_min(group * GB_GROUP + i, axis->size - 1));
+        const int shift = gb_axis_first(axis, group * GB_GROUP + i) - gb_axis_first(axis, group * GB_GROUP);
         for (int tap = 0; tap < axis->taps; tap++)
-            weights[(i * axis->step + tap) * GB_GROUP + i] = own[tap];
+            weights[(shift + tap) * GB_GROUP + i] = own[tap];
     }
 }
 
@@ -60,7 +62,9 @@ static gb_device_stage add_stage(image *im, const gb_stage *stage) {
     gb_device_stage copy = {.stage = *stage};
     copy.stage.source.curve = add_floats(im, stage->source.curve, (size_t)stage->source.max + 1);
     copy.stage.target.curve = add_floats(im, stage->target.curve, (size_t)2 * GB_CURVE_SEGMENTS);
-    copy.stage.original.curve = add_floats(im, stage->original.curve, (size_t)stage->original.max + 1);
+    for (int i = 0; i < stage->side_count; i++)
+        copy.stage.sides[i].encoding.curve =
+            add_floats(im, stage->sides[i].encoding.curve, (size_t)stage->sides[i].encoding.max + 1);
     copy.stage.parameters.table =
         add_floats(im, stage->parameters.table, (size_t)stage->parameters.table_size);
     copy.stage.x.weights = add_weights(im, &stage->x);
@@ -74,7 +78,7 @@ static gb_device_stage add_stage(image *im, const gb_stage *stage) {
 
 static size_t lay_out(gb_tables *tables, image im, const gb_plan *plan) {
     for (int i = 0; i < plan->stage_count; i++)
-        tables->stages[i] = add_stage(&im, &plan->stages[i]);
+        ((gb_device_stage *)tables->stages.data)[i] = add_stage(&im, &plan->stages[i]);
     if (plan->stages[0].overlay)
         tables->overlay = add_stage(&im, &plan->overlay);
     return im.host.used;
@@ -94,6 +98,8 @@ bool gb_tables_load(gb_tables *tables, gb_gpu *gpu, const gb_plan *plan) {
     if (tables->plan_id == plan->id)
         return true;
     tables->plan_id = 0;
+    if (!gb_buffer_reserve(&tables->stages, (size_t)plan->stage_count * sizeof(gb_device_stage), gpu->error))
+        return false;
     const size_t size = lay_out(tables, (image){0}, plan);
     if (size > 0 && !(gb_gpu_reserve(gpu, &tables->buffer, size) && upload(tables, gpu, plan, size)))
         return false;

@@ -2,6 +2,7 @@
 #ifndef GB_LIB_BACKENDS_GPU_TABLES_H
 #define GB_LIB_BACKENDS_GPU_TABLES_H
 
+#include "base/buffer.h"
 #include "lib/backends/gpu/gpu.h"
 #include "portable/args.h"
 
@@ -14,7 +15,8 @@ typedef struct gb_device_stage {
 typedef struct gb_tables {
     uint64_t plan_id;
     gb_device_buffer buffer;
-    gb_device_stage stages[GB_MAX_STAGES], overlay;
+    gb_buffer stages; /* a gb_device_stage for each of the plan's */
+    gb_device_stage overlay;
 } gb_tables;
 
 /* Does nothing if the tables are already this plan's. */

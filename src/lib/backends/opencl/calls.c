@@ -183,11 +183,16 @@ static bool read_translucent(gb_gpu *gpu, bool *is_set) {
     return check(gpu, result);
 }
 
+_Static_assert(sizeof(gb_stage_args) + 8 * sizeof(uint64_t) <= 1024,
+               "every device takes this much as parameters");
+
 /* In the order of STAGE_KERNEL's parameters. */
 static ocl_result set_arguments(const gb_opencl_device *device, ocl_kernel kernel, const gb_launch *launch) {
     const gb_stage_args *args = &launch->args.stage;
-    const void *const addresses[] = {args->source.window.data, args->target.window.data,
-                                     args->original.window.data, device->tables, args->translucent};
+    const void *const addresses[] = {args->source.window.data,   args->target.window.data,
+                                     args->sides[0].window.data, args->sides[1].window.data,
+                                     args->sides[2].window.data, device->tables,
+                                     args->translucent};
     ocl_result result = device->cl.clSetKernelArg(kernel, 0, sizeof *args, args);
     for (uint32_t i = 0; i < GB_COUNT(addresses); i++)
         result = result ? result

@@ -9,7 +9,7 @@
  * above an offset of this many bits. kernels/portable/opencl.h takes them apart again. */
 enum {
     GB_OFFSET_BITS = 40,
-    GB_MAX_BUFFERS = 16
+    GB_MAX_BUFFERS = 64
 };
 
 /* Of a phase. The second is NULL if there was only one. */

@@ -10,8 +10,8 @@ typedef struct opencl {
     gb_runner runner;
 } opencl;
 
-/* The runner's buffers go with the device. */
 static void close_opencl(gb_instance *instance) {
+    gb_runner_free(&((opencl *)instance)->runner);
     gb_opencl_close(&((opencl *)instance)->device);
     free(instance);
 }

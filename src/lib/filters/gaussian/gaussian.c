@@ -22,7 +22,7 @@ static const precision FINEST = {5e-7, {12, 24, 48, 96}, false};
 
 static bool add_direct_axes(gb_stage *stage, const gb_request *request, double tail) {
     return stage && gb_axis_gaussian(&stage->x, request->width, request->edge, request->radius_x, tail) &&
-           gb_axis_gaussian(&stage->y, request->height, request->edge, request->radius_y, tail);
+           gb_axis_gaussian(&stage->y, request->height, request->edge_y, request->radius_y, tail);
 }
 
 static bool add_fixed_axes(gb_stage *stage, const gb_request *request) {
@@ -84,7 +84,7 @@ static bool add_grid_axis(gb_stage *stages, bool vertical, gb_grid *grid, int fa
     return (factor > 1
                 ? gb_grid_coarsen(grid, factor, half, decimate, interpolate)
                 : gb_axis_identity(decimate, grid->cells) && gb_axis_identity(interpolate, grid->cells)) &&
-           gb_grid_blur(grid, axis_of(&stages[1], vertical), request->edge,
+           gb_grid_blur(grid, axis_of(&stages[1], vertical), gb_request_edge(request, vertical),
                         vertical ? request->radius_y : request->radius_x, p.tail);
 }
 
@@ -122,7 +122,8 @@ static bool add_pyramid_axis(gb_plan *plan, bool vertical) {
     if (!gb_grid_coarsen(&grid, GB_PYRAMID_CELL, half, axis_of(reduce, vertical), axis_of(expand, vertical)))
         return false;
     if (expand == reduce + 2)
-        return gb_grid_blur(&grid, axis_of(reduce + 1, vertical), request->edge, sigma, BYTE.tail);
+        return gb_grid_blur(&grid, axis_of(reduce + 1, vertical), gb_request_edge(request, vertical), sigma,
+                            BYTE.tail);
     return add_grid_axis(reduce + 1, vertical, &grid, factor_above_pyramid(sigma), request, BYTE);
 }
 
@@ -156,6 +157,8 @@ bool gb_plan_precise_gaussian(gb_plan *plan, bool finest) {
 
 bool gb_plan_gaussian(gb_plan *plan) {
     const gb_request *request = &plan->request;
+    if (request->map.width)
+        return gb_plan_mapped_gaussian(plan);
     if (!gb_is_byte_job(request))
         return gb_plan_precise_gaussian(plan, false);
     if (fmax(request->radius_x, request->radius_y) < GB_FIXED_SIGMA_LIMIT)

@@ -53,7 +53,7 @@ static bool plan_in_integers(gb_plan *plan, int reach_x, int reach_y) {
     spans->y.taps = 2 * reach_y + 1;
     spans->parameters = (gb_parameters){.reach_x = reach_x, .reach_y = reach_y};
     spans->block = gb_block_of_samples(plan, GB_LENS_ROWS);
-    plan->joint_reach = reach_y + 1;
+    plan->joins_stages = true;
     gb_read_further_down(plan, spans, GB_LENS_ROWS - 1);
     return add_disc(spans, request, gb_box_step(&grid)) &&
            gb_plan_add_conversion(plan, working, gb_plan_output_encoding(plan), 0, 0);

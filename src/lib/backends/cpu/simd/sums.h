@@ -144,10 +144,44 @@ GB_INLINE void interpolate_pixels(float *out, const float *in, const float *weig
         interpolate_cell(out, in, weights, phases <= 8 ? phases : gb_min(phases, count), channels, snap);
 }
 
+/* CHAINS outputs of a resize, which each have their own weights. `in` holds the source from `origin` on. */
+GB_INLINE void resize_pixels(float *out, const float *in, int origin, const gb_axis *axis, int first,
+                             ptrdiff_t channels) {
+    const float *weights = gb_axis_weights(axis, first), *pixels[CHAINS];
+    pixel_f32 total[CHAINS];
+    UNROLL
+    for (int i = 0; i < CHAINS; i++) {
+        total[i] = (pixel_f32){0};
+        pixels[i] = in + (((axis->start + (first + i) * axis->pace) >> 32) - origin) * channels;
+    }
+    for (ptrdiff_t tap = 0; tap < axis->taps; tap++) {
+        UNROLL
+        for (ptrdiff_t i = 0; i < CHAINS; i++)
+            total[i] = fused_pixel(weights[i * axis->taps + tap],
+                                   *(const pixel_f32 *)(pixels[i] + tap * channels), total[i]);
+    }
+    UNROLL
+    for (int i = 0; i < CHAINS; i++)
+        *(pixel_f32 *)(out + i * channels) = total[i];
+}
+
+static void resize_row(float *out, const float *in, const gb_axis *axis, gb_span outputs,
+                       ptrdiff_t channels) {
+    const int origin = gb_axis_first(axis, outputs.first);
+    int x = outputs.first;
+    for (; !axis->skips_zeros && x + CHAINS <= outputs.end; x += CHAINS, out += CHAINS * channels)
+        resize_pixels(out, in, origin, axis, x, channels);
+    for (; x < outputs.end; x++, out += channels)
+        sum_pixels_together(out, in + (gb_axis_first(axis, x) - origin) * channels, axis,
+                            gb_axis_weights(axis, x), channels, 0, 1);
+}
+
 static void sum_pixels(float *out, const float *in, const gb_axis *given, gb_span outputs, int channels) {
     const gb_axis axis = *given;
     const int phases = 1 << axis.phase_bits, count = gb_span_size(outputs);
-    if (phases == 4 && axis.snap == 0) {
+    if (axis.pace && axis.border > 0) {
+        resize_row(out, in, &axis, outputs, channels);
+    } else if (phases == 4 && axis.snap == 0) {
         interpolate_pixels(out, in, axis.weights, 4, count, channels, 0);
     } else if (phases > 1 && axis.snap == 0) {
         interpolate_pixels(out, in, axis.weights, phases, count, channels, 0);
