@@ -229,6 +229,8 @@ typedef enum gpublur_edge {
  * pass, rounded up; a shadow's offset adds to it. The images must have alpha. */
 #define GPUBLUR_EXPAND 0x100U
 
+#define GPUBLUR_BLUE_FIRST 0x200U /* for tone's saturation: the channels are BGR, as in OpenCV */
+
 /* In pixels from the top left corner. It takes every pixel that it touches, and is clipped to the image; one
  * that is wholly outside is an error. This struct will not grow. */
 typedef struct gpublur_region {

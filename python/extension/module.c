@@ -43,20 +43,25 @@ static bool read_filter(gpublur_filter *f, Py_ssize_t *colors, PyObject *given) 
     return true;
 }
 
-static bool check_color(Py_ssize_t colors, uint32_t channels) {
-    if (colors > 0 && colors != channels)
-        PyErr_Format(PyExc_ValueError, "color must have a value for each channel: %u, not %zd", channels,
-                     colors);
-    return !PyErr_Occurred();
-}
+/* A step of a chain. Its texts and bytes are the caller's tuples'. */
+typedef struct step {
+    gpublur_filter filter;
+    gpublur_selection selection;
+    gpublur_image mask, map;
+    gpublur_polygon *polygons;
+    borrowed mask_samples, map_samples;
+    Py_ssize_t colors;
+} step;
+
+typedef struct chain {
+    PyObject *radii, *radii_y;
+    int alpha, count;
+    step steps[GPUBLUR_MAX_STEPS];
+} chain;
 
 typedef struct job {
-    gpublur_filter filter;
     gpublur_batch batch;
-    gpublur_selection selection;
-    gpublur_image mask;
-    gpublur_polygon *polygons;
-    borrowed input, output, mask_samples;
+    borrowed input, output;
 } job;
 
 /* `given` is None, or bytes that hold a double for each image. */
@@ -72,7 +77,7 @@ static bool read_radii(const double **radii, PyObject *given, uint32_t count) {
 }
 
 /* `given` is a tuple of bytes, each of which holds a polygon's points. */
-static bool read_polygons(job *j, PyObject *given) {
+static bool read_polygons(step *j, PyObject *given) {
     const Py_ssize_t count = PyTuple_Size(given);
     j->selection.polygons = j->polygons = count > 0 ? PyMem_Calloc((size_t)count, sizeof *j->polygons) : NULL;
     if (count > 0 && !j->polygons)
@@ -87,7 +92,7 @@ static bool read_polygons(job *j, PyObject *given) {
 }
 
 /* `given` is None, or a gpublur._filter.Selection, whose mask has packed rows. */
-static bool read_selection(job *j, PyObject *given) {
+static bool read_selection(step *j, PyObject *given) {
     if (given == Py_None)
         return true;
     gpublur_selection *s = &j->selection;
@@ -105,11 +110,85 @@ static bool read_selection(job *j, PyObject *given) {
     return true;
 }
 
+static bool read_map(step *s, PyObject *given) {
+    if (given == Py_None)
+        return true;
+    if (!borrow(&s->map_samples, given, "HW", false))
+        return false;
+    const gpublur_tensor *t = &s->map_samples.tensor;
+    s->map = (gpublur_image){sizeof s->map,
+                             t->data,
+                             t->height > 1 ? (size_t)t->row_step : 0,
+                             t->width,
+                             t->height,
+                             1,
+                             .type = t->type,
+                             .memory = t->memory};
+    s->filter.radius_map = &s->map;
+    if (t->width > 1 && t->type <= GPUBLUR_F32 && t->pixel_step != 1 << t->type)
+        PyErr_SetString(PyExc_ValueError, "the radius map's rows must be contiguous");
+    return !PyErr_Occurred();
+}
+
+/* `given` is a gpublur._filter.Extras. */
+static bool read_extras(step *s, PyObject *given, PyObject **next) {
+    gpublur_filter *f = &s->filter;
+    PyObject *map;
+    Py_ssize_t weight_bytes;
+    int edge_y;
+    if (!PyArg_ParseTuple(given, "i(IIdii)(ddd)(ii)(y#I)OO", &edge_y, &f->width, &f->height, &f->scale,
+                          &f->fit, &f->method, &f->brightness_change, &f->contrast_change,
+                          &f->saturation_change, &f->offset_x, &f->offset_y, &f->weights, &weight_bytes,
+                          &f->weights_width, &map, next))
+        return false;
+    f->edge_y = edge_y;
+    f->weights_height =
+        f->weights_width ? (uint32_t)((size_t)weight_bytes / sizeof(double) / f->weights_width) : 0;
+    return read_map(s, map);
+}
+
+/* `given` is a gpublur._filter.Job. Let go of the chain even if this fails. */
+static bool read_chain(chain *c, PyObject *given) {
+    for (c->count = 0; given != Py_None;) {
+        if (c->count == GPUBLUR_MAX_STEPS)
+            return raise_for(GPUBLUR_ERROR_INVALID, "a chain can have 16 steps at most");
+        step *s = &c->steps[c->count++];
+        PyObject *described, *selection, *extras;
+        *s = (step){GPUBLUR_FILTER_INIT, .selection = GPUBLUR_SELECTION_INIT};
+        if (c->count > 1)
+            s[-1].filter.next = &s->filter;
+        if (!PyArg_ParseTuple(given, "OOOOiO", &described, &c->radii, &c->radii_y, &selection, &c->alpha,
+                              &extras) ||
+            !read_filter(&s->filter, &s->colors, described) || !read_selection(s, selection))
+            return false;
+        given = Py_None;
+        if (extras != Py_None && !read_extras(s, extras, &given))
+            return false;
+    }
+    return true;
+}
+
+static void let_go(chain *c) {
+    for (step *s = c->steps; s < c->steps + c->count; s++) {
+        give_back(&s->mask_samples);
+        give_back(&s->map_samples);
+        PyMem_Free(s->polygons);
+    }
+}
+
+static bool check_colors(const chain *c, uint32_t channels) {
+    for (const step *s = c->steps; s < c->steps + c->count && !PyErr_Occurred(); s++)
+        if (s->filter.kind == GPUBLUR_REDACT && s->colors > 0 && s->colors != channels)
+            PyErr_Format(PyExc_ValueError, "color must have a value for each channel: %u, not %zd", channels,
+                         s->colors);
+    return !PyErr_Occurred();
+}
+
 /* Work that is only queued keeps the GIL, which is then what makes threads take turns at a shared context. */
-static PyObject *run(gpublur_context *context, const job *j) {
+static PyObject *run(gpublur_context *context, const gpublur_filter *filter, const job *j) {
     PyThreadState *thread = j->batch.flags & GPUBLUR_NO_WAIT ? NULL : PyEval_SaveThread();
     const gpublur_status status =
-        gpublur_apply_tensor(context, &j->filter, &j->input.tensor, &j->output.tensor, &j->batch);
+        gpublur_apply_tensor(context, filter, &j->input.tensor, &j->output.tensor, &j->batch);
     if (thread)
         PyEval_RestoreThread(thread);
     if (status != GPUBLUR_OK)
@@ -119,14 +198,13 @@ static PyObject *run(gpublur_context *context, const job *j) {
 
 static PyObject *apply(PyObject *module, PyObject *args) {
     (void)module;
-    job j = {GPUBLUR_FILTER_INIT, GPUBLUR_BATCH_INIT, .selection = GPUBLUR_SELECTION_INIT};
-    Py_ssize_t colors;
-    PyObject *capsule, *described, *input, *output, *stream, *radii, *radii_y, *selection;
+    job j = {.batch = GPUBLUR_BATCH_INIT};
+    chain c;
+    PyObject *capsule, *described, *input, *output, *stream;
     const char *layout;
-    int alpha, is_bfloat16;
-    if (!PyArg_ParseTuple(args, "OOOsOp(OOOOi)", &capsule, &input, &output, &layout, &stream, &is_bfloat16,
-                          &described, &radii, &radii_y, &selection, &alpha) ||
-        !read_filter(&j.filter, &colors, described))
+    int is_bfloat16;
+    if (!PyArg_ParseTuple(args, "OOOsOpO!", &capsule, &input, &output, &layout, &stream, &is_bfloat16,
+                          &PyTuple_Type, &described))
         return NULL;
     gpublur_context *context = PyCapsule_GetPointer(capsule, CONTEXT);
     if (context && stream != Py_None) {
@@ -134,41 +212,47 @@ static PyObject *apply(PyObject *module, PyObject *args) {
         j.batch.flags = GPUBLUR_NO_WAIT;
     }
     PyObject *result = NULL;
-    if (!PyErr_Occurred() && borrow(&j.input, input, layout, false) &&
-        borrow(&j.output, output, layout, true) && read_radii(&j.batch.radii, radii, j.input.tensor.count) &&
-        read_radii(&j.batch.radii_y, radii_y, j.input.tensor.count) && read_selection(&j, selection) &&
-        check_color(colors, j.input.tensor.channels)) {
-        j.input.tensor.alpha = j.output.tensor.alpha = alpha;
+    c.count = 0;
+    if (!PyErr_Occurred() && read_chain(&c, described) && borrow(&j.input, input, layout, false) &&
+        borrow(&j.output, output, layout, true) &&
+        read_radii(&j.batch.radii, c.radii, j.input.tensor.count) &&
+        read_radii(&j.batch.radii_y, c.radii_y, j.input.tensor.count) &&
+        check_colors(&c, j.input.tensor.channels)) {
+        j.input.tensor.alpha = j.output.tensor.alpha = c.alpha;
         if (is_bfloat16)
             j.input.tensor.type = j.output.tensor.type = GPUBLUR_BF16;
-        result = run(context, &j);
+        result = run(context, &c.steps->filter, &j);
     }
     give_back(&j.input);
     give_back(&j.output);
-    give_back(&j.mask_samples);
-    PyMem_Free(j.polygons);
+    let_go(&c);
     return result;
 }
 
-static PyObject *reach(PyObject *module, PyObject *args) {
+/* The reach; or, given a width and a height, what they become. */
+static PyObject *measure(PyObject *module, PyObject *args) {
     (void)module;
-    gpublur_filter filter = GPUBLUR_FILTER_INIT;
     PyObject *capsule, *described;
-    if (!PyArg_ParseTuple(args, "OO", &capsule, &described) ||
-        !read_filter(&filter, &(Py_ssize_t){0}, described))
-        return NULL;
-    gpublur_context *context = PyCapsule_GetPointer(capsule, CONTEXT);
-    if (!context)
-        return NULL;
-    uint32_t pixels;
-    const gpublur_status status = gpublur_reach(context, &filter, &pixels);
-    return status == GPUBLUR_OK ? PyLong_FromUnsignedLong(pixels) : raise_for(status, gpublur_error(context));
+    uint32_t width = 0, height = 0;
+    chain c;
+    c.count = 0;
+    gpublur_context *context =
+        PyArg_ParseTuple(args, "OO!|II", &capsule, &PyTuple_Type, &described, &width, &height) &&
+                read_chain(&c, described)
+            ? PyCapsule_GetPointer(capsule, CONTEXT)
+            : NULL;
+    const gpublur_status status = width ? gpublur_output_size(context, &c.steps->filter, &width, &height)
+                                        : gpublur_reach(context, &c.steps->filter, &width);
+    let_go(&c);
+    return !context               ? NULL
+           : status == GPUBLUR_OK ? Py_BuildValue("II", width, height)
+                                  : raise_for(status, gpublur_error(context));
 }
 
 PyMODINIT_FUNC PyInit__core(void) {
     static PyMethodDef methods[] = {{"create", create, METH_VARARGS, NULL},
                                     {"apply", apply, METH_VARARGS, NULL},
-                                    {"reach", reach, METH_VARARGS, NULL},
+                                    {"measure", measure, METH_VARARGS, NULL},
                                     {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "gpublur._core", .m_size = -1,
                                      .m_methods = methods};

@@ -2,7 +2,7 @@
 
     blurred = gpublur.gaussian(image, 8)
 
-Every filter gives a result of the same kind, type and shape as its input, on the same device. See `Options`
+Every filter gives a result of the same kind and type as its input, on the same device. See `Options`
 for the keywords that they all take.
 """
 
@@ -15,6 +15,16 @@ from gpublur._core import version as __version__
 from gpublur._filter import Options
 from gpublur._functions import (
     bilateral,
+    backdrop,
+    chain,
+    dilate,
+    erode,
+    glow,
+    highpass,
+    matrix,
+    resize,
+    shadow,
+    tone,
     box,
     gaussian,
     lens,
@@ -32,6 +42,16 @@ __all__ = [
     "Options",
     "__version__",
     "bilateral",
+    "backdrop",
+    "chain",
+    "dilate",
+    "erode",
+    "glow",
+    "highpass",
+    "matrix",
+    "resize",
+    "shadow",
+    "tone",
     "box",
     "gaussian",
     "lens",

@@ -43,7 +43,7 @@ def filter_numpy(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
         raise TypeError("a masked array's hidden values would be blurred in; fill it first")
     if not x.flags.aligned:
         x = x.copy()
-    out = np.empty_like(x) if out is None else out
+    out = np.empty_like(x, shape=_contexts.result_shape(x.shape, layout, job)) if out is None else out
     if x.dtype.kind == "V" and x.dtype.name == "bfloat16":  # ml_dtypes has no buffer format for it
         _contexts.run(x.view(np.uint16), out.view(np.uint16), layout, job, backend, is_bfloat16=True)
     else:
@@ -54,7 +54,7 @@ def filter_numpy(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
 def filter_cupy(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
     cupy = sys.modules["cupy"]
     with x.device:
-        out = cupy.empty_like(x) if out is None else out
+        out = cupy.empty_like(x, shape=_contexts.result_shape(x.shape, layout, job)) if out is None else out
         source, target = x.__dlpack__(stream=DL_NO_WAIT), out.__dlpack__(stream=DL_NO_WAIT)
         _contexts.queue(source, target, layout, job, backend, x.device.id, cupy.cuda.get_current_stream().ptr)
     return out
@@ -70,7 +70,7 @@ def filter_jax(x: Any, out: Any, layout: str, job: Job, backend: str) -> Any:
     if len(x.devices()) > 1:
         raise ValueError("the array is spread over several devices; filter each of its shards")
     kind, device = x.__dlpack_device__()
-    out = jax.numpy.zeros_like(x, device=x.sharding)
+    out = jax.numpy.zeros_like(x, shape=_contexts.result_shape(x.shape, layout, job), device=x.sharding)
     source, target = (array.block_until_ready().__dlpack__() for array in (x, out))
     _contexts.run(source, target, layout, job, backend, device if kind == DL_CUDA else None)
     return out
@@ -98,11 +98,11 @@ def filter_into(handler: Handler, x: Any, out: Any, layout: str, job: Job, backe
     if find_handler(out.__class__)[0] is not handler:
         raise TypeError(f"out is a {type(out).__name__}, and the input a {type(x).__name__}")
     if (out.shape, out.dtype, getattr(out, "device", "cpu")) != (
-        x.shape,
+        _contexts.result_shape(x.shape, layout, job) or x.shape,
         x.dtype,
         getattr(x, "device", "cpu"),
     ):
-        raise ValueError("out must have the input's shape, type and device")
+        raise ValueError("out must have the result's shape, and the input's type and device")
     if 0 in x.shape:
         return out
     try:
@@ -126,4 +126,6 @@ def apply(x: Any, job: Job, options: Options) -> Any:
     layout, backend = find_layout(shape, options.get("layout"), defaults), options.get("backend", "auto")
     if (out := options.get("out")) is not None:
         return filter_into(handler, x, out, layout, job, backend)
+    if 0 in shape and _contexts.result_shape(shape, layout, job):
+        raise ValueError("an empty array has no size to change")
     return x[...] if 0 in shape else handler(x, None, layout, job, backend)

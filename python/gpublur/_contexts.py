@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from gpublur import _core
-from gpublur._filter import Job, choose
+from gpublur._filter import EXPAND, FLAGS, Job, choose
 
 AUTO, CPU, CUDA, OPENCL, GPU = range(5)
 BACKENDS = {"auto": AUTO, "cpu": CPU, "cuda": CUDA, "opencl": OPENCL, "gpu": GPU}
@@ -47,6 +47,16 @@ def _load_nvrtc() -> None:
     for folder in sys.path:
         for library in sorted(Path(folder).glob("nvidia/*/lib/libnvrtc.so.*")):
             ctypes.CDLL(str(library))
+
+
+def result_shape(shape: tuple[int, ...], layout: str, job: Job) -> tuple[int, ...] | None:
+    """None if it is the input's."""
+    if not (job[5] or job[0][FLAGS] & EXPAND):
+        return None
+    sizes = dict(zip(layout, shape, strict=True))
+    before = max(sizes["W"], 1), max(sizes["H"], 1)
+    sizes["W"], sizes["H"] = after = _core.measure(_core.create(CPU, 0, 1), job, *before)
+    return None if after == before else tuple(sizes.values())
 
 
 def _apply(

@@ -1,4 +1,4 @@
-from gpublur._filter import Filter, Job
+from gpublur._filter import Job
 
 version: str
 
@@ -15,4 +15,4 @@ def apply(
     job: Job,
     /,
 ) -> None: ...
-def reach(context: object, described: Filter, /) -> int: ...
+def measure(context: object, job: Job, width: int = 0, height: int = 0, /) -> tuple[int, int]: ...

@@ -1,24 +1,26 @@
 """From a call's keywords to the fields of the C library's structs."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 GAUSSIAN, BOX, UNSHARP, MEDIAN, BILATERAL, SOBEL, MOTION, LENS, PIXELATE, REDACT = range(10)
+RESIZE, TONE, BACKDROP, SHADOW, GLOW, HIGHPASS, ERODE, DILATE, MATRIX = range(11, 20)
 LINEAR, INDEPENDENT_ALPHA, USE_RADIUS_Y, DITHER, USE_COLOR, ADJOINT = (1 << bit for bit in range(6))
+USE_EDGE_Y, RELATIVE_RADIUS, EXPAND, BLUE_FIRST = (1 << bit for bit in range(6, 10))
 EDGES = {"clamp": 0, "reflect": 1, "mirror": 2, "wrap": 3, "zero": 4}
 SHAPES = {"rect": 0, "ellipse": 1}
-INVERT = 2
+INVERT, PANORAMA = 2, 4
 
 # The gpublur_alpha and the filter's flags for each value of `alpha`.
 ALPHAS = {None: (0, 0), "weighted": (1, 0), "independent": (1, INDEPENDENT_ALPHA), "premultiplied": (2, 0)}
 
 Edge: TypeAlias = Literal["clamp", "reflect", "mirror", "wrap", "zero"]
 
-# One number, or one for each image of a batch.
-Radius: TypeAlias = float | ArrayLike
+# One number, or one for each image of a batch, or a share of the longer side such as "2%".
+Radius: TypeAlias = float | str | ArrayLike
 
 # These are plain tuples, since making them is part of every call.
 # Kind, radius, radius_y, edge, passes and flags; then amount, threshold, range, angle and color.
@@ -26,8 +28,22 @@ Settings: TypeAlias = tuple[float, float, float, float, tuple[float, ...]]
 Filter: TypeAlias = tuple[int, float, float, int, int, int, float, float, float, float, tuple[float, ...]]
 # Packed gpublur_region structs, each polygon's packed points, mask, feather, guard and flags.
 Selection: TypeAlias = tuple[bytes, tuple[bytes, ...], Any, float, int, int]
-# The filter, packed radii and radii_y, the selection, and the gpublur_alpha.
-Job: TypeAlias = tuple[Filter, bytes | None, bytes | None, Selection | None, int]
+
+
+class Extras(NamedTuple):
+    """What few jobs have."""
+
+    edge_y: int = 0
+    size: tuple[int, int, float, int, int] = 0, 0, 0, 0, 0  # width, height, scale, fit and method
+    tone: tuple[float, float, float] = 0, 0, 0
+    offset: tuple[int, int] = 0, 0
+    weights: tuple[bytes, int] = b"", 0  # packed, and how many are in a row
+    radius_map: Any = None
+    next: Any = None  # the Job of the next step
+
+
+# The filter, packed radii and radii_y, the selection, the gpublur_alpha, and the extras.
+Job: TypeAlias = tuple[Filter, bytes | None, bytes | None, Selection | None, int, Extras | None]
 
 FLAGS = 5  # their place in a Filter
 NUMBERS = float, int
@@ -45,6 +61,9 @@ class Options(TypedDict, total=False):
         default for Pillow images with alpha. Otherwise the default is that all channels are plain data.
     linear: filter integer colour in linear light.
     dither: round 8-bit results with a fixed pattern, against banding.
+    edge_y: the edge above and below, if that is not `edge`.
+    panorama: the left side continues the right, for regions too.
+    expand: first add a transparent border for the filter to fill. It needs alpha.
     regions: filter only these boxes of (x, y, width, height), in every image. Only in host memory.
     polygons: the same for polygons, each a sequence of (x, y).
     mask: or filter where this (height, width) array is true or white; grey is mixed. Only in host memory.
@@ -59,6 +78,9 @@ class Options(TypedDict, total=False):
     alpha: Literal["weighted", "independent", "premultiplied"] | None
     linear: bool
     dither: bool
+    edge_y: Edge | None
+    panorama: bool
+    expand: bool
     regions: ArrayLike | None
     polygons: Iterable[ArrayLike] | None
     mask: ArrayLike | None
@@ -132,6 +154,7 @@ def read_selection(options: Options, guard: int) -> Selection | None:
             raise ValueError("feather and invert need regions or a mask")
         return None
     flags = choose("shape", options.get("shape", "rect"), SHAPES) | (INVERT if options.get("invert") else 0)
+    flags |= PANORAMA if options.get("panorama") else 0
     return (
         read_regions(regions),
         () if polygons is None else tuple(map(read_polygon, polygons)),
@@ -140,6 +163,19 @@ def read_selection(options: Options, guard: int) -> Selection | None:
         guard,
         flags,
     )
+
+
+def read_share(text: str) -> float:
+    if not text.endswith("%"):
+        raise TypeError(
+            f'a radius must be a number, a sequence of numbers or a share such as "2%", not {text!r}'
+        )
+    return float(text[:-1]) / 100
+
+
+def read_flags(options: Options) -> int:
+    names = ("linear", LINEAR), ("dither", DITHER), ("expand", EXPAND)
+    return sum(flag for name, flag in names if options.get(name))
 
 
 def make_job(
@@ -151,6 +187,7 @@ def make_job(
     settings: Settings,
     options: Options,
     guard: int,
+    extras: Extras | None = None,
 ) -> Job:
     selection, alpha, flags = None, 0, USE_COLOR if settings[-1] else 0
     if options:
@@ -158,16 +195,38 @@ def make_job(
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         selection = read_selection(options, guard)
         alpha, alpha_flags = choose("alpha", options.get("alpha"), ALPHAS)
-        flags |= (
-            alpha_flags | (LINEAR if options.get("linear") else 0) | (DITHER if options.get("dither") else 0)
-        )
+        flags |= alpha_flags | read_flags(options)
+        if edge_y := options.get("edge_y") or ("clamp" if options.get("panorama") else None):
+            extras = (extras or Extras())._replace(edge_y=choose("edge_y", edge_y, EDGES))
+            flags |= USE_EDGE_Y
+        edge = "wrap" if options.get("panorama") else edge
+    if isinstance(radius, str):
+        radius, radius_y = read_share(radius), None if radius_y is None else read_share(str(radius_y))
+        flags |= RELATIVE_RADIUS
     across, radii = read_radius(radius)
     down, radii_y = (0.0, None) if radius_y is None else read_radius(radius_y)
     flags |= 0 if radius_y is None else USE_RADIUS_Y
-    return (
-        (kind, across, down, choose("edge", edge, EDGES), passes, flags, *settings),
-        radii,
-        radii_y,
-        selection,
-        alpha,
-    )
+    described = kind, across, down, choose("edge", edge, EDGES), passes, flags, *settings
+    return described, radii, radii_y, selection, alpha, extras
+
+
+def with_flags(job: Job, flags: int) -> Job:
+    changed: Any = (*job[0][:FLAGS], job[0][FLAGS] | flags, *job[0][FLAGS + 1 :]), *job[1:]
+    return changed
+
+
+def steps_of(job: Job) -> list[Job]:
+    return [job, *(steps_of(job[5].next) if job[5] and job[5].next else ())]
+
+
+def link(steps: list[Job], alpha: int = 0) -> Job:
+    """One job of all. `alpha` stands for the steps that say nothing of it."""
+    alphas = {step[4] for step in steps if step[4]} or {alpha}
+    if len(alphas) > 1:
+        raise ValueError("the steps disagree on whether alpha is premultiplied")
+    job: Any = None
+    for described, radii, radii_y, selection, _, extras in reversed(steps):
+        if len(steps) > 1 and (radii or radii_y):
+            raise ValueError("in a chain, a step has one radius for all images")
+        job = described, radii, radii_y, selection, min(alphas), (extras or Extras())._replace(next=job)
+    return job

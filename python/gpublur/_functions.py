@@ -2,12 +2,26 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, Unpack
+from typing import Any, Literal, TypeVar, Unpack
+
+from numpy.typing import ArrayLike
 
 from gpublur import _core, _filter
 from gpublur._arrays import CHANNELS_FIRST, apply, find_layout
 from gpublur._contexts import CPU
-from gpublur._filter import NO_COLOR, NO_SETTINGS, Edge, Options, Radius, Settings, make_job
+from gpublur._filter import (
+    NO_COLOR,
+    NO_SETTINGS,
+    Edge,
+    Extras,
+    Options,
+    Radius,
+    Settings,
+    link,
+    make_job,
+    steps_of,
+)
+from gpublur._settings import Size, read_radius_map, read_size, read_tint, read_weights
 
 Image = TypeVar("Image")
 
@@ -29,8 +43,9 @@ def _run(
     settings: Settings = NO_SETTINGS,
     passes: int = 1,
     guard: int = 0,
+    extras: Extras | None = None,
 ) -> Any:
-    arguments = x, kind, radius, radius_y, edge, options, settings, passes, guard
+    arguments = x, kind, radius, radius_y, edge, options, settings, passes, guard, extras
     if not (torch := sys.modules.get("torch")):
         return _run_eagerly(*arguments)
     is_compiled = torch.compiler.is_compiling()
@@ -41,6 +56,7 @@ def _run(
     if (
         is_tensor
         and kind in (_filter.GAUSSIAN, _filter.BOX)
+        and not (extras or isinstance(radius, str))
         and all(name in TRACED_OPTIONS for name in options)
     ):
         from gpublur._tensors import blur_in_graph
@@ -62,8 +78,9 @@ def _run_eagerly(
     settings: Settings,
     passes: int,
     guard: int,
+    extras: Extras | None,
 ) -> Any:
-    job = make_job(kind, radius, radius_y, edge, passes, settings, options, guard)
+    job = make_job(kind, radius, radius_y, edge, passes, settings, options, guard, extras)
     return job if x is _Inquiry else apply(x, job, options)
 
 
@@ -80,10 +97,15 @@ def gaussian(
     *,
     sigma_y: Radius | None = None,
     edge: Edge = "clamp",
+    radius_map: Any = None,
     **options: Unpack[Options],
 ) -> Image:
-    """A Gaussian blur. In a batch `sigma` may be one value for each image, and 0 copies that image."""
-    return _run(x, _filter.GAUSSIAN, sigma, sigma_y, edge, options)
+    """A Gaussian blur. In a batch `sigma` may be one value for each image, and 0 copies that image.
+
+    With a `radius_map`, on the image's device, each pixel's sigma is `sigma` times the map's brightness there.
+    """
+    extras = None if radius_map is None else Extras(radius_map=read_radius_map(radius_map))
+    return _run(x, _filter.GAUSSIAN, sigma, sigma_y, edge, options, extras=extras)
 
 
 def box(
@@ -192,9 +214,150 @@ def redact(
     return _run(x, _filter.REDACT, 0, None, "clamp", options, settings, guard=guard)
 
 
+def resize(
+    x: Image,
+    size: Size,
+    *,
+    fit: Literal["contain", "cover", "fill"] = "contain",
+    method: Literal["lanczos", "cubic", "linear", "area", "nearest"] = "lanczos",
+    **options: Unpack[Options],
+) -> Image:
+    """To `size`, which is (width, height). "contain" keeps all of the image, "cover" crops, and "fill" stretches."""
+    return _run(
+        x, _filter.RESIZE, 0, None, "clamp", options, extras=Extras(size=read_size(size, fit, method))
+    )
+
+
+def tone(
+    x: Image,
+    *,
+    brightness: float = 1,
+    contrast: float = 1,
+    saturation: float = 1,
+    color: Sequence[float] | None = None,
+    **options: Unpack[Options],
+) -> Image:
+    """CSS's three filters, in that order. Then `color` is laid over: red, green, blue and opacity, each 0 to 1."""
+    extras = Extras(tone=(brightness - 1, contrast - 1, saturation - 1))
+    return _run(x, _filter.TONE, 0, None, "clamp", options, read_tint(color), extras=extras)
+
+
+def backdrop(
+    x: Image,
+    sigma: Radius,
+    *,
+    size: Size,
+    sigma_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
+    """The image within `size`, over a blurred copy of itself that covers that."""
+    return _run(x, _filter.BACKDROP, sigma, sigma_y, edge, options, extras=Extras(size=read_size(size)))
+
+
+def shadow(
+    x: Image,
+    sigma: Radius,
+    *,
+    sigma_y: Radius | None = None,
+    offset: tuple[int, int] = (0, 0),
+    color: Sequence[float] | None = None,
+    **options: Unpack[Options],
+) -> Image:
+    """CSS's drop-shadow, under an image whose last channel is alpha. `expand=True` makes room for it."""
+    options["alpha"] = options.get("alpha") or "weighted"
+    return _run(
+        x, _filter.SHADOW, sigma, sigma_y, "zero", options, read_tint(color), extras=Extras(offset=offset)
+    )
+
+
+def glow(
+    x: Image,
+    sigma: Radius,
+    *,
+    sigma_y: Radius | None = None,
+    amount: float = 1,
+    threshold: float = 0,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
+    """Adds `amount` times a Gaussian of what is above `threshold` of full scale."""
+    return _run(
+        x,
+        _filter.GLOW,
+        sigma,
+        sigma_y,
+        edge,
+        options,
+        (_positive("amount", amount), threshold, 0, 0, NO_COLOR),
+    )
+
+
+def highpass(
+    x: Image,
+    sigma: Radius,
+    *,
+    sigma_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
+    """The difference from a Gaussian: around middle grey for integers, and around 0 for floats."""
+    return _run(x, _filter.HIGHPASS, sigma, sigma_y, edge, options)
+
+
+def erode(
+    x: Image,
+    radius: Radius,
+    *,
+    radius_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
+    """The least of a window of 2 * radius + 1, in each channel."""
+    return _run(x, _filter.ERODE, radius, radius_y, edge, options)
+
+
+def dilate(
+    x: Image,
+    radius: Radius,
+    *,
+    radius_y: Radius | None = None,
+    edge: Edge = "clamp",
+    **options: Unpack[Options],
+) -> Image:
+    """The greatest of a window of 2 * radius + 1, in each channel."""
+    return _run(x, _filter.DILATE, radius, radius_y, edge, options)
+
+
+def matrix(x: Image, weights: ArrayLike, *, edge: Edge = "clamp", **options: Unpack[Options]) -> Image:
+    """The correlation with rows of weights, which are divided by their sum unless that is 0."""
+    return _run(x, _filter.MATRIX, 0, None, edge, options, extras=Extras(weights=read_weights(weights)))
+
+
+def chain(x: Image, *steps: Callable[[Any], Any], **options: Unpack[Options]) -> Image:
+    """Several filters in one pass, with one rounding at the end. Each step calls one of them on its argument:
+
+        gpublur.chain(image, lambda x: gpublur.resize(x, "50%"), lambda x: gpublur.gaussian(x, 8))
+
+    `layout`, `out`, `backend`, `alpha` and `dither` are given here, and the other keywords to the steps.
+    """
+    if unknown := options.keys() - {"layout", "out", "backend", "alpha", "dither"}:
+        raise TypeError(f"{min(unknown)!r} is no keyword of a chain; give it to a step")
+    jobs = [step(_Inquiry) for step in steps]
+    if not jobs or not all(isinstance(job, tuple) for job in jobs):
+        raise TypeError(
+            "a chain needs steps, each of which returns what one of gpublur's filters makes of its argument"
+        )
+    shared, _, _, _, alpha, _ = make_job(_filter.GAUSSIAN, 0, None, "clamp", 1, NO_SETTINGS, options, 0)
+    job = link(
+        [_filter.with_flags(each, shared[_filter.FLAGS]) for job in jobs for each in steps_of(job)], alpha
+    )
+    return job if x is _Inquiry else apply(x, job, options)  # type: ignore[return-value]
+
+
 def reach(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> int:
     """How many pixels beyond a result `function(image, *arguments, **keywords)` reads: tiles' overlap."""
-    described, radii, radii_y, selection, _ = function(_Inquiry, *arguments, **keywords)
-    if radii or radii_y or selection:
+    job = function(_Inquiry, *arguments, **keywords)
+    if any(job[1:4]):
         raise ValueError("a reach needs one radius, and neither regions nor a mask")
-    return _core.reach(_core.create(CPU, 0, 1), described)
+    return _core.measure(_core.create(CPU, 0, 1), job)[0]

@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 
 from gpublur._arrays import CHANNELS_LAST, filter_numpy
-from gpublur._filter import REDACT, USE_COLOR, Job, Options, Selection
+from gpublur._contexts import result_shape
+from gpublur._filter import REDACT, USE_COLOR, Extras, Job, Options, Selection, link, steps_of
 
 # The gpublur_alpha of each mode whose samples are amounts.
 ALPHAS = dict.fromkeys(("L", "RGB", "RGBX", "CMYK", "YCbCr", "I;16", "F"), 0)
@@ -21,7 +22,7 @@ def _grown_to_units(image: Any, selection: Selection) -> Selection:
     """Ringing spreads a JPEG's pixel over its whole coding unit, and upsampling one pixel further."""
     regions, polygons, mask, feather, guard, flags = selection
     paint = (REDACT, 0, 0, 0, 1, USE_COLOR, 0, 0, 0, 0, (1,))
-    job: Job = paint, None, None, (regions, polygons, mask, 0, 0, flags), 0
+    job: Job = paint, None, None, (regions, polygons, mask, 0, 0, flags), 0, None
     hidden = filter_numpy(np.zeros((image.height, image.width), np.float32), None, "HW", job, "cpu") > 0
     for axis, factor in enumerate((2, 1)):
         unit, size = JPEG_BLOCK * max(layer[factor] for layer in image.layer), hidden.shape[axis]
@@ -31,8 +32,13 @@ def _grown_to_units(image: Any, selection: Selection) -> Selection:
     return b"", (), np.ascontiguousarray(hidden, np.float32), feather, max(guard, JPEG_GUARD), 0
 
 
+def _has_direction(step: Job) -> bool:
+    extras = step[5] or Extras()
+    return extras.radius_map is not None or any((*extras.size[:2], *extras.offset, extras.weights[1]))
+
+
 def filter_pillow(image: Any, job: Job, options: Options) -> Any:
-    described, radii, radii_y, selection, alpha = job
+    steps = steps_of(job)
     orientation = image.getexif().get(ORIENTATION, UPRIGHT)
     if image.mode not in ALPHAS:
         raise ValueError(f"a Pillow image of mode {image.mode!r} cannot be filtered; convert it first")
@@ -40,17 +46,26 @@ def filter_pillow(image: Any, job: Job, options: Options) -> Any:
         raise ValueError("the image has a transparent colour; convert it to 'RGBA' first")
     if options.get("out") is not None or options.get("layout") is not None:
         raise TypeError("a Pillow image takes neither out= nor layout=")
-    if selection and orientation != UPRIGHT:
-        raise ValueError("the image is stored turned, so regions would miss; use ImageOps.exif_transpose")
-    if selection and described[0] == REDACT and image.format in ("JPEG", "MPO"):
-        selection = _grown_to_units(image, selection)
-
+    if orientation != UPRIGHT and any(step[3] or _has_direction(step) for step in steps):
+        raise ValueError(
+            "the image is stored turned, so regions, sizes and directions would miss; use ImageOps.exif_transpose"
+        )
     x = np.asarray(image)
-    job = described, radii, radii_y, selection, alpha or ALPHAS[image.mode]
-    backend = options.get("backend", "auto")
-    samples = filter_numpy(x, None, CHANNELS_LAST[x.ndim], job, backend) if x.size else b""
-    result = Image.frombytes(image.mode, image.size, samples)
+    layout = CHANNELS_LAST[x.ndim]
+    for i, (described, radii, radii_y, selection, alpha, extras) in enumerate(steps):
+        is_in_units = i == 0 or not result_shape(x.shape, layout, link(steps[:i]))
+        if selection and described[0] == REDACT and image.format in ("JPEG", "MPO") and is_in_units:
+            steps[i] = described, radii, radii_y, _grown_to_units(image, selection), alpha, extras
+
+    samples = (
+        filter_numpy(x, None, layout, link(steps, ALPHAS[image.mode]), options.get("backend", "auto"))
+        if x.size
+        else x
+    )
+    result = Image.frombytes(image.mode, samples.shape[1::-1], samples if x.size else b"")
     result.info = {key: image.info[key] for key in KEPT_INFO if key in image.info}
+    if result.size != image.size:
+        result.info.pop("dpi", None)
     if orientation != UPRIGHT:
         exif = Image.Exif()
         exif[ORIENTATION] = orientation

@@ -14,7 +14,8 @@ def _filter_plainly(
     x: torch.Tensor, out: torch.Tensor | None, layout: str, job: Job, backend: str
 ) -> torch.Tensor:
     if out is None:
-        out = torch.empty_like(x)
+        shape = _contexts.result_shape(x.shape, layout, job)
+        out = x.new_empty(shape) if shape else torch.empty_like(x)
     else:
         torch.autograd.graph.increment_version(out)
     source, target = to_dlpack(x.resolve_neg()), to_dlpack(out)
@@ -50,7 +51,7 @@ def _blur(
     if x.numel() == 0:
         return torch.empty_like(x)
     (across, each), (down, each_y) = _packed(radii), _packed(radii_y)
-    job = (kind, across, down, edge, passes, flags, *NO_SETTINGS), each, each_y, None, 0
+    job = (kind, across, down, edge, passes, flags, *NO_SETTINGS), each, each_y, None, 0, None
     return _filter_plainly(x.detach(), None, layout, job, backend)
 
 
@@ -115,10 +116,10 @@ def filter_tensor(
     if not torch.is_grad_enabled():
         result = _filter_plainly(x.detach(), None if out is None else out.detach(), layout, job, backend)
         return result if out is None else out
-    (kind, *_), _, _, selection, alpha = job
-    if kind not in (GAUSSIAN, BOX) or selection or alpha or out is not None:
+    (kind, *_), _, _, selection, alpha, extras = job
+    if kind not in (GAUSSIAN, BOX) or selection or alpha or extras or out is not None:
         raise ValueError(
-            "only gaussian and box have gradients, and not with out, alpha, regions or a mask; "
-            "detach the tensor"
+            "only gaussian and box have gradients, and not with out, alpha, edge_y, regions, a mask or a map, "
+            "or in a chain; detach the tensor"
         )
     return _EagerBlur.apply(x, layout, job, backend)

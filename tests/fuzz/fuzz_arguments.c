@@ -16,7 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     (void)getopt(1, arguments, "-"); /* with optind at 0, this resets getopt */
     gb_command command;
     if (gb_parse_command(&command, count, arguments) && command.action == GB_ACTION_FILTER &&
-        !(command.job.filter.radius >= 0 && command.job.filter.radius <= GPUBLUR_MAX_RADIUS))
+        !(command.job.steps.at->filter.radius >= 0 &&
+          command.job.steps.at->filter.radius <= GPUBLUR_MAX_RADIUS))
         abort();
     gb_command_free(&command);
     return 0;

@@ -46,13 +46,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     job.read = (gb_read_settings){
         .max_pixels = 5000, .max_memory = 16 << 20, .max_metadata = 1 << 18, .max_scans = 20};
     job.format = gb_format_named(formats[(size_t)choice % GB_COUNT(formats)]);
-    job.expand = choice & 8;
+    gpublur_filter *filter = &job.steps.at->filter;
+    filter->flags = choice & 8 ? GPUBLUR_EXPAND : 0;
     job.read.salvage = choice & 32;
-    job.filter.radius = (choice & 64) != 0;
+    filter->radius = (choice & 64) != 0;
     if (bytes[0] == 'Y') {
         job.format = NULL;
-        job.filter.radius = 1;
-        job.filter.edge = choice % 5;
+        filter->radius = 1;
+        filter->edge = choice % 5;
     }
     job.threads = 1;
     const memory_file input = choice & 16 && size <= PIPE_BYTES ? pipe_of(bytes, size) : file_of(bytes, size),

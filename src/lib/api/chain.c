@@ -144,6 +144,7 @@ static void take_settings(gb_request *request, const gpublur_filter *filter, uns
     request->brightness = 1 + filter->brightness_change;
     request->contrast = 1 + filter->contrast_change;
     request->saturation = 1 + filter->saturation_change;
+    request->blue_first = (filter->flags & GPUBLUR_BLUE_FIRST) != 0;
     request->offset_x = takes & GB_TAKES_OFFSET ? filter->offset_x : 0;
     request->offset_y = takes & GB_TAKES_OFFSET ? filter->offset_y : 0;
     request->is_adjoint = filter->flags & GPUBLUR_ADJOINT &&

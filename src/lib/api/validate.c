@@ -164,7 +164,7 @@ bool gb_read_filter(gpublur_filter *filter, const gpublur_filter *given, gb_erro
         return invalid(error, "only a box can be repeated, and at most %d times", GPUBLUR_MAX_PASSES);
     if (filter->flags & ~(GPUBLUR_LINEAR | GPUBLUR_INDEPENDENT_ALPHA | GPUBLUR_USE_RADIUS_Y | GPUBLUR_DITHER |
                           GPUBLUR_USE_COLOR | GPUBLUR_ADJOINT | GPUBLUR_USE_EDGE_Y | GPUBLUR_RELATIVE_RADIUS |
-                          GPUBLUR_EXPAND))
+                          GPUBLUR_EXPAND | GPUBLUR_BLUE_FIRST))
         return invalid(error, "the filter has unknown flags");
     if (kind->needs_source && (!filter->source || filter->selection))
         return invalid(error, "a kernel needs its source, and takes no selection");

@@ -18,11 +18,15 @@ enum {
     GB_TAKES_ANGLE = 1 << 8,
     GB_TAKES_COLOR = 1 << 9,
     GB_TAKES_SIZE = 1 << 10,
-    GB_TAKES_FIT = 1 << 11, /* and a method */
-    GB_TAKES_TONE = 1 << 12,
-    GB_TAKES_OFFSET = 1 << 13,
-    GB_TAKES_WEIGHTS = 1 << 14,
-    GB_TAKES_MAP = 1 << 15
+    GB_TAKES_FIT = 1 << 11,
+    GB_TAKES_METHOD = 1 << 12,
+    GB_TAKES_BRIGHTNESS = 1 << 13,
+    GB_TAKES_CONTRAST = 1 << 14,
+    GB_TAKES_SATURATION = 1 << 15,
+    GB_TAKES_TONE = GB_TAKES_BRIGHTNESS | GB_TAKES_CONTRAST | GB_TAKES_SATURATION,
+    GB_TAKES_OFFSET = 1 << 16,
+    GB_TAKES_WEIGHTS = 1 << 17,
+    GB_TAKES_MAP = 1 << 18
 };
 
 #define GB_MAX_AMOUNT 10

@@ -32,6 +32,7 @@ static float *add_affine_stage(gb_plan *plan, double gain, double offset) {
     float *values = stage->parameters.values;
     stage->block = gb_block_of_pixels(GB_POINT_ROWS);
     stage->parameters.options[GB_TONE_CARRIES_ALPHA] = carries_alpha;
+    stage->parameters.options[GB_TONE_BLUE_FIRST] = (int)request->blue_first;
     values[GB_TONE_GAIN] = (float)gain;
     values[GB_TONE_LAST_GAIN] = request->has_alpha ? 1 : (float)gain;
     values[GB_TONE_FLOOR] = -INFINITY;

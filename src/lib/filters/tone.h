@@ -14,19 +14,22 @@ enum {
     GB_TONE_OFFSETS    /* one for each channel */
 };
 
-/* Its option: the offsets are multiplied by alpha, as colour is. */
+/* Its options. */
 enum {
-    GB_TONE_CARRIES_ALPHA
+    GB_TONE_CARRIES_ALPHA, /* the offsets are multiplied by alpha, as colour is */
+    GB_TONE_BLUE_FIRST
 };
 
 GB_INLINE void gb_tone_pixel(const gb_parameters *p, int channels, float *pixel) {
     const float of_luma = p->values[GB_TONE_OF_LUMA],
                 share = channels % 2 == 0 && p->options[GB_TONE_CARRIES_ALPHA] ? pixel[channels - 1] : 1.0f;
+    const float first = p->options[GB_TONE_BLUE_FIRST] ? 0.072f : 0.213f,
+                third = p->options[GB_TONE_BLUE_FIRST] ? 0.213f : 0.072f;
     const float luma =
         channels < 3
             ? 0
-            : __builtin_fmaf(0.213f, pixel[0],
-                             __builtin_fmaf(0.715f, pixel[1 % channels], 0.072f * pixel[2 % channels]));
+            : __builtin_fmaf(first, pixel[0],
+                             __builtin_fmaf(0.715f, pixel[1 % channels], third * pixel[2 % channels]));
     const float grey = of_luma != 0 ? of_luma * luma : 0;
     GB_UNROLL
     for (int c = 0; c < channels; c++) {

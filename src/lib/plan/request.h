@@ -34,6 +34,7 @@ typedef struct gb_request {
     const char *user_source;
     const double *weights;
     uint64_t content_hash;
+    int64_t blue_first;
     int weights_width, weights_height;
     int kind, helper, passes, edge, edge_y;
     int linear, weighted, has_alpha, premultiplied;

@@ -10,13 +10,18 @@ static const char *const EDGE_NAMES[] = {"clamp", "reflect", "mirror", "wrap", "
 static const char *const ALPHA_NAMES[] = {"weighted", "independent", NULL};
 
 void gb_command_free(gb_command *command) {
-    free(command->boxes.regions);
-    free((void *)command->job.regions.mask_values.list);
+    for (int i = 0; i < command->job.steps.count; i++) {
+        free(command->steps[i].boxes.regions);
+        free(command->steps[i].weights);
+        free((void *)command->job.steps.at[i].regions.mask_values.list);
+    }
     free(command->kernel.source);
 }
 
 static const char *const SHAPE_NAMES[] = {"rect", "ellipse", "outline", NULL};
 static const char *const ORIGIN_NAMES[] = {"corner", "center", NULL};
+static const char *const FIT_NAMES[] = {"contain", "cover", "fill", NULL};
+static const char *const METHOD_NAMES[] = {"lanczos", "cubic", "linear", "area", "nearest", NULL};
 static const char *const CODEC_NAMES[] = {"cpu", "gpu", NULL};
 static const char *const DEPTH_NAMES[] = {"8", "16", NULL};
 
@@ -29,6 +34,8 @@ CHOICES(edge_choice, EDGE_NAMES)
 CHOICES(alpha_choice, ALPHA_NAMES)
 CHOICES(shape_choice, SHAPE_NAMES)
 CHOICES(origin_choice, ORIGIN_NAMES)
+CHOICES(fit_choice, FIT_NAMES)
+CHOICES(method_choice, METHOD_NAMES)
 CHOICES(codec_choice, CODEC_NAMES)
 CHOICES(depth_choice, DEPTH_NAMES)
 
@@ -66,12 +73,16 @@ bool gb_parse_format(const char *text, const gb_format **format, gb_error *error
     return parse_listed(text, format_choice, &(int32_t){0}, error);
 }
 
+/* In a setter: the step that is being read. */
+#define STEP gb_last_step(command)
+#define OPTIONS gb_last_step_options(command)
+
 #define SETTER(name) static bool name(gb_command *command, const char *value, gb_error *error)
 
 #define SWITCH_SETTER(name, assignment)                                                                      \
     SETTER(name) {                                                                                           \
         (void)value, (void)error;                                                                            \
-        command->assignment;                                                                                 \
+        assignment;                                                                                          \
         return true;                                                                                         \
     }
 
@@ -79,82 +90,82 @@ bool gb_parse_format(const char *text, const gb_format **format, gb_error *error
     SETTER(name) {                                                                                           \
         uint64_t number;                                                                                     \
         const bool valid = gb_parse_integer(value, low, high, &number, error);                               \
-        command->field = (type)number;                                                                       \
+        (field) = (type)number;                                                                              \
         return valid;                                                                                        \
     }
 
 #define NUMBER_SETTER(name, field, low, high)                                                                \
     SETTER(name) {                                                                                           \
-        return gb_parse_number(value, low, high, &command->field, error);                                    \
+        return gb_parse_number(value, low, high, &(field), error);                                           \
     }
 
-NUMBER_SETTER(set_threshold, job.filter.threshold, 0, 1)
-NUMBER_SETTER(set_range, job.filter.range, GB_MIN_RANGE, GB_MAX_RANGE)
-NUMBER_SETTER(set_angle, job.filter.angle, -360, 360)
+NUMBER_SETTER(set_threshold, STEP->filter.threshold, 0, 1)
+NUMBER_SETTER(set_range, STEP->filter.range, GB_MIN_RANGE, GB_MAX_RANGE)
+NUMBER_SETTER(set_angle, STEP->filter.angle, -360, 360)
 
-SWITCH_SETTER(set_invert, job.regions.inverted = true)
-SWITCH_SETTER(set_require_regions, job.regions.are_required = true)
-SWITCH_SETTER(set_dry_run, job.is_dry_run = true)
-SWITCH_SETTER(set_parents, batch.keeps_parents = true)
-SWITCH_SETTER(set_linear, job.filter.flags |= GPUBLUR_LINEAR)
-SWITCH_SETTER(set_first_frame, job.read.first_frame_only = true)
-SWITCH_SETTER(set_dither, job.filter.flags |= GPUBLUR_DITHER)
-SWITCH_SETTER(set_expand, job.expand = true)
-SWITCH_SETTER(set_strip, job.conversion.strip = true)
-SWITCH_SETTER(set_no_clobber, job.keeps_existing = true)
-SWITCH_SETTER(set_salvage, job.read.salvage = true)
-SWITCH_SETTER(set_null, batch.nul_separated = true)
-SWITCH_SETTER(set_stats, stats = true)
-SWITCH_SETTER(set_verbose, verbose = true)
-SWITCH_SETTER(set_quiet, quiet = true)
-SWITCH_SETTER(set_json, json = true)
-SWITCH_SETTER(set_bench, action = GB_ACTION_BENCH)
-SWITCH_SETTER(set_doctor, action = GB_ACTION_DOCTOR)
-SWITCH_SETTER(set_check, action = GB_ACTION_CHECK)
-SWITCH_SETTER(set_help, action = GB_ACTION_HELP)
-SWITCH_SETTER(set_version, action = GB_ACTION_VERSION)
+SWITCH_SETTER(set_invert, STEP->regions.inverted = true)
+SWITCH_SETTER(set_require_regions, command->job.requires_regions = true)
+SWITCH_SETTER(set_dry_run, command->job.is_dry_run = true)
+SWITCH_SETTER(set_parents, command->batch.keeps_parents = true)
+SWITCH_SETTER(set_linear, STEP->filter.flags |= GPUBLUR_LINEAR)
+SWITCH_SETTER(set_first_frame, command->job.read.first_frame_only = true)
+SWITCH_SETTER(set_dither, STEP->filter.flags |= GPUBLUR_DITHER)
+SWITCH_SETTER(set_expand, STEP->filter.flags |= GPUBLUR_EXPAND)
+SWITCH_SETTER(set_strip, command->job.conversion.strip = true)
+SWITCH_SETTER(set_no_clobber, command->job.keeps_existing = true)
+SWITCH_SETTER(set_salvage, command->job.read.salvage = true)
+SWITCH_SETTER(set_null, command->batch.nul_separated = true)
+SWITCH_SETTER(set_stats, command->stats = true)
+SWITCH_SETTER(set_verbose, command->verbose = true)
+SWITCH_SETTER(set_quiet, command->quiet = true)
+SWITCH_SETTER(set_json, command->json = true)
+SWITCH_SETTER(set_bench, command->action = GB_ACTION_BENCH)
+SWITCH_SETTER(set_doctor, command->action = GB_ACTION_DOCTOR)
+SWITCH_SETTER(set_check, command->action = GB_ACTION_CHECK)
+SWITCH_SETTER(set_help, command->action = GB_ACTION_HELP)
+SWITCH_SETTER(set_version, command->action = GB_ACTION_VERSION)
 
-INTEGER_SETTER(set_passes, uint32_t, job.filter.passes, 1, GPUBLUR_MAX_PASSES)
-INTEGER_SETTER(set_hold, int, job.regions.hold, 0, 1000000)
-INTEGER_SETTER(set_device, int32_t, options.device, 0, 1023)
-INTEGER_SETTER(set_threads, int, job.threads, 1, GPUBLUR_MAX_THREADS)
-INTEGER_SETTER(set_quality, int, job.write.quality, 1, 100)
-INTEGER_SETTER(set_compression, int, job.write.compression, 0, 9)
-INTEGER_SETTER(set_max_pixels, uint64_t, job.read.max_pixels, 1, INT64_MAX)
-INTEGER_SETTER(set_max_scans, int, job.read.max_scans, 1, INT32_MAX)
+INTEGER_SETTER(set_passes, uint32_t, STEP->filter.passes, 1, GPUBLUR_MAX_PASSES)
+INTEGER_SETTER(set_hold, int, STEP->regions.hold, 0, 1000000)
+INTEGER_SETTER(set_device, int32_t, command->options.device, 0, 1023)
+INTEGER_SETTER(set_threads, int, command->job.threads, 1, GPUBLUR_MAX_THREADS)
+INTEGER_SETTER(set_quality, int, command->job.write.quality, 1, 100)
+INTEGER_SETTER(set_compression, int, command->job.write.compression, 0, 9)
+INTEGER_SETTER(set_max_pixels, uint64_t, command->job.read.max_pixels, 1, INT64_MAX)
+INTEGER_SETTER(set_max_scans, int, command->job.read.max_scans, 1, INT32_MAX)
 
 SETTER(set_radius) {
-    return gb_parse_size_or_share(value, &command->job.filter.radius, &command->job.regions.radius_is_share,
-                                  error);
+    return gb_parse_size_or_share(value, &STEP->filter.radius, &STEP->regions.radius_is_share, error);
 }
 
 SETTER(set_radius_y) {
-    command->job.filter.flags |= GPUBLUR_USE_RADIUS_Y;
-    return gb_parse_radius(value, &command->job.filter.radius_y, error);
+    STEP->filter.flags |= GPUBLUR_USE_RADIUS_Y;
+    return gb_parse_radius(value, &STEP->filter.radius_y, error);
 }
 
 SETTER(set_filter) {
     int32_t index = 0;
     const bool valid = parse_listed(value, filter_choice, &index, error);
-    command->job.filter.kind = index + (index >= GPUBLUR_KERNEL);
-    command->has_filter = true;
+    STEP->filter.kind = index + (index >= GPUBLUR_KERNEL);
+    OPTIONS->has_second_filter |= OPTIONS->has_filter;
+    OPTIONS->has_filter = true;
     return valid;
 }
 
 /* To the library, an amount of 0 means the default. */
 SETTER(set_amount) {
-    const bool valid = gb_parse_number(value, 0, GB_MAX_AMOUNT, &command->job.filter.amount, error);
-    command->has_no_amount = command->job.filter.amount == 0;
+    const bool valid = gb_parse_number(value, 0, GB_MAX_AMOUNT, &STEP->filter.amount, error);
+    OPTIONS->has_no_amount = STEP->filter.amount == 0;
     return valid;
 }
 
 SETTER(set_color) {
-    command->job.filter.flags |= GPUBLUR_USE_COLOR;
-    return gb_parse_colour(value, command->job.filter.color, error);
+    STEP->filter.flags |= GPUBLUR_USE_COLOR;
+    return gb_parse_colour(value, STEP->filter.color, error);
 }
 
 SETTER(add_region) {
-    gb_box_options *boxes = &command->boxes;
+    gb_box_options *boxes = &OPTIONS->boxes;
     gpublur_region *more = reallocarray(boxes->regions, boxes->count + 1, sizeof *more);
     if (!more)
         return gb_fail_memory(error);
@@ -171,15 +182,15 @@ static bool set_only_path(const char **path, const char *value, gb_error *error)
 }
 
 SETTER(set_regions) {
-    return set_only_path(&command->boxes.labels_path, value, error);
+    return set_only_path(&OPTIONS->boxes.labels_path, value, error);
 }
 
 SETTER(set_mask) {
-    return set_only_path(&command->boxes.mask_path, value, error);
+    return set_only_path(&OPTIONS->boxes.mask_path, value, error);
 }
 
 SETTER(set_masks) {
-    return set_only_path(&command->boxes.masks_path, value, error);
+    return set_only_path(&OPTIONS->boxes.masks_path, value, error);
 }
 
 SETTER(set_report) {
@@ -188,29 +199,31 @@ SETTER(set_report) {
 
 /* A second list that replaced the first would leave its classes visible. */
 SETTER(set_class) {
-    return set_only_path(&command->boxes.labels.classes, value, error) && gb_check_classes(value, error);
+    return set_only_path(&OPTIONS->boxes.labels.classes, value, error) && gb_check_classes(value, error);
 }
 
 SETTER(set_mask_values) {
-    gb_mask_values *values = &command->job.regions.mask_values;
+    gb_mask_values *values = &STEP->regions.mask_values;
     return gb_mask_holds_labels(values) ? gb_fail_file(error, "there can be only one; join them with commas")
                                         : gb_parse_mask_values(value, values, error);
 }
 
 SETTER(set_min_score) {
-    command->boxes.labels.has_min_score = true;
-    return gb_parse_number(value, 0, 100, &command->boxes.labels.min_score, error);
+    OPTIONS->boxes.labels.has_min_score = true;
+    return gb_parse_number(value, 0, 100, &OPTIONS->boxes.labels.min_score, error);
 }
 
 SETTER(set_box_origin) {
     int32_t centre = 0;
     const bool valid = gb_parse_choice(value, ORIGIN_NAMES, &centre, error);
-    command->boxes.has_origin = true;
-    command->boxes.labels.from_centres = centre;
+    OPTIONS->boxes.has_origin = true;
+    OPTIONS->boxes.labels.from_centres = centre;
     return valid;
 }
 
 SETTER(set_kernel) {
+    OPTIONS->has_kernel = true;
+    command->kernel.step = command->job.steps.count - 1;
     return set_only_path(&command->kernel.path, value, error);
 }
 
@@ -225,30 +238,93 @@ SETTER(add_definition) {
 SETTER(set_shape) {
     int32_t index = 0;
     const bool valid = gb_parse_choice(value, SHAPE_NAMES, &index, error);
-    command->boxes.labels.shape = GB_RECTANGLES + index;
-    command->job.regions.ellipses = command->boxes.labels.shape == GB_ELLIPSES;
+    OPTIONS->boxes.labels.shape = GB_RECTANGLES + index;
+    STEP->regions.ellipses = OPTIONS->boxes.labels.shape == GB_ELLIPSES;
     return valid;
 }
 
 SETTER(set_pad) {
-    command->boxes.has_pad = true;
-    return gb_parse_size_or_share(value, &command->job.regions.pad, &command->job.regions.pad_is_share,
-                                  error);
+    OPTIONS->boxes.has_pad = true;
+    return gb_parse_size_or_share(value, &STEP->regions.pad, &STEP->regions.pad_is_share, error);
 }
 
 SETTER(set_feather) {
-    command->boxes.has_feather = true;
-    return gb_parse_number(value, 0, GPUBLUR_MAX_RADIUS, &command->job.regions.feather, error);
+    OPTIONS->boxes.has_feather = true;
+    return gb_parse_number(value, 0, GPUBLUR_MAX_RADIUS, &STEP->regions.feather, error);
 }
 
+SETTER(add_step) {
+    (void)value;
+    if (command->job.steps.count == GPUBLUR_MAX_STEPS)
+        return gb_fail_file(error, "a chain can have %d steps at most", GPUBLUR_MAX_STEPS);
+    command->job.steps.at[command->job.steps.count++].filter = (gpublur_filter)GPUBLUR_FILTER_INIT;
+    return true;
+}
+
+SETTER(set_size) {
+    return gb_parse_new_size(value, &STEP->filter, error);
+}
+
+SETTER(set_fit) {
+    return gb_parse_choice(value, FIT_NAMES, &STEP->filter.fit, error);
+}
+
+SETTER(set_method) {
+    return gb_parse_choice(value, METHOD_NAMES, &STEP->filter.method, error);
+}
+
+static bool parse_factor(const char *text, double *change, gb_error *error) {
+    const bool valid = gb_parse_number(text, 0, 100, change, error);
+    *change -= 1;
+    return valid;
+}
+
+SETTER(set_brightness) {
+    return parse_factor(value, &STEP->filter.brightness_change, error);
+}
+
+SETTER(set_contrast) {
+    return parse_factor(value, &STEP->filter.contrast_change, error);
+}
+
+SETTER(set_saturation) {
+    return parse_factor(value, &STEP->filter.saturation_change, error);
+}
+
+SETTER(set_offset) {
+    return gb_parse_offset(value, &STEP->filter, error);
+}
+
+SETTER(set_weights) {
+    void *weights = OPTIONS->weights;
+    OPTIONS->weights =
+        gb_allocate_once(&weights, sizeof(double) * GPUBLUR_MAX_MATRIX_SIDE * GPUBLUR_MAX_MATRIX_SIDE, error);
+    return weights && gb_parse_weights(value, weights, &STEP->filter, error);
+}
+
+SETTER(set_radius_map) {
+    return set_only_path(&OPTIONS->radius_map_path, value, error);
+}
+
+SETTER(set_edge_y) {
+    int32_t edge = 0;
+    const bool valid = gb_parse_choice(value, EDGE_NAMES, &edge, error);
+    STEP->filter.flags |= GPUBLUR_USE_EDGE_Y;
+    STEP->filter.edge_y = edge;
+    return valid;
+}
+
+SWITCH_SETTER(set_panorama, STEP->regions.is_panorama = true)
+
 SETTER(set_edge) {
-    return gb_parse_choice(value, EDGE_NAMES, &command->job.filter.edge, error);
+    OPTIONS->has_edge = true;
+    return gb_parse_choice(value, EDGE_NAMES, &STEP->filter.edge, error);
 }
 
 SETTER(set_alpha) {
     int32_t independent = 0;
     const bool valid = gb_parse_choice(value, ALPHA_NAMES, &independent, error);
-    uint32_t *flags = &command->job.filter.flags;
+    uint32_t *flags = &STEP->filter.flags;
     *flags = independent ? *flags | GPUBLUR_INDEPENDENT_ALPHA : *flags & ~GPUBLUR_INDEPENDENT_ALPHA;
     return valid;
 }
@@ -307,17 +383,23 @@ SETTER(set_depth) {
 
 const gb_option gb_options[] = {
     {"Filter", 'r', "radius", "R",
-     "size in pixels, 0 to 10000: sigma, or a box of 2R+1;\nwith regions also N%, of each one's longer side",
+     "size in pixels, 0 to 10000: sigma, or a box of 2R+1; or\nN% of the longer side of the picture, or of "
+     "each region",
      .set = set_radius, .setting = GB_TAKES_RADIUS},
     {NULL, 0, "sigma", "S", "another name for -r, where that is a sigma", .set = set_radius,
      .setting = GB_TAKES_RADIUS | GB_TAKES_SIGMA},
     {NULL, 0, "radius-y", "R", "vertical size; 0 leaves an axis alone (default: -r)", .set = set_radius_y,
      .setting = GB_TAKES_RADIUS_Y},
     {NULL, 'f', "filter", "NAME",
-     "gaussian (default), box, unsharp, median, bilateral,\nsobel, motion, lens, pixelate or redact",
+     "gaussian (default), box, unsharp, median, bilateral,\nsobel, motion, lens, pixelate, redact, resize, "
+     "tone,\nbackdrop, shadow, glow, highpass, erode, dilate or\nmatrix",
      .set = set_filter, .choice = filter_choice},
+    {NULL, 0, "then", NULL, "begin another step, with a filter and options of its own", .set = add_step},
     {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", .set = set_edge,
      .setting = GB_TAKES_EDGE, .choice = edge_choice},
+    {NULL, 0, "edge-y", "MODE", "the edge above and below (default: --edge)", .set = set_edge_y,
+     .setting = GB_TAKES_EDGE, .choice = edge_choice},
+    {NULL, 0, "panorama", NULL, "the left side continues the right, for regions too", .set = set_panorama},
     {NULL, 0, "linear", NULL, "filter in linear light", .set = set_linear},
     {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", .set = set_alpha,
      .choice = alpha_choice},
@@ -325,16 +407,35 @@ const gb_option gb_options[] = {
 
     {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", .set = set_passes,
      .setting = GB_TAKES_PASSES},
-    {NULL, 0, "amount", "A", "unsharp: strength, up to 10 (default: 1)", .set = set_amount,
+    {NULL, 0, "amount", "A", "unsharp, glow: strength, up to 10 (default: 1)", .set = set_amount,
      .setting = GB_TAKES_AMOUNT},
-    {NULL, 0, "threshold", "T", "unsharp: skip smaller differences, 0 to 1", .set = set_threshold,
+    {NULL, 0, "threshold", "T", "unsharp, glow: skip what is less than this, 0 to 1", .set = set_threshold,
      .setting = GB_TAKES_THRESHOLD},
     {NULL, 0, "range", "S", "bilateral: sigma of colour, as a share (default: 0.1)", .set = set_range,
      .setting = GB_TAKES_RANGE},
     {NULL, 0, "angle", "DEGREES", "motion: clockwise from the horizontal (default: 0)", .set = set_angle,
      .setting = GB_TAKES_ANGLE},
-    {NULL, 0, "color", "COLOR", "redact: a solid fill, such as black or '#ff8800'", .set = set_color,
-     .setting = GB_TAKES_COLOR},
+    {NULL, 0, "color", "COLOR",
+     "redact: a fill; tone: a tint; shadow: its colour.\nA name, '#ff8800', or with opacity '#00000080'",
+     .set = set_color, .setting = GB_TAKES_COLOR},
+    {NULL, 0, "radius-map", "IMAGE", "gaussian: sigma is R times this image's brightness",
+     .set = set_radius_map, .setting = GB_TAKES_MAP},
+    {NULL, 0, "size", "WxH", "resize, backdrop: also Wx, xH or N%", .set = set_size,
+     .setting = GB_TAKES_SIZE},
+    {NULL, 0, "fit", "NAME", "resize: contain (default), cover or fill", .set = set_fit,
+     .setting = GB_TAKES_FIT, .choice = fit_choice},
+    {NULL, 0, "method", "NAME", "resize: lanczos (default), cubic, linear, area, nearest", .set = set_method,
+     .setting = GB_TAKES_METHOD, .choice = method_choice},
+    {NULL, 0, "brightness", "F", "tone: a factor, as in CSS (default: 1)", .set = set_brightness,
+     .setting = GB_TAKES_BRIGHTNESS},
+    {NULL, 0, "contrast", "F", "tone: the same for contrast", .set = set_contrast,
+     .setting = GB_TAKES_CONTRAST},
+    {NULL, 0, "saturation", "F", "tone: the same for saturation; 0 gives grey", .set = set_saturation,
+     .setting = GB_TAKES_SATURATION},
+    {NULL, 0, "offset", "X,Y", "shadow: to the right and down (default: 0,0)", .set = set_offset,
+     .setting = GB_TAKES_OFFSET},
+    {NULL, 0, "weights", "ROWS", "matrix: as in \"1,2,1;2,4,2;1,2,1\"; odd sides up to 31",
+     .set = set_weights, .setting = GB_TAKES_WEIGHTS},
 
     {"Your own filter", 0, "kernel", "FILE", "run this CUDA C++ on the GPU, through NVRTC",
      .set = set_kernel},

@@ -33,6 +33,15 @@ typedef struct gb_box_options {
     bool has_pad, has_feather, has_origin;
 } gb_box_options;
 
+/* What the options of one step say, beside its gb_job_step. */
+typedef struct gb_step_options {
+    gb_box_options boxes;
+    const char *radius_map_path;
+    double *weights;
+    unsigned given; /* the GB_TAKES_ bits of the options that were given */
+    bool has_filter, has_second_filter, has_edge, has_kernel, has_no_amount;
+} gb_step_options;
+
 enum {
     GB_MAX_DEFINITIONS = 64
 };
@@ -41,6 +50,7 @@ typedef struct gb_kernel_options {
     const char *path;
     const char *definitions[GB_MAX_DEFINITIONS]; /* NAME or NAME=VALUE */
     int definition_count;
+    int step;
     char *source; /* all of it, once it is loaded */
 } gb_kernel_options;
 
@@ -49,11 +59,10 @@ typedef struct gb_command {
     gb_file_job job;         /* for --bench, its input's path may be NULL */
     gpublur_options options; /* but for the threads and the memory, which are the job's */
     gb_batch_settings batch;
-    gb_box_options boxes;
+    gb_step_options steps[GPUBLUR_MAX_STEPS];
     gb_kernel_options kernel;
     const char *report_path;
-    unsigned given; /* the GB_TAKES_ bits of the options that were given */
-    bool has_backend, has_filter, has_no_amount, has_no_room_for_gpu;
+    bool has_backend, has_no_room_for_gpu;
     bool gpu_codec, stats, verbose, quiet, json;
 } gb_command;
 
@@ -70,7 +79,7 @@ typedef struct gb_option {
 } gb_option;
 
 enum {
-    GB_MAX_OPTIONS = 96
+    GB_MAX_OPTIONS = 112
 };
 
 /* Ends with an entry that has no name. */
@@ -80,6 +89,15 @@ extern const gb_option gb_options[];
 extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];
 
 bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error);
+
+/* While options are being read, they are for this one. */
+static inline gb_job_step *gb_last_step(gb_command *command) {
+    return &command->job.steps.at[command->job.steps.count - 1];
+}
+
+static inline gb_step_options *gb_last_step_options(gb_command *command) {
+    return &command->steps[command->job.steps.count - 1];
+}
 
 /* Whether the backend that it asks for is a GPU's. */
 bool gb_names_a_gpu(const gb_command *command);

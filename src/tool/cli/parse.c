@@ -60,10 +60,14 @@ static bool take_option(parser *p, int code, const char *word) {
         return gb_usage_error("unknown option %s; did you mean --%s?", word, option->name);
     if (refused)
         return gb_usage_error("--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
-    p->command->given |= option->setting;
+    gb_last_step_options(p->command)->given |= option->setting;
     gb_error error = {0};
+    char step[24] = "";
+    if (p->command->job.steps.count > 1)
+        snprintf(step, sizeof step, "step %d: ", p->command->job.steps.count);
     return option->set(p->command, optarg, &error) ||
-           gb_usage_error("--%s '%s': %s", option->name, optarg, error.text);
+           (optarg ? gb_usage_error("%s--%s '%s': %s", step, option->name, optarg, error.text)
+                   : gb_usage_error("--%s: %s", option->name, error.text));
 }
 
 static bool is_long_name(const char *name) {

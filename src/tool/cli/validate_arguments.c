@@ -19,6 +19,16 @@ static bool reads_standard(const char *path) {
     return path && is_standard(path);
 }
 
+/* How many of the steps' files are to come from standard input. */
+static int count_piped_files(const gb_command *command) {
+    int count = 0;
+    for (const gb_step_options *step = command->steps; step < command->steps + command->job.steps.count;
+         step++)
+        count += reads_standard(step->boxes.labels_path) + reads_standard(step->boxes.mask_path) +
+                 reads_standard(step->radius_map_path);
+    return count;
+}
+
 static bool read_environment(gb_command *command) {
     const char *backend = getenv("GPUBLUR_BACKEND");
     gb_error error = {0};
@@ -34,9 +44,8 @@ static bool check_filtering(const gb_command *command) {
     if (extension && gb_format_named(extension))
         return gb_usage_error("--report %s: that is an image's name, and the report is lines of JSON",
                               command->report_path);
-    if (gb_lacks_radius(command))
-        return gb_usage_error(
-            "give the size of the filter with -r, as in: gpublur in.png out.png -r 8; see --help");
+    if (!gb_check_radii_are_given(command))
+        return false;
     if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_OPENCL)
         return gb_usage_error("--codec gpu needs CUDA, so it cannot go with the opencl backend");
     if (command->gpu_codec && command->options.backend == GPUBLUR_BACKEND_CPU)
@@ -79,9 +88,7 @@ static bool validate_one_image(gb_command *command, const char *input, const cha
     if (batch->list_path || batch->nul_separated || batch->has_shard || batch->keeps_parents)
         return gb_usage_error(
             "--files-from, -0, --parents and --shard are for many files; give their folder with -o DIR");
-    if (is_standard(input) + reads_standard(command->boxes.labels_path) +
-            reads_standard(command->boxes.mask_path) >
-        1)
+    if (is_standard(input) + count_piped_files(command) > 1)
         return gb_usage_error(
             "standard input can hold the image or its regions, but not both; name a file for one");
     if (is_standard(input) && gb_is_terminal(GB_STANDARD_INPUT))
@@ -121,9 +128,7 @@ static bool validate_batch(gb_command *command, char **names, int name_count) {
                               batch->folder);
     if (batch->nul_separated && !batch->list_path)
         return gb_usage_error("-0 is for --files-from");
-    if (reads_standard(batch->list_path) + reads_standard(command->boxes.labels_path) +
-            reads_standard(command->boxes.mask_path) >
-        1)
+    if (reads_standard(batch->list_path) + count_piped_files(command) > 1)
         return gb_usage_error(
             "standard input can hold the list or the regions, but not both; name a file for one");
     for (int i = 0; i < name_count; i++)
@@ -138,10 +143,13 @@ static bool validate_batch(gb_command *command, char **names, int name_count) {
 
 static bool validate_bench(gb_command *command, char **names, int name_count) {
     command->job.input_path = name_count > 0 ? names[0] : NULL;
-    if (gb_lacks_radius(command))
-        command->job.filter.radius = BENCH_RADIUS;
-    if (command->job.regions.active)
-        return gb_usage_error("--bench times a whole image; time regions with --stats");
+    for (int i = 0; i < command->job.steps.count; i++) {
+        gb_job_step *step = &command->job.steps.at[i];
+        step->filter.radius = gb_lacks_radius(command, i) ? BENCH_RADIUS : step->filter.radius;
+        step->filter.flags &= ~GPUBLUR_EXPAND;
+        if (step->regions.active || command->steps[i].radius_map_path)
+            return gb_usage_error("--bench times a whole image; time regions and maps with --stats");
+    }
     return (name_count <= 1 && !command->batch.folder) ||
            gb_usage_error("--bench writes no image, so it takes one name at most");
 }

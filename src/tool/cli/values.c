@@ -87,6 +87,91 @@ static bool take_dimensions(const char **text, gpublur_region *region) {
     return take_number(text, &region->width) && take_one_of(text, "xX") && take_number(text, &region->height);
 }
 
+/* One that is left out is 0. */
+static bool take_side(const char **text, uint32_t *side) {
+    char *end = (char *)*text;
+    const unsigned long long number = isdigit((unsigned char)**text) ? strtoull(*text, &end, 10) : 0;
+    const bool is_sound = end == *text || (number > 0 && number <= GPUBLUR_MAX_RESIZED_SIDE);
+    *side = (uint32_t)number;
+    *text = end;
+    return is_sound;
+}
+
+bool gb_parse_new_size(const char *text, gpublur_filter *filter, gb_error *error) {
+    filter->width = filter->height = 0;
+    if (strchr(text, '%')) {
+        const bool valid = take_number(&text, &filter->scale) && strcmp(text, "%") == 0 &&
+                           filter->scale > 0 && filter->scale <= 1e8;
+        filter->scale /= 100;
+        return valid || refuse(error, "a share is a number above 0, as in 50%%");
+    }
+    return (take_side(&text, &filter->width) && take_one_of(&text, "xX") &&
+            take_side(&text, &filter->height) && !*text && filter->width + filter->height > 0) ||
+           refuse(error,
+                  "it must be WxH, Wx, xH or N%%, as in 1920x1080 or 800x, with sides from 1 to %d; --fit "
+                  "crops or stretches",
+                  GPUBLUR_MAX_RESIZED_SIDE);
+}
+
+static void skip_blanks(const char **text) {
+    *text += strspn(*text, " \t\r\n");
+}
+
+static bool take_whole(const char **text, int32_t *value) {
+    double number = 0;
+    skip_blanks(text);
+    const bool is_sound =
+        take_number(text, &number) && number == floor(number) && fabs(number) <= GPUBLUR_MAX_RADIUS;
+    *value = is_sound ? (int32_t)number : 0;
+    return is_sound;
+}
+
+bool gb_parse_offset(const char *text, gpublur_filter *filter, gb_error *error) {
+    return (take_whole(&text, &filter->offset_x) && take_one_of(&text, ",") &&
+            take_whole(&text, &filter->offset_y) && !*text) ||
+           refuse(error, "it must be X,Y in whole pixels, as in 4,8 or -2,0, and up to %d either way",
+                  GPUBLUR_MAX_RADIUS);
+}
+
+/* Returns how many, or 0 for a row that is wrong. Commas and blanks together could be decimal commas. */
+static uint32_t take_weights(const char **text, double *weights) {
+    const bool has_commas = strcspn(*text, ",") < strcspn(*text, ";");
+    for (uint32_t count = 0; count < GPUBLUR_MAX_MATRIX_SIDE;) {
+        skip_blanks(text);
+        if (!take_number(text, &weights[count]) || fabs(weights[count++]) > 1e12 ||
+            !strchr(",; \t\r\n", **text))
+            break;
+        skip_blanks(text);
+        if (!**text || **text == ';')
+            return count;
+        if (has_commas && !take_one_of(text, ","))
+            break;
+    }
+    return 0;
+}
+
+bool gb_parse_weights(const char *text, double *weights, gpublur_filter *filter, gb_error *error) {
+    filter->weights = weights;
+    filter->weights_width = filter->weights_height = 0;
+    do {
+        const uint32_t count =
+            filter->weights_height < GPUBLUR_MAX_MATRIX_SIDE ? take_weights(&text, weights) : 0;
+        if (count == 0)
+            return refuse(error, "it must be up to %d rows of as many numbers, as in \"1,2,1;2,4,2;1,2,1\"",
+                          GPUBLUR_MAX_MATRIX_SIDE);
+        if (filter->weights_height++ > 0 && count != filter->weights_width)
+            return refuse(error, "row %u has %u numbers, and the first has %u", filter->weights_height, count,
+                          filter->weights_width);
+        filter->weights_width = count;
+        weights += count;
+        take_one_of(&text, ";");
+        skip_blanks(&text);
+    } while (*text);
+    return (filter->weights_width % 2 && filter->weights_height % 2) ||
+           refuse(error, "it is %ux%u, and both sides must be odd, so that it has a middle",
+                  filter->weights_width, filter->weights_height);
+}
+
 /* Scripts that print "+%d" give +-5. */
 static bool take_offset(const char **text, double *offset) {
     return (take_one_of(text, "+") || **text == '-') && take_number(text, offset);

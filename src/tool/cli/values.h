@@ -19,6 +19,15 @@ bool gb_parse_size(const char *text, uint64_t *bytes, gb_error *error);
 /* WxH+X+Y, or X,Y WxH. */
 bool gb_parse_region(const char *text, gpublur_region *region, gb_error *error);
 
+/* WxH, Wx, xH or N%. */
+bool gb_parse_new_size(const char *text, gpublur_filter *filter, gb_error *error);
+
+/* X,Y. */
+bool gb_parse_offset(const char *text, gpublur_filter *filter, gb_error *error);
+
+/* Rows with semicolons between, of numbers with commas or blanks between. `weights` has room for the most. */
+bool gb_parse_weights(const char *text, double *weights, gpublur_filter *filter, gb_error *error);
+
 /* A name, or RGB, RRGGBB or RRGGBBAA in hexadecimal, perhaps after a #. */
 bool gb_parse_colour(const char *text, float colour[4], gb_error *error);
 

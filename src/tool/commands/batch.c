@@ -115,7 +115,7 @@ static void run_image(batch *b, int index, int worker) {
         gb_workload_drop(&b->workload, entry);
     }
     gb_report_add(&b->report, &job, &result, !due);
-    free(job.regions.labels);
+    gb_regions_take_back(&job);
     if (due || result.error.status)
         gb_batch_progress_report(&b->progress, &job, &result, gb_now_ms() - start);
     else

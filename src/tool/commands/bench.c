@@ -18,15 +18,23 @@ enum {
 };
 
 typedef struct images {
-    gpublur_image format;
-    size_t bytes;
+    gpublur_image format, result_format;
+    size_t bytes; /* of the larger */
+    gb_stored_steps steps;
     gb_buffer input, outputs[2];
 } images;
 
 static bool reserve_images(images *im, const gb_picture *picture, size_t other_bytes,
                            const gb_command *command, gb_error *error) {
+    gb_sized_steps sized;
+    if (!gb_size_steps(&sized, &command->job.steps, picture->width, picture->height, GB_STILL,
+                       &command->job.read, error) ||
+        !gb_store_steps(&im->steps, &command->job.steps, &sized, picture, error))
+        return false;
+    const gb_picture result = gb_picture_at_step(&sized, picture, sized.count);
     im->format = gb_describe(picture);
-    im->bytes = gb_picture_bytes(picture);
+    im->result_format = gb_describe(&result);
+    im->bytes = gb_max_size(gb_picture_bytes(picture), gb_picture_bytes(&result));
     if (3 * im->bytes + other_bytes > command->job.read.max_memory)
         return gb_fail(error, GPUBLUR_ERROR_LIMIT,
                        "three copies of it would pass the memory limit; raise --max-memory");
@@ -73,7 +81,7 @@ static double median(double *values, int count) {
 /* Run 0 warms up. */
 static bool time_filter(gb_bench_row *row, gpublur_context *context, const gpublur_filter *filter,
                         const images *im, void *pixels) {
-    gpublur_image input = im->format, output = im->format;
+    gpublur_image input = im->format, output = filter == im->steps.filters ? im->result_format : im->format;
     input.pixels = im->input.data;
     output.pixels = pixels;
     double upload[MAX_RUNS + 1], kernel[MAX_RUNS + 1], download[MAX_RUNS + 1];
@@ -104,7 +112,7 @@ static void measure(gb_bench_row *row, const gb_command *command, const images *
     gpublur_context *context = gb_create_context(&on_backend, command->job.threads, &row->error);
     if (context && time_filter(row, context, &copy, im, output)) {
         row->copy_ms = row->kernel_ms;
-        time_filter(row, context, &command->job.filter, im, output);
+        time_filter(row, context, im->steps.filters, im, output);
     }
     gpublur_destroy(context);
 }
@@ -127,7 +135,7 @@ static int compare_backends(const gb_command *command, const images *im, const c
         return gb_report_backend_failure(command->options.backend, name, &error);
     gb_bench_result result = {.input = command->job.input_path,
                               .image = im->format,
-                              .filter = command->job.filter,
+                              .filter = im->steps.filters[0],
                               .identical = true};
     for (const gb_backend *const *backend = gb_backends; *backend; backend++) {
         if (wanted != GPUBLUR_BACKEND_AUTO && wanted != (int)(*backend)->id)
@@ -142,7 +150,10 @@ static int compare_backends(const gb_command *command, const images *im, const c
         if (is_first || row->error.status)
             continue;
         result.compared = true;
-        result.identical &= memcmp(im->outputs[0].data, im->outputs[1].data, im->bytes) == 0;
+        result.identical &=
+            memcmp(im->outputs[0].data, im->outputs[1].data,
+                   (size_t)im->result_format.width * im->result_format.height * im->format.channels
+                       << im->format.type) == 0;
     }
     (command->json ? gb_bench_print_json : gb_bench_print_table)(&result);
     const bool must_agree = result.compared && im->format.type != GPUBLUR_F32;
@@ -156,6 +167,7 @@ int gb_bench(const gb_command *command) {
     const bool loaded = path ? load_file(&im, command, &error) : make_noise(&im, command, &error);
     const int status = loaded ? compare_backends(command, &im, name) : gb_report_failure(name, &error);
     gb_buffer_free(&im.input);
+    gb_stored_steps_free(&im.steps);
     gb_buffer_free(&im.outputs[0]);
     gb_buffer_free(&im.outputs[1]);
     return status;

@@ -65,7 +65,7 @@ int gb_load_kernel_file(gb_command *command) {
     const bool loaded = gb_input_open(&input, kernel->path, &error) && read_text(&input, &text) &&
                         join_source(kernel, text, &error);
     gb_input_close(&input);
-    command->job.filter.source = kernel->source;
+    command->job.steps.at[kernel->step].filter.source = kernel->source;
     return loaded ? GB_EXIT_OK : gb_report_failure(gb_input_name(kernel->path), &error);
 }
 
@@ -108,7 +108,8 @@ int gb_try_kernel(const gb_command *command, gpublur_context *context) {
     gpublur_image to = from;
     to.pixels = samples + 1;
     gb_error error = {0};
-    const gpublur_status status = gpublur_apply(context, &command->job.filter, &from, &to);
+    const gpublur_filter filter = {sizeof filter, .kind = GPUBLUR_KERNEL, .source = command->kernel.source};
+    const gpublur_status status = gpublur_apply(context, &filter, &from, &to);
     if (status == GPUBLUR_OK)
         return GB_EXIT_OK;
     if (status == GPUBLUR_ERROR_INVALID && gb_check_kernel(command) != GB_EXIT_OK)

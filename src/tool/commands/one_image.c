@@ -14,6 +14,10 @@
 
 /* The input is matched as a list of one. A failure of its own goes to the result. */
 static int find_regions(gb_regions *regions, gb_file_job *job, gb_file_result *result) {
+    if (!gb_steps_have_regions(&job->steps)) {
+        gb_regions_give(regions, NULL, job, &result->error);
+        return GB_EXIT_OK;
+    }
     gb_gathering input = {0};
     int status = GB_EXIT_OK;
     if (gb_gather_file(&input, job->input_path, &result->error) &&
@@ -51,7 +55,7 @@ static int filter(const gb_command *command, gb_file_job job, bool is_skipped, g
     gb_regions regions;
     int status = gb_regions_load(&regions, command);
     job.other_memory += regions.memory;
-    if (status == GB_EXIT_OK && job.regions.active)
+    if (status == GB_EXIT_OK)
         status = find_regions(&regions, &job, &result);
     if (status == GB_EXIT_OK && !result.error.status && !is_skipped)
         status = run(command, job, &result);
@@ -63,7 +67,7 @@ static int filter(const gb_command *command, gb_file_job job, bool is_skipped, g
                      ? GB_EXIT_OK
                      : gb_report_outcome(command, &job, &result, gb_now_ms() - start_ms);
     }
-    free(job.regions.labels);
+    gb_regions_take_back(&job);
     gb_regions_free(&regions);
     return status;
 }

@@ -5,20 +5,46 @@
 #include "tool/io/paths.h"
 #include "tool/io/unicode.h"
 
+typedef struct gb_step_regions {
+    const gb_command *command;
+    const gb_job_step *step;
+    const gb_box_options *boxes;
+    gb_label *given;     /* by --region */
+    gb_labels labels;    /* of --regions; or the masks of --masks, as subjects */
+    gb_mask_file shared; /* of --mask or --radius-map */
+    uint64_t memory;
+} step_regions;
+
 /* ---- Loading ---- */
 
-static int load_mask(gb_regions *regions) {
+static int load_mask(step_regions *regions) {
     const gb_command *command = regions->command;
     const gb_file_job *job = &command->job;
-    const char *name = gb_input_name(command->boxes.mask_path);
+    const char *name = gb_input_name(regions->boxes->mask_path);
     gb_mask_file *file = &regions->shared;
-    if (!gb_mask_file_open(file, command->boxes.mask_path, job->read, &job->regions.mask_values) ||
-        !(file->memory > job->read.max_memory ||
-          gb_mask_file_read(file, &job->regions.mask_values, gb_counts_any_coverage(job))))
+    if (!gb_mask_file_open(file, regions->boxes->mask_path, job->read, &regions->step->regions.mask_values) ||
+        !(file->memory > job->read.max_memory || gb_mask_file_read(file, &regions->step->regions.mask_values,
+                                                                   gb_counts_any_coverage(regions->step))))
         return gb_report_failure(name, &file->error);
     if (file->warning[0] && !command->quiet)
         gb_say("%s: warning: %s", name, file->warning);
     regions->memory = file->memory;
+    return GB_EXIT_OK;
+}
+
+/* It is read as a mask is, but any brightness will do. A job may need a turned copy. */
+static int load_radius_map(step_regions *regions, const char *path) {
+    const gb_read_settings *settings = &regions->command->job.read;
+    const gb_mask_values brightness = {0};
+    gb_mask_file *file = &regions->shared;
+    if (!gb_mask_file_open(file, path, *settings, &brightness) ||
+        !(file->memory <= settings->max_memory ||
+          gb_fail(&file->error, GPUBLUR_ERROR_LIMIT, "it is over the memory limit; raise --max-memory")) ||
+        !gb_mask_file_read(file, &brightness, true))
+        return gb_report_failure(gb_input_name(path), &file->error);
+    if (file->is_black && !regions->command->quiet)
+        gb_say("%s: warning: the radius map is black, so nothing is blurred", gb_input_name(path));
+    regions->memory = 2 * file->mask.samples.size;
     return GB_EXIT_OK;
 }
 
@@ -39,9 +65,9 @@ static void say_warnings(const gb_labels *labels, const char *path) {
                gb_input_name(path));
 }
 
-static int load_labels(gb_regions *regions) {
+static int load_labels(step_regions *regions) {
     const gb_command *command = regions->command;
-    const gb_box_options *options = &command->boxes;
+    const gb_box_options *options = regions->boxes;
     gb_labels *labels = &regions->labels;
     gb_error error = {0};
     labels->options = options->labels;
@@ -56,25 +82,22 @@ static int load_labels(gb_regions *regions) {
     return GB_EXIT_OK;
 }
 
-int gb_regions_load(gb_regions *regions, const gb_command *command) {
-    const gb_box_options *options = &command->boxes;
-    *regions = (gb_regions){.command = command,
-                            .given = options->count > 0 ? calloc(options->count, sizeof(gb_label)) : NULL};
-    if (options->count > 0 && !regions->given)
-        return gb_report_failure(command->action == GB_ACTION_BATCH ? command->batch.folder
-                                                                    : gb_input_name(command->job.input_path),
-                                 &(gb_error){GPUBLUR_ERROR_MEMORY, "out of memory"});
-    for (size_t i = 0; i < options->count; i++)
-        regions->given[i] = (gb_label){options->regions[i], .frame = GB_EVERY_FRAME};
-    return options->mask_path                            ? load_mask(regions)
-           : options->labels_path || options->masks_path ? load_labels(regions)
-                                                         : GB_EXIT_OK;
+static int report_lack_of_memory(const gb_command *command) {
+    return gb_report_failure(command->action == GB_ACTION_BATCH ? command->batch.folder
+                                                                : gb_input_name(command->job.input_path),
+                             &(gb_error){GPUBLUR_ERROR_MEMORY, "out of memory"});
 }
 
-void gb_regions_free(gb_regions *regions) {
-    free(regions->given);
-    gb_labels_free(&regions->labels);
-    gb_mask_file_close(&regions->shared);
+static int load(step_regions *regions, const gb_step_options *step) {
+    const gb_box_options *options = regions->boxes;
+    if (options->count > 0 && !(regions->given = calloc(options->count, sizeof(gb_label))))
+        return report_lack_of_memory(regions->command);
+    for (size_t i = 0; i < options->count; i++)
+        regions->given[i] = (gb_label){options->regions[i], .frame = GB_EVERY_FRAME};
+    return step->radius_map_path                         ? load_radius_map(regions, step->radius_map_path)
+           : options->mask_path                          ? load_mask(regions)
+           : options->labels_path || options->masks_path ? load_labels(regions)
+                                                         : GB_EXIT_OK;
 }
 
 /* ---- Matching ---- */
@@ -121,21 +144,21 @@ static size_t say_strays(gb_labels *labels, size_t count, bool counts_all) {
 
 /* One image may be done with the labels of many, but some have to be its own. A stray mask leaves nothing
  * visible, since every image needs one. */
-static int judge_strays(gb_regions *regions) {
+static int judge_strays(step_regions *regions) {
     const gb_command *command = regions->command;
     gb_labels *labels = &regions->labels;
     const size_t strays = gb_array_search(&labels->subjects, sizeof(gb_subject), 1);
     const bool is_batch = command->action == GB_ACTION_BATCH;
-    if (strays > 0 && command->boxes.masks_path && is_batch && !command->quiet)
+    if (strays > 0 && regions->boxes->masks_path && is_batch && !command->quiet)
         gb_say(strays > 1 ? "%s: warning: it is the mask of no input; so for %zu more"
                           : "%s: warning: it is the mask of no input",
                gb_subject_at(labels, 0)->file, strays - 1);
-    if (strays == 0 || command->boxes.masks_path || (!is_batch && strays < labels->subjects.count))
+    if (strays == 0 || regions->boxes->masks_path || (!is_batch && strays < labels->subjects.count))
         return GB_EXIT_OK;
     return say_strays(labels, strays, !is_batch) > 0 ? GB_EXIT_FAILED : GB_EXIT_OK;
 }
 
-int gb_regions_match(gb_regions *regions, const gb_list *inputs) {
+static int match(step_regions *regions, const gb_list *inputs) {
     gb_labels *labels = &regions->labels;
     const bool is_batch = regions->command->action == GB_ACTION_BATCH;
     if (are_for_any_image(labels) && !is_batch && !regions->command->quiet)
@@ -159,7 +182,7 @@ static range subjects_of(const gb_labels *labels, const gb_entry *input) {
                    gb_array_search(&labels->subjects, sizeof(gb_subject), input->identity + 1)};
 }
 
-bool gb_regions_name(const gb_regions *regions, const gb_entry *input) {
+static bool names(const step_regions *regions, const gb_entry *input) {
     const range own = subjects_of(&regions->labels, input);
     bool has_any = false;
     for (size_t i = own.first; i < own.end; i++)
@@ -167,11 +190,11 @@ bool gb_regions_name(const gb_regions *regions, const gb_entry *input) {
     return has_any && !are_for_any_image(&regions->labels);
 }
 
-void gb_regions_warn_of_none(const gb_regions *regions) {
+static void warn_of_none(const step_regions *regions) {
     const gb_command *command = regions->command;
-    if (command->boxes.masks_path && !command->quiet)
+    if (regions->boxes->masks_path && !command->quiet)
         gb_say("%s: warning: the masks select nothing at all; --require-regions makes that an error",
-               command->boxes.masks_path);
+               regions->boxes->masks_path);
 }
 
 static bool give_mask(const gb_labels *labels, const gb_entry *input, gb_region_settings *settings,
@@ -204,12 +227,12 @@ static int by_frame(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool give_labels(const gb_regions *regions, const gb_entry *input, gb_region_settings *settings,
+static bool give_labels(const step_regions *regions, const gb_entry *input, gb_region_settings *settings,
                         gb_error *error) {
     const gb_labels *labels = &regions->labels;
     const range own = subjects_of(labels, input);
     gb_array list = {0};
-    for (size_t i = 0; i < regions->command->boxes.count; i++)
+    for (size_t i = 0; i < regions->boxes->count; i++)
         gb_array_append(&list, &(const gb_label *){&regions->given[i]}, sizeof(gb_label *), 1, error);
     for (size_t i = own.first; i < own.end && take_statements(settings, gb_subject_at(labels, i), error); i++)
         for (const gb_label *label = gb_label_numbered(labels, gb_subject_at(labels, i)->last); label;
@@ -223,9 +246,69 @@ static bool give_labels(const gb_regions *regions, const gb_entry *input, gb_reg
     return !error->status;
 }
 
+/* ---- For all steps ---- */
+
+static step_regions *end_of(const gb_regions *all) {
+    return all->steps ? all->steps + all->command->job.steps.count : NULL;
+}
+
+int gb_regions_load(gb_regions *regions, const gb_command *command) {
+    *regions = (gb_regions){command, .steps = calloc((size_t)command->job.steps.count, sizeof(step_regions))};
+    int status = regions->steps ? GB_EXIT_OK : report_lack_of_memory(command);
+    for (int i = 0; regions->steps && status == GB_EXIT_OK && i < command->job.steps.count; i++) {
+        step_regions *own = &regions->steps[i];
+        own->command = command;
+        own->step = &command->job.steps.at[i];
+        own->boxes = &command->steps[i].boxes;
+        status = load(own, &command->steps[i]);
+        regions->memory += own->memory;
+    }
+    return status;
+}
+
+void gb_regions_free(gb_regions *regions) {
+    for (step_regions *own = regions->steps; own != end_of(regions); own++) {
+        free(own->given);
+        gb_labels_free(&own->labels);
+        gb_mask_file_close(&own->shared);
+    }
+    free(regions->steps);
+}
+
+int gb_regions_match(gb_regions *regions, const gb_list *inputs) {
+    int status = GB_EXIT_OK;
+    for (step_regions *own = regions->steps; status == GB_EXIT_OK && own != end_of(regions); own++)
+        status = match(own, inputs);
+    return status;
+}
+
+bool gb_regions_name(const gb_regions *regions, const gb_entry *input) {
+    bool any = false;
+    for (const step_regions *own = regions->steps; own != end_of(regions); own++)
+        any |= names(own, input);
+    return any;
+}
+
+void gb_regions_warn_of_none(const gb_regions *regions) {
+    for (const step_regions *own = regions->steps; own != end_of(regions); own++)
+        warn_of_none(own);
+}
+
 bool gb_regions_give(const gb_regions *regions, const gb_entry *input, gb_file_job *job, gb_error *error) {
-    const gb_box_options *options = &regions->command->boxes;
-    job->regions.mask = options->mask_path ? &regions->shared.mask : NULL;
-    return options->masks_path ? give_mask(&regions->labels, input, &job->regions, error)
-                               : give_labels(regions, input, &job->regions, error);
+    for (int i = 0; i < job->steps.count; i++) {
+        const step_regions *own = &regions->steps[i];
+        gb_job_step *step = &job->steps.at[i];
+        step->radius_map = regions->command->steps[i].radius_map_path ? &own->shared.mask : NULL;
+        step->regions.mask = own->boxes->mask_path ? &own->shared.mask : NULL;
+        if (step->regions.active &&
+            !(own->boxes->masks_path ? give_mask(&own->labels, input, &step->regions, error)
+                                     : give_labels(own, input, &step->regions, error)))
+            return false;
+    }
+    return true;
+}
+
+void gb_regions_take_back(gb_file_job *job) {
+    for (int i = 0; i < job->steps.count; i++)
+        free(job->steps.at[i].regions.labels);
 }

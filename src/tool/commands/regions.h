@@ -1,4 +1,4 @@
-/* The regions and masks that the command was given, and which of them are for which input. */
+/* The regions, masks and radius maps that the command was given, and which of them are for which input. */
 #ifndef GB_TOOL_COMMANDS_REGIONS_H
 #define GB_TOOL_COMMANDS_REGIONS_H
 
@@ -8,11 +8,9 @@
 
 typedef struct gb_regions {
     const gb_command *command;
-    gb_label *given;     /* by --region */
-    gb_labels labels;    /* of --regions; or the masks of --masks, as subjects */
-    gb_mask_file shared; /* of --mask */
-    uint64_t memory;     /* that they take. If it is over the limit the mask has only its size, and every job
-                            refuses */
+    struct gb_step_regions *steps; /* one for each */
+    uint64_t
+        memory; /* that they take. If it is over the limit a mask has only its size, and every job refuses */
 } gb_regions;
 
 /* These two say what is wrong, and return the exit status. Free the regions whatever that is. */
@@ -30,7 +28,9 @@ bool gb_regions_name(const gb_regions *regions, const gb_entry *input);
  */
 void gb_regions_warn_of_none(const gb_regions *regions);
 
-/* Gives the job the regions or the mask of an input. Free job->regions.labels afterwards. */
+/* Gives the job's steps the regions or the masks of an input. Take them back afterwards, even if this fails.
+ */
 bool gb_regions_give(const gb_regions *regions, const gb_entry *input, gb_file_job *job, gb_error *error);
+void gb_regions_take_back(gb_file_job *job);
 
 #endif

@@ -36,7 +36,13 @@ int gb_report_open(gb_report *report, const char *path) {
 
 static void print_line(FILE *out, const gb_file_job *job, const gb_file_result *result, bool is_skipped) {
     /* A job that did not get as far as counting has what it was given. */
-    const gb_region_settings *given = &job->regions;
+    size_t given = 0;
+    const char *caveat = NULL;
+    for (int i = 0; i < job->steps.count; i++) {
+        const gb_region_settings *regions = &job->steps.at[i].regions;
+        given += regions->count + (is_skipped && (regions->mask || regions->mask_path));
+        caveat = caveat ? caveat : regions->caveat;
+    }
     const bool has_counted = !is_skipped && !result->error.status;
     fputs(START, out);
     gb_print_json_string(out, job->input_path);
@@ -49,14 +55,14 @@ static void print_line(FILE *out, const gb_file_job *job, const gb_file_result *
             result->error.status                ? "failed"
             : is_skipped || result->was_dropped ? "skipped"
                                                 : "done",
-            has_counted ? result->regions : given->count + (is_skipped && (given->mask || given->mask_path)));
+            has_counted ? result->regions : given);
     if (result->error.status) {
         fputs(",\"error\":", out);
         gb_print_json_string(out, result->error.text);
-    } else if (result->warning[0] || given->caveat) {
+    } else if (result->warning[0] || caveat) {
         fputs(",\"warnings\":[", out);
-        gb_print_json_string(out, given->caveat ? given->caveat : result->warning);
-        if (given->caveat && result->warning[0]) {
+        gb_print_json_string(out, caveat ? caveat : result->warning);
+        if (caveat && result->warning[0]) {
             fputc(',', out);
             gb_print_json_string(out, result->warning);
         }

@@ -50,8 +50,20 @@ static bool is_box_of_input(const pictures *p) {
 }
 
 static bool run_trial(gpublur_context *context, const trial *t, void *input, void *output, gb_error *error) {
-    const gpublur_filter filter = {
-        .struct_size = sizeof filter, .radius = t->radius, .kind = t->kind, .flags = t->flags, .angle = 30};
+    static const double weights[] = {1, 2, 0, -1, 5, 3, 0, -2, 4};
+    const gpublur_filter filter = {.struct_size = sizeof filter,
+                                   .radius = t->radius,
+                                   .kind = t->kind,
+                                   .flags = t->flags,
+                                   .angle = 30,
+                                   .weights = weights,
+                                   .weights_width = 3,
+                                   .weights_height = 3,
+                                   .width = WIDTH / 2,
+                                   .height = HEIGHT,
+                                   .fit = GPUBLUR_FILL,
+                                   .contrast_change = 0.3,
+                                   .saturation_change = -0.4};
     const gpublur_image from = {.struct_size = sizeof from,
                                 .pixels = input,
                                 .width = WIDTH,
@@ -61,7 +73,8 @@ static bool run_trial(gpublur_context *context, const trial *t, void *input, voi
                                 .alpha = t->channels == 4 ? GPUBLUR_ALPHA_STRAIGHT : GPUBLUR_ALPHA_NONE};
     gpublur_image to = from;
     to.pixels = memset(output, 0, MOST_BYTES);
-    return gpublur_apply(context, &filter, &from, &to) == GPUBLUR_OK ||
+    return (gpublur_output_size(context, &filter, &to.width, &to.height) == GPUBLUR_OK &&
+            gpublur_apply(context, &filter, &from, &to) == GPUBLUR_OK) ||
            gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "%s", gpublur_error(context));
 }
 

@@ -22,7 +22,7 @@ typedef struct output_slot {
 typedef struct flow {
     gb_bands *bands;
     gb_schedule schedule;
-    int height, input_rows, output_rows;
+    int input_height, output_height, input_rows, output_rows;
     size_t input_stride, output_stride;
     gb_buffer inputs[MAX_INPUT_SLOTS];
     output_slot outputs[MAX_OUTPUT_SLOTS];
@@ -39,7 +39,7 @@ static size_t output_stride(const gb_bands *bands) {
 static gb_schedule plan_schedule(const gb_bands *bands) {
     const gb_picture *picture = &bands->source->picture;
     gb_schedule s = {.input_bands = gb_ceil_div(picture->height, gb_band_rows(picture, 1)),
-                     .output_bands = gb_ceil_div(picture->height, bands->writer->band_rows),
+                     .output_bands = gb_ceil_div(bands->writer->picture.height, bands->writer->band_rows),
                      .threads = bands->threads};
     s.input_slots = gb_min(gb_min(bands->threads, MAX_INPUT_SLOTS), s.input_bands);
     s.output_slots = gb_min(gb_min(bands->threads + (bands->threads > 1), MAX_OUTPUT_SLOTS), s.output_bands);
@@ -55,8 +55,8 @@ size_t gb_bands_memory_needed(const gb_bands *bands) {
            (size_t)s.output_slots * (size_t)(copies * bands->writer->band_rows + 1) * output_stride(bands);
 }
 
-static int band_end(const flow *f, int band, int band_rows) {
-    return gb_min((band + 1) * band_rows, f->height);
+static int input_end(const flow *f, int band) {
+    return gb_min((band + 1) * f->input_rows, f->input_height);
 }
 
 static output_slot *slot_of(flow *f, int band) {
@@ -68,8 +68,7 @@ static bool read_band(void *job, gb_turn *turn) {
     gb_source *source = f->bands->source;
     gb_buffer *slot = &f->inputs[turn->band % f->schedule.input_slots];
     return gb_buffer_reserve(slot, (size_t)f->input_rows * f->input_stride, source->input.error) &&
-           gb_source_read(source, slot->data,
-                          band_end(f, turn->band, f->input_rows) - turn->band * f->input_rows);
+           gb_source_read(source, slot->data, input_end(f, turn->band) - turn->band * f->input_rows);
 }
 
 static bool check_stream(const flow *f, gpublur_status status) {
@@ -78,7 +77,7 @@ static bool check_stream(const flow *f, gpublur_status status) {
 }
 
 static bool push_input(flow *f, gb_turn *turn) {
-    const int end = band_end(f, turn->input, f->input_rows);
+    const int end = input_end(f, turn->input);
     const unsigned char *rows = f->inputs[turn->input % f->schedule.input_slots].data +
                                 (size_t)(f->pushed - turn->input * f->input_rows) * f->input_stride;
     uint32_t taken;
@@ -110,7 +109,7 @@ static bool prepare_output(flow *f, int index) {
     slot->band.rows = slot->memory.data + f->output_stride;
     slot->band.stride = f->output_stride;
     slot->band.first = index * f->output_rows;
-    slot->band.count = band_end(f, index, f->output_rows) - slot->band.first;
+    slot->band.count = gb_min(f->output_rows, f->output_height - slot->band.first);
     return true;
 }
 
@@ -152,7 +151,8 @@ static bool write_band(void *job, gb_turn *turn) {
     if (!bands->writer->format->encoder->write(bands->writer, band))
         return false;
     if (!bands->writer->format->encoder->reports_progress)
-        gb_meter_set(bands->writer->meter, GB_WRITING, (double)(band->first + band->count) / f->height);
+        gb_meter_set(bands->writer->meter, GB_WRITING,
+                     (double)(band->first + band->count) / f->output_height);
     return true;
 }
 
@@ -173,7 +173,8 @@ bool gb_bands_run(gb_bands *bands) {
     const gb_picture *picture = &bands->source->picture;
     flow f = {.bands = bands,
               .schedule = plan_schedule(bands),
-              .height = picture->height,
+              .input_height = picture->height,
+              .output_height = bands->writer->picture.height,
               .input_rows = gb_band_rows(picture, 1),
               .output_rows = bands->writer->band_rows,
               .input_stride = gb_picture_row_bytes(picture),

@@ -20,7 +20,7 @@ gb_file_job gb_default_file_job(void) {
                                   .max_memory = default_memory(),
                                   .max_metadata = 64 << 20,
                                   .max_scans = 200},
-                         .filter = GPUBLUR_FILTER_INIT,
+                         .steps = {1, {{.filter = GPUBLUR_FILTER_INIT}}},
                          .write.compression = 1,
                          .threads = gb_usable_cpus()};
 }
@@ -59,11 +59,11 @@ static bool has_failed(const gb_running_job *run) {
 /* ---- Choosing a frame's route, and finding the memory for it ---- */
 
 static bool changes_samples(const gb_running_job *run) {
-    const gpublur_filter *filter = &run->job->filter;
+    const gpublur_filter *filter = run->sized.filters;
     const bool has_radius =
         filter->radius > 0 || (filter->flags & GPUBLUR_USE_RADIUS_Y && filter->radius_y > 0);
-    return has_radius || !gb_filter_kind_of(filter->kind)->is_mean || run->job->expand ||
-           filter->flags & GPUBLUR_DITHER ||
+    return has_radius || !gb_filter_kind_of(filter->kind)->is_mean || run->sized.count > 1 ||
+           filter->flags & (GPUBLUR_DITHER | GPUBLUR_EXPAND) ||
            gb_picture_full_scale(&run->source.picture) != gb_picture_full_scale(&run->writer.picture);
 }
 
@@ -75,14 +75,16 @@ static bool choose_route(gb_running_job *run, bool may_search) {
     bool has_nodata = marks_nodata;
     if (searches && !(gb_job_claims_memory(run, for_search) && gb_find_nodata(run, &has_nodata)))
         return false;
-    run->route = has_nodata                                                        ? GB_AROUND_NODATA
-                 : gb_can_edit_jpeg(run)                                           ? GB_AS_JPEG_BLOCKS
-                 : run->job->regions.active || run->source.picture.extra_count > 0 ? GB_SELECTED
-                                                                                   : GB_IN_BANDS;
+    run->route = has_nodata              ? GB_AROUND_NODATA
+                 : gb_can_edit_jpeg(run) ? GB_AS_JPEG_BLOCKS
+                 : gb_steps_have_regions(&run->job->steps) || run->source.picture.extra_count > 0
+                     ? GB_SELECTED
+                     : GB_IN_BANDS;
+    const bool expands = gb_steps_have_flag(&run->job->steps, GPUBLUR_EXPAND);
     run->avoids_nodata =
-        marks_nodata && !has_nodata && !run->job->expand && run->writer.format->holds & GB_HOLDS_NODATA;
+        marks_nodata && !has_nodata && !expands && run->writer.format->holds & GB_HOLDS_NODATA;
     /* The border's samples are 0, and it is alpha that says what they are. */
-    run->writer.picture.nodata.is_set &= !run->job->expand;
+    run->writer.picture.nodata.is_set &= !expands;
     return !(searches && has_nodata) || gb_check_nodata_filter(run);
 }
 
@@ -130,9 +132,12 @@ static void begin_progress(gb_running_job *run, int frames_done) {
         frames = gb_input_is_pipe(input) ? 0 : gb_max_size(((uint64_t)input->size + each / 2) / each, 1);
     }
     gb_meter_begin_frame(run->job->read.meter, frames_done, frames);
-    gb_meter_weigh(run->job->read.meter, GB_FILTERING,
-                   gb_filter_kind_of(run->job->filter.kind)->max_radius < GPUBLUR_MAX_RADIUS ? SLOW_FILTER
-                                                                                             : 2);
+    int weight = 0;
+    for (int i = 0; i < run->job->steps.count; i++) {
+        const int most = gb_filter_kind_of(run->job->steps.at[i].filter.kind)->max_radius;
+        weight += most > 0 && most < GPUBLUR_MAX_RADIUS ? SLOW_FILTER : 2;
+    }
+    gb_meter_weigh(run->job->read.meter, GB_FILTERING, weight);
 }
 
 static bool filter_frame(gb_running_job *run, bool may_use_gpu_codec) {
@@ -147,9 +152,10 @@ static void warn_of_ignored_options(gb_running_job *run) {
     const gb_file_job *job = run->job;
     if (job->write.quality && job->format && !(job->format->holds & GB_HOLDS_QUALITY))
         gb_job_warns(run, "-q is ignored, since the format is lossless; --compression sets its effort");
-    if (job->filter.flags & GPUBLUR_DITHER && run->writer.picture.type != GPUBLUR_U8)
+    const bool dithers = gb_steps_have_flag(&job->steps, GPUBLUR_DITHER);
+    if (dithers && run->writer.picture.type != GPUBLUR_U8)
         gb_job_warns(run, "--dither is ignored, since the output has more than 8 bits; give --depth 8");
-    else if (job->filter.flags & GPUBLUR_DITHER && gb_filtered_picture(&run->conversion)->type != GPUBLUR_U8)
+    else if (dithers && gb_filtered_picture(&run->conversion)->type != GPUBLUR_U8)
         gb_job_warns(run, "--dither is ignored, since colours are converted after the filter");
     gb_warn_of_ignored_alpha(run, gb_picture_has_alpha(&run->source.picture) &&
                                       !run->source.picture.extra_is_data);
@@ -166,16 +172,20 @@ static void note_losses(gb_running_job *run) {
     gb_note_loss(&run->conversion, to->extra_count < from->extra_count,
                  holds & GB_HOLDS_ANY_EXTRA ? "extra channels beside converted colours (dropped)"
                                             : "extra channels (dropped)");
-    gb_note_loss(&run->conversion, has_two_windows && !(holds & GB_HOLDS_WINDOWS),
+    gb_note_loss(&run->conversion,
+                 has_two_windows && (!(holds & GB_HOLDS_WINDOWS) || gb_library_resizes(run)),
                  "a display window (the data window is written)");
 }
 
 /* A Netpbm image is the first of a stream if enough follows it to be another. */
 static bool is_still(gb_running_job *run) {
     const gb_reader *reader = &run->source.reader;
-    const gb_region_settings *regions = &run->job->regions;
-    const bool names_frames = regions->count > 0 && (regions->labels[0]->frame != GB_EVERY_FRAME ||
-                                                     gb_regions_name_frames(regions));
+    bool names_frames = false;
+    for (int i = 0; i < run->job->steps.count; i++) {
+        const gb_region_settings *regions = &run->job->steps.at[i].regions;
+        names_frames |= regions->count > 0 &&
+                        (regions->labels[0]->frame != GB_EVERY_FRAME || gb_regions_name_frames(regions));
+    }
     char next[4];
     return reader->frame_count == 1 &&
            !(names_frames && reader->may_have_more &&
@@ -261,13 +271,14 @@ bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_r
     if (!run)
         return gb_fail_memory(&result->error);
     gb_file_job own = *job;
-    own.regions.mask = job->regions.mask_path ? &run->own_mask.mask : job->regions.mask;
+
     run->job = &own;
     run->context = context;
     run->result = result;
     gpublur_set_progress(context, job->read.meter ? gb_meter_follow_library : NULL, job->read.meter);
     const bool done = gb_source_open(&run->source, job->input_path, &run->input_error) &&
-                      gb_job_opens_mask(run) && (is_video(run) ? gb_run_video : run_image)(run) &&
+                      gb_job_opens_masks(run, &own.steps) &&
+                      (is_video(run) ? gb_run_video : run_image)(run) &&
                       (job->is_dry_run || gb_output_commit(&run->output));
     if (!done)
         describe_failure(run, result);
@@ -277,7 +288,8 @@ bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_r
     gb_recolouring_free(&run->conversion.colour);
     gb_output_close(&run->output);
     gb_source_close(&run->source);
-    gb_mask_file_close(&run->own_mask);
+    gb_job_closes_masks(run);
+    gb_stored_steps_free(&run->stored);
     if (job->budget && result->memory > job->budget->kept_by_each)
         gpublur_trim(context);
     gb_job_releases_memory(run);

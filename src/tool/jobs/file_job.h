@@ -8,7 +8,7 @@
 #include "tool/jobs/conversion.h"
 #include "tool/jobs/gpu_codec.h"
 #include "tool/jobs/statistics.h"
-#include "tool/labels/placing.h"
+#include "tool/jobs/steps.h"
 
 typedef struct gb_file_job {
     const char *input_path, *output_path;
@@ -16,9 +16,8 @@ typedef struct gb_file_job {
         read; /* its max_memory covers the filter and the writer too, and its meter the whole job */
     uint64_t other_memory; /* that the process holds beside its jobs, and that counts against the limit */
     gb_video raw;          /* if it has a width, the input is bare frames like this */
-    gpublur_filter filter; /* with its radii as the picture is displayed */
-    gb_region_settings regions;
-    bool expand;
+    gb_steps steps;
+    bool requires_regions;
     const gb_format *format; /* NULL: the input's */
     gb_conversion_settings conversion;
     gb_write_settings write;
@@ -42,11 +41,6 @@ typedef struct gb_file_result {
     char warning[2 * GB_WARNINGS_BYTES];
     gb_statistics statistics;
 } gb_file_result;
-
-/* Whether the faintest mask hides all that it covers. */
-static inline bool gb_counts_any_coverage(const gb_file_job *job) {
-    return job->filter.kind == GPUBLUR_REDACT && !job->regions.inverted;
-}
 
 /* The command's defaults, with no paths. */
 gb_file_job gb_default_file_job(void);

@@ -133,7 +133,7 @@ static bool transcode(gb_gpu_codec *codec, gb_jpeg_transcoder *t, const gb_gpu_j
     gb_statistics_time_step(statistics, GB_READ, &start);
     bool is_queued = gb_jpeg_transcoder_queue_decoding(t);
     gb_lock(&codec->context_lock);
-    is_queued = is_queued && apply(codec->context, &job->filter, t) == GPUBLUR_OK;
+    is_queued = is_queued && apply(codec->context, job->filter, t) == GPUBLUR_OK;
     gb_statistics_add(statistics, codec->context);
     gb_unlock(&codec->context_lock);
     gb_statistics_time_step(statistics, GB_FILTER, &start);

@@ -17,7 +17,7 @@ void gb_gpu_codec_close(gb_gpu_codec *codec);
 
 typedef struct gb_gpu_job {
     gb_reader *reader; /* of a JPEG that is all in memory, with its header read */
-    gpublur_filter filter;
+    const gpublur_filter *filter;
     gb_writer *writer; /* of a JPEG, open */
     gb_statistics *statistics;
 } gb_gpu_job;

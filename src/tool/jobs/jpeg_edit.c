@@ -27,8 +27,10 @@ typedef struct edit {
 
 bool gb_can_edit_jpeg(const gb_running_job *run) {
     const gb_jpeg_style *style = &run->source.picture.jpeg;
-    return run->job->regions.active && run->writer.format->encoder == &gb_jpeg_encoder &&
-           !run->job->write.quality && style->components > 0 && gb_jpeg_fits_one_scan(style);
+    const gb_job_step *step = run->job->steps.at;
+    return run->job->steps.count == 1 && step->regions.active && !step->regions.is_panorama &&
+           run->writer.format->encoder == &gb_jpeg_encoder && !run->job->write.quality &&
+           style->components > 0 && gb_jpeg_fits_one_scan(style);
 }
 
 /* One unit more than the filter reads, since colour is upsampled from a unit's neighbours. */
@@ -184,7 +186,7 @@ static bool visit_patches(edit *e, bool (*visit)(edit *e, gb_rectangle area)) {
 static bool run_steps(edit *e) {
     gb_running_job *run = e->run;
     double start = gb_now_ms();
-    if (!gb_place_on_frame(&e->placed, run))
+    if (!gb_place_on_frame(&e->placed, run, 0))
         return false;
     if (!gb_jpeg_blocks_read(&e->blocks, &run->source.reader)) {
         run->source.input.damaged =
@@ -202,7 +204,7 @@ static bool run_steps(edit *e) {
 
 static void begin_edit(edit *e, gb_running_job *run) {
     *e = (edit){.run = run,
-                .filter = gb_filter_for(run->job, &run->source.picture),
+                .filter = gb_only_filter(run, &run->source.picture),
                 .pixel_bytes = gb_picture_pixel_bytes(&run->source.picture)};
     e->filter.selection = &e->placed.selection;
 }
@@ -221,16 +223,17 @@ static void end_edit(edit *e) {
 
 bool gb_weigh_jpeg_edit(gb_running_job *run, uint64_t *needed) {
     const gb_picture *picture = &run->source.picture;
-    const gb_placing placing = gb_placing_on_frame(run);
+    const gb_placing placing = gb_placing_on_frame(run, 0);
     const gpublur_image image = gb_describe(picture);
     edit e;
     begin_edit(&e, run);
     bool weighed;
-    if (gb_placing_memory_needed(&run->job->regions, placing) > 0) {
-        weighed = gb_weigh_selection(run, e.filter, placing, &image, &image, &e.most_for_a_patch);
+    if (gb_placing_memory_needed(&run->job->steps.at->regions, placing) > 0) {
+        weighed = gb_weigh_steps(run, &e.filter, &run->source.reader.picture, run->frame, &image, &image,
+                                 &e.most_for_a_patch);
         e.most_for_a_patch = patch_bytes(picture, e.most_for_a_patch);
     } else {
-        weighed = gb_place_on_frame(&e.placed, run) && visit_patches(&e, weigh_patch);
+        weighed = gb_place_on_frame(&e.placed, run, 0) && visit_patches(&e, weigh_patch);
     }
     /* The coefficients that a reader holds are these same ones. */
     *needed = gb_source_memory_needed(&run->source) - run->source.reader.memory_needed +

@@ -44,21 +44,24 @@ bool gb_find_nodata(gb_running_job *run, bool *found) {
 }
 
 /* Bands are filtered one at a time, through a mask, which knows neither alpha nor where a region begins. */
-static const char *find_obstacle(const gb_file_job *job, const gb_picture *picture) {
-    const gb_filter_kind *kind = gb_filter_kind_of(job->filter.kind);
+static const char *find_obstacle(const gb_steps *steps, const gb_picture *picture) {
+    const gb_job_step *step = steps->at;
+    const gb_filter_kind *kind = gb_filter_kind_of(step->filter.kind);
+    if (steps->count > 1 || step->radius_map)
+        return step->radius_map ? "--radius-map" : "a chain";
     if (!kind->is_mean)
         return kind->name;
-    if (job->regions.count > 0 && job->filter.kind == GPUBLUR_PIXELATE)
+    if (step->regions.count > 0 && step->filter.kind == GPUBLUR_PIXELATE)
         return "pixelate in regions";
     if (gb_describe(picture).alpha == GPUBLUR_ALPHA_STRAIGHT &&
-        !(gb_filter_for(job, picture).flags & GPUBLUR_INDEPENDENT_ALPHA))
+        !(gb_filter_for(step->filter, picture).flags & GPUBLUR_INDEPENDENT_ALPHA))
         return "--alpha weighted";
-    return job->expand ? "--expand" : job->regions.radius_is_share ? "-r N%" : NULL;
+    return step->filter.flags & GPUBLUR_EXPAND ? "--expand" : step->regions.radius_is_share ? "-r N%" : NULL;
 }
 
 bool gb_check_nodata_filter(gb_running_job *run) {
-    const char *obstacle = find_obstacle(run->job, &run->source.reader.picture);
-    if (run->job->regions.active)
+    const char *obstacle = find_obstacle(&run->job->steps, &run->source.reader.picture);
+    if (gb_steps_have_regions(&run->job->steps))
         gb_job_warns(run, "it has nodata samples, and their pattern still shows within a region");
     if (!(run->writer.format->holds & GB_HOLDS_NODATA))
         gb_add_to_list(run->conversion.losses, sizeof run->conversion.losses, ", ",
@@ -84,9 +87,9 @@ bool gb_weigh_nodata(gb_running_job *run, uint64_t *needed) {
     gpublur_image to = from;
     to.type = (int32_t)gb_filtered_picture(&run->conversion)->type;
     to.max_value = 0;
-    const bool weighed = gb_weigh_everywhere(run, gb_filter_for(run->job, stored), &from, &to, needed);
+    const bool weighed = gb_weigh_everywhere(run, gb_only_filter(run, stored), &from, &to, needed);
     *needed += (uint64_t)from.width * from.height * ((1U << from.type) + (1U << to.type) + sizeof(uint16_t)) +
-               gb_placing_memory_needed(&run->job->regions, gb_placing_on_frame(run));
+               gb_placing_memory_needed(&run->job->steps.at->regions, gb_placing_on_frame(run, 0));
     return weighed;
 }
 
@@ -150,7 +153,7 @@ static bool filter_channel(channel_job *j, int channel, unsigned char *pixels) {
     const gpublur_image from = plane_of(picture, j->from.data), to = plane_of(j->result, j->to.data),
                         mask = gb_mask_image(&j->mask);
     const gpublur_selection selection = {.struct_size = sizeof selection, .mask = &mask};
-    gpublur_filter filter = gb_filter_for(run->job, picture);
+    gpublur_filter filter = gb_only_filter(run, picture);
     filter.selection = &selection;
     if (gb_picture_has_alpha(picture) && channel == picture->channels - 1)
         filter.flags &= ~GPUBLUR_LINEAR;

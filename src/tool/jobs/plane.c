@@ -1,13 +1,10 @@
 #include "tool/jobs/plane.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "tool/formats/samples.h"
 
-enum {
-    ALPHA_PLANE = 3
-};
+#include "tool/jobs/plane_steps.h"
 
 /* So that a cell of colour lies on a cell of brightness. */
 static void align_cells(gpublur_filter *filter, const gb_video_layout *layout) {
@@ -20,45 +17,61 @@ static gb_picture picture_of(const gb_video *video) {
                         .orientation = GB_UPRIGHT};
 }
 
-static gpublur_filter filter_for_frame(const gb_file_job *job, const gb_video *video) {
-    const gb_picture picture = picture_of(video);
-    gpublur_filter filter = gb_filter_for(job, &picture);
-    filter.radius_y = filter.flags & GPUBLUR_USE_RADIUS_Y ? filter.radius_y : filter.radius;
-    filter.flags |= GPUBLUR_USE_RADIUS_Y;
-    if (filter.kind == GPUBLUR_PIXELATE && !job->regions.radius_is_share)
-        align_cells(&filter, &video->layout);
-    return filter;
+static const gb_steps *steps_of(const gb_plane_filter *planes) {
+    return &planes->run->job->steps;
 }
 
-static gb_placing placing_on_chroma(const gb_plane_filter *planes, const gb_picture *picture, int frame) {
-    const gb_video_layout *layout = &planes->video->layout;
-    return (gb_placing){picture, layout->chroma_shift_x, layout->chroma_shift_y, frame,
-                        .redacts = planes->run->job->filter.kind == GPUBLUR_REDACT};
+/* It lasts until the next call, and has no selections. NULL on failure. */
+static gpublur_filter *chain_for_plane(const gb_plane_filter *planes, const gb_plane *plane) {
+    const gb_picture picture = picture_of(planes->video);
+    gpublur_filter *filters = gb_chain_for(planes->run, &picture);
+    for (int i = 0; filters && i < steps_of(planes)->count; i++) {
+        gpublur_filter filter = filters[i];
+        filter.radius_y = filter.flags & GPUBLUR_USE_RADIUS_Y ? filter.radius_y : filter.radius;
+        filter.flags |= GPUBLUR_USE_RADIUS_Y;
+        if (filter.kind == GPUBLUR_PIXELATE && !steps_of(planes)->at[i].regions.radius_is_share)
+            align_cells(&filter, &planes->video->layout);
+        filters[i] = gb_filter_for_plane(filter, &planes->run->sized, i, planes->video, plane);
+    }
+    return filters;
+}
+
+static gb_placing placing_on_plane(const gb_plane_filter *planes, int step, bool is_chroma, int frame) {
+    const gb_picture picture = picture_of(planes->video);
+    gb_placing placing = gb_placing_of_step(planes->run, &picture, step);
+    placing.frame = frame;
+    placing.shift_x = is_chroma ? planes->video->layout.chroma_shift_x : 0;
+    placing.shift_y = is_chroma ? planes->video->layout.chroma_shift_y : 0;
+    return placing;
 }
 
 bool gb_plane_filter_prepare(gb_plane_filter *planes, int frame) {
-    const gb_region_settings *regions = &planes->run->job->regions;
-    const gb_picture picture = picture_of(planes->video);
-    gb_error *error = &planes->run->filter_error;
-    planes->filter = filter_for_frame(planes->run->job, planes->video);
-    if (!regions->active || (frame > 0 && !gb_regions_name_frames(regions)))
-        return true;
-    gb_placed_free(&planes->placed[0]);
-    gb_placed_free(&planes->placed[1]);
-    return gb_place_regions(&planes->placed[0], regions, (gb_placing){.picture = &picture, .frame = frame},
-                            error) &&
-           gb_place_regions(&planes->placed[1], regions, placing_on_chroma(planes, &picture, frame), error);
+    for (int i = 0; i < 2 * steps_of(planes)->count; i++) {
+        const gb_region_settings *regions = &steps_of(planes)->at[i / 2].regions;
+        gb_placed *placed = &planes->placed[i / 2][i % 2];
+        if (!regions->active || (frame > 0 && !gb_regions_name_frames(regions)))
+            continue;
+        gb_placed_free(placed);
+        if (!gb_place_regions(placed, regions, placing_on_plane(planes, i / 2, i % 2, frame),
+                              &planes->run->filter_error))
+            return false;
+    }
+    return true;
 }
 
+/* Only the plainest jobs can take an alpha plane for one more plane of data. */
 static bool weighs_by_alpha_plane(const gb_plane_filter *planes) {
     const gb_video_layout *layout = &planes->video->layout;
-    return layout->yuv && layout->has_alpha && !(planes->run->job->filter.flags & GPUBLUR_INDEPENDENT_ALPHA);
+    const gpublur_filter *first = &steps_of(planes)->at->filter;
+    return layout->yuv && layout->has_alpha &&
+           (!(first->flags & GPUBLUR_INDEPENDENT_ALPHA) || steps_of(planes)->count > 1 ||
+            first->kind >= GPUBLUR_RESIZE);
 }
 
 bool gb_filters_planes_in_place(const gb_plane_filter *planes) {
-    const gb_file_job *job = planes->run->job;
-    return job->regions.active && gb_can_select_in_place(job->filter.kind, job->regions.feather) &&
-           !weighs_by_alpha_plane(planes);
+    const gb_job_step *step = steps_of(planes)->at;
+    return steps_of(planes)->count == 1 && step->regions.active &&
+           gb_can_select_in_place(step->filter.kind, step->regions.feather) && !weighs_by_alpha_plane(planes);
 }
 
 /* A plane and the frame's alpha as one image. */
@@ -74,67 +87,23 @@ static gpublur_image paired(const gpublur_image *plane, const gb_buffer *buffer)
 bool gb_weigh_planes(gb_plane_filter *planes, uint64_t *needed) {
     gb_running_job *run = planes->run;
     const gb_picture picture = picture_of(planes->video);
-    const gpublur_image first = gb_video_plane(planes->video, 0).image,
-                        image = weighs_by_alpha_plane(planes) ? paired(&first, planes->spare) : first;
-    gpublur_filter filter = filter_for_frame(run->job, planes->video);
-    const bool paints_chroma = filter.kind == GPUBLUR_SOBEL && planes->video->layout.planes > 1;
+    const gb_plane first = gb_video_plane(planes->video, 0);
+    const gpublur_image made = gb_video_plane(planes->result, 0).image;
+    const bool pairs = weighs_by_alpha_plane(planes);
+    const gpublur_image from = pairs ? paired(&first.image, planes->spare) : first.image,
+                        to = pairs ? paired(&made, planes->spare) : made;
+    gpublur_filter *filters = chain_for_plane(planes, &first);
     *needed = 0;
-    if (!(run->job->regions.active
-              ? gb_weigh_selection(run, filter, (gb_placing){.picture = &picture, .frame = GB_STILL}, &image,
-                                   &image, needed)
-              : gb_weigh_filter(run, &filter, &image, &image, needed)))
+    if (!filters || !gb_weigh_steps(run, filters, &picture, GB_STILL, &from, &to, needed))
         return false;
-    filter.kind = GPUBLUR_REDACT;
-    const gpublur_image chroma = gb_video_plane(planes->video, 1).image;
-    if (paints_chroma && !gb_weigh_everywhere(run, filter, &chroma, &chroma, needed))
-        return false;
-    if (weighs_by_alpha_plane(planes) || (planes->video->layout.yuv && filter.edge == GPUBLUR_EDGE_ZERO))
-        *needed += 2 * sizeof(uint16_t) * (first.width + 2ULL) * (first.height + 2ULL);
-    *needed += run->job->regions.active
-                   ? gb_placing_memory_needed(&run->job->regions, placing_on_chroma(planes, &picture, 0))
-                   : 0;
+    if (pairs || (planes->video->layout.yuv && filters->edge == GPUBLUR_EDGE_ZERO))
+        *needed += sizeof(uint16_t) *
+                   ((from.width + 2ULL) * (from.height + 2ULL) + (to.width + 2ULL) * (to.height + 2ULL));
+    for (int i = 0; i < steps_of(planes)->count; i++)
+        if (steps_of(planes)->at[i].regions.active)
+            *needed += gb_placing_memory_needed(&steps_of(planes)->at[i].regions,
+                                                placing_on_plane(planes, i, true, 0));
     return true;
-}
-
-/* By BT.601, since Y4M does not name its matrix. */
-static float yuv_share(const float *rgb, const gb_plane *plane, const gb_video *video) {
-    const float luma = video->layout.planes == 1 ? rgb[0] : gb_luma(rgb[0], rgb[1], rgb[2]),
-                max = (float)plane->image.max_value;
-    const float value = plane->index == 0   ? luma
-                        : plane->index == 1 ? (rgb[2] - luma) / 1.772F
-                                            : (rgb[0] - luma) / 1.402F;
-    const float span =
-        video->full_range ? max : (float)((plane->index == 0 ? 219 : 224) << (video->layout.bits - 8));
-    return fminf(fmaxf(((float)plane->black + value * span) / max, 0), 1);
-}
-
-static gpublur_filter filter_for_plane(const gb_plane_filter *planes, const gb_plane *plane) {
-    const float *colour = planes->filter.color;
-    gpublur_filter filter = planes->filter;
-    filter.radius /= 1 << plane->shift_x;
-    filter.radius_y /= 1 << plane->shift_y;
-    if (planes->video->layout.yuv) {
-        filter.color[0] = plane->index == ALPHA_PLANE ? colour[3] : yuv_share(colour, plane, planes->video);
-        filter.color[1] = colour[3];
-    }
-    if (planes->video->layout.blue_first) {
-        filter.color[0] = colour[2];
-        filter.color[2] = colour[0];
-    }
-    if (planes->run->job->regions.active)
-        filter.selection = &planes->placed[plane->is_chroma].selection;
-    return filter;
-}
-
-/* An edge's strength has no sign, so in a plane of colour differences it would turn everything green. */
-static gpublur_filter without_colour(gpublur_filter filter, const gb_plane *plane,
-                                     gpublur_selection *everything) {
-    filter.kind = GPUBLUR_REDACT;
-    filter.flags |= GPUBLUR_USE_COLOR;
-    filter.color[0] = (float)plane->black / (float)plane->image.max_value;
-    everything->flags = GPUBLUR_INVERT;
-    filter.selection = filter.selection ? filter.selection : everything;
-    return filter;
 }
 
 static bool apply(gb_plane_filter *planes, const gpublur_filter *filter, const gpublur_image *from,
@@ -143,33 +112,34 @@ static bool apply(gb_plane_filter *planes, const gpublur_filter *filter, const g
                                &planes->run->filter_error);
 }
 
-static bool reserve_spares(gb_plane_filter *planes, size_t size) {
+static bool reserve_spares(gb_plane_filter *planes, size_t first, size_t second) {
     gb_error *error = &planes->run->filter_error;
-    return gb_buffer_reserve(&planes->spare[0], size, error) &&
-           gb_buffer_reserve(&planes->spare[1], size, error);
+    return gb_buffer_reserve(&planes->spare[0], first, error) &&
+           gb_buffer_reserve(&planes->spare[1], second, error);
 }
 
 /* Such video has 8 bits and no subsampling. The first plane brings the new alpha too. */
 static bool apply_with_alpha(gb_plane_filter *planes, const gpublur_filter *filter, const gb_plane *plane,
                              const unsigned char *from_frame, unsigned char *to_frame) {
+    const gb_plane made = gb_video_plane(planes->result, plane->index);
     const size_t count = (size_t)plane->image.width * plane->image.height,
-                 alpha = gb_video_plane(planes->video, ALPHA_PLANE).offset;
-    if (!reserve_spares(planes, 2 * count))
+                 made_count = (size_t)made.image.width * made.image.height;
+    if (!reserve_spares(planes, 2 * count, 2 * made_count))
         return false;
     const gpublur_image from = paired(&plane->image, &planes->spare[0]),
-                        to = paired(&plane->image, &planes->spare[1]);
+                        to = paired(&made.image, &planes->spare[1]);
     unsigned char *pairs = from.pixels;
     for (size_t i = 0; i < count; i++) {
         pairs[2 * i] = from_frame[plane->offset + i];
-        pairs[2 * i + 1] = from_frame[alpha + i];
+        pairs[2 * i + 1] = from_frame[GB_ALPHA_PLANE * count + i];
     }
     if (!apply(planes, filter, &from, &to))
         return false;
     pairs = to.pixels;
-    for (size_t i = 0; i < count; i++)
-        to_frame[plane->offset + i] = pairs[2 * i];
-    for (size_t i = 0; plane->index == 0 && i < count; i++)
-        to_frame[alpha + i] = pairs[2 * i + 1];
+    for (size_t i = 0; i < made_count; i++)
+        to_frame[made.offset + i] = pairs[2 * i];
+    for (size_t i = 0; plane->index == 0 && i < made_count; i++)
+        to_frame[GB_ALPHA_PLANE * made_count + i] = pairs[2 * i + 1];
     return true;
 }
 
@@ -215,11 +185,11 @@ static void copy_pixels(gpublur_image to, gpublur_image from) {
 static bool apply_with_black_edges(gb_plane_filter *planes, gpublur_filter filter, const gb_plane *plane,
                                    const gpublur_image *from, const gpublur_image *to) {
     const size_t size = ((size_t)from->width + 2) * ((size_t)from->height + 2) * sizeof(uint16_t);
-    if (!reserve_spares(planes, size))
+    if (!reserve_spares(planes, size, size))
         return false;
     const uint32_t passes = filter.passes ? filter.passes : 1;
     filter.passes = 1;
-    filter.edge = GPUBLUR_EDGE_CLAMP;
+    filter.edge_y = filter.edge = GPUBLUR_EDGE_CLAMP;
     gpublur_image latest = framed(from, false, &planes->spare[0]);
     copy_pixels(within_frame(latest), *from);
     for (uint32_t pass = 1; pass <= passes; pass++) {
@@ -233,25 +203,27 @@ static bool apply_with_black_edges(gb_plane_filter *planes, gpublur_filter filte
     return true;
 }
 
-bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned char *from_frame,
-                     unsigned char *to_frame) {
-    gpublur_filter filter = filter_for_plane(planes, plane);
-    gpublur_selection everything = GPUBLUR_SELECTION_INIT;
-    if (filter.kind == GPUBLUR_SOBEL && plane->is_chroma)
-        filter = without_colour(filter, plane, &everything);
-    else if (weighs_by_alpha_plane(planes))
-        return plane->index == ALPHA_PLANE || apply_with_alpha(planes, &filter, plane, from_frame, to_frame);
-    gpublur_image from = plane->image, to = plane->image;
-    from.pixels = from_frame + plane->offset;
-    to.pixels = to_frame + plane->offset;
-    if (filter.edge == GPUBLUR_EDGE_ZERO && plane->black > 0 && !filter.selection)
-        return apply_with_black_edges(planes, filter, plane, &from, &to);
-    return apply(planes, &filter, &from, &to);
+bool gb_filter_plane(gb_plane_filter *planes, int index, unsigned char *from_frame, unsigned char *to_frame) {
+    const gb_plane plane = gb_video_plane(planes->video, index), made = gb_video_plane(planes->result, index);
+    gpublur_filter *filters = chain_for_plane(planes, &plane);
+    if (!filters)
+        return false;
+    for (int i = 0; i < steps_of(planes)->count; i++)
+        filters[i].selection =
+            steps_of(planes)->at[i].regions.active ? &planes->placed[i][plane.is_chroma].selection : NULL;
+    if (weighs_by_alpha_plane(planes))
+        return index == GB_ALPHA_PLANE || apply_with_alpha(planes, filters, &plane, from_frame, to_frame);
+    gpublur_image from = plane.image, to = made.image;
+    from.pixels = from_frame + plane.offset;
+    to.pixels = to_frame + made.offset;
+    if (filters->edge == GPUBLUR_EDGE_ZERO && plane.black > 0)
+        return apply_with_black_edges(planes, *filters, &plane, &from, &to);
+    return apply(planes, filters, &from, &to);
 }
 
 void gb_plane_filter_free(gb_plane_filter *planes) {
-    for (int i = 0; i < 2; i++) {
-        gb_placed_free(&planes->placed[i]);
-        gb_buffer_free(&planes->spare[i]);
-    }
+    for (int i = 0; i < 2 * GPUBLUR_MAX_STEPS; i++)
+        gb_placed_free(&planes->placed[i / 2][i % 2]);
+    gb_buffer_free(&planes->spare[0]);
+    gb_buffer_free(&planes->spare[1]);
 }

@@ -6,11 +6,10 @@
 
 typedef struct gb_plane_filter {
     gb_running_job *run;
-    const gb_video *video;
+    const gb_video *video, *result;
     /* The rest starts as zeros. */
-    gpublur_filter filter; /* for a plane of the frame's own size */
-    gb_placed placed[2];   /* for the first plane, and for the others */
-    gb_buffer spare[2];    /* for a plane with a black frame, or paired with alpha */
+    gb_placed placed[GPUBLUR_MAX_STEPS][2]; /* for the first plane, and for the others */
+    gb_buffer spare[2];                     /* for a plane with a black frame, or paired with alpha */
 } gb_plane_filter;
 
 /* Beside the frames. */
@@ -21,8 +20,7 @@ bool gb_plane_filter_prepare(gb_plane_filter *planes, int frame);
 /* Whether the two frames may be one. */
 bool gb_filters_planes_in_place(const gb_plane_filter *planes);
 
-bool gb_filter_plane(gb_plane_filter *planes, const gb_plane *plane, unsigned char *from_frame,
-                     unsigned char *to_frame);
+bool gb_filter_plane(gb_plane_filter *planes, int index, unsigned char *from_frame, unsigned char *to_frame);
 void gb_plane_filter_free(gb_plane_filter *planes);
 
 #endif

@@ -33,13 +33,18 @@ void gb_job_warns(gb_running_job *run, const char *warning) {
 }
 
 void gb_warn_of_ignored_alpha(gb_running_job *run, bool has_alpha) {
-    const gpublur_filter *filter = &run->job->filter;
-    if (filter->flags & GPUBLUR_USE_COLOR && filter->color[3] < 1 && !has_alpha)
-        gb_job_warns(run, "the alpha of --color is ignored, since the picture has none");
+    for (int i = 0; !has_alpha && i < run->job->steps.count; i++) {
+        const gpublur_filter *filter = &run->job->steps.at[i].filter;
+        if (filter->kind == GPUBLUR_REDACT && filter->flags & GPUBLUR_USE_COLOR && filter->color[3] < 1)
+            gb_job_warns(run, "the alpha of --color is ignored, since the picture has none");
+        if (filter->kind == GPUBLUR_SHADOW)
+            gb_job_warns(
+                run, "the picture has no alpha, so it hides its own shadow; --expand makes room for that");
+    }
 }
 
 bool gb_job_has_room(const gb_running_job *run, uint64_t needed) {
-    needed += run->job->other_memory + run->own_mask.memory;
+    needed += run->job->other_memory + run->masks_memory;
     return needed <= run->job->read.max_memory && needed <= gb_address_space_limit();
 }
 
@@ -53,8 +58,8 @@ static bool refuse_for_memory(gb_running_job *run, uint64_t needed) {
 
 bool gb_job_claims_memory(gb_running_job *run, uint64_t needed) {
     if (!gb_job_has_room(run, needed))
-        return refuse_for_memory(run, needed + run->job->other_memory + run->own_mask.memory);
-    needed += run->own_mask.memory;
+        return refuse_for_memory(run, needed + run->job->other_memory + run->masks_memory);
+    needed += run->masks_memory;
     if (needed <= run->result->memory)
         return true;
     run->result->memory = needed;
@@ -87,18 +92,30 @@ bool gb_weigh_everywhere(gb_running_job *run, gpublur_filter filter, const gpubl
 
 /* A mask is not placed for this, since that would take the memory that is yet to be granted. Nor are regions
  * that move, when all frames are weighed at once. */
-bool gb_weigh_selection(gb_running_job *run, gpublur_filter filter, gb_placing placing,
-                        const gpublur_image *from, const gpublur_image *to, uint64_t *most) {
-    const size_t mask_bytes = gb_placing_memory_needed(&run->job->regions, placing);
-    gb_placed placed = {0};
-    uint64_t needed = 0;
-    filter.selection = &placed.selection;
-    const bool weighed = mask_bytes > 0 || (placing.frame == GB_STILL && run->frame != GB_STILL &&
-                                            gb_regions_name_frames(&run->job->regions))
-                             ? gb_weigh_everywhere(run, filter, from, to, &needed)
-                             : gb_place_regions(&placed, &run->job->regions, placing, &run->input_error) &&
-                                   gb_weigh_filter(run, &filter, from, to, &needed);
-    gb_placed_free(&placed);
-    *most = gb_max_size(*most, needed + mask_bytes);
-    return weighed;
+bool gb_weigh_steps(gb_running_job *run, gpublur_filter *filters, const gb_picture *first, int frame,
+                    const gpublur_image *from, const gpublur_image *to, uint64_t *most) {
+    const gpublur_selection everything = {.struct_size = sizeof everything, .flags = GPUBLUR_INVERT};
+    gb_placed placed[GPUBLUR_MAX_STEPS] = {0};
+    uint64_t needed = 0, for_masks = 0;
+    bool ok = true;
+    for (int i = 0; ok && i < run->job->steps.count; i++) {
+        const gb_region_settings *regions = &run->job->steps.at[i].regions;
+        if (!regions->active)
+            continue;
+        gb_placing placing = gb_placing_of_step(run, first, i);
+        placing.frame = frame;
+        const size_t mask_bytes = gb_placing_memory_needed(regions, placing);
+        const bool is_placed = mask_bytes == 0 && !(frame == GB_STILL && run->frame != GB_STILL &&
+                                                    gb_regions_name_frames(regions));
+        for_masks += mask_bytes;
+        filters[i].selection = is_placed ? &placed[i].selection : &everything;
+        ok = !is_placed || gb_place_regions(&placed[i], regions, placing, &run->input_error);
+    }
+    ok = ok && gb_weigh_filter(run, filters, from, to, &needed);
+    for (int i = 0; i < run->job->steps.count; i++) {
+        filters[i].selection = NULL;
+        gb_placed_free(&placed[i]);
+    }
+    *most = gb_max_size(*most, needed + for_masks);
+    return ok;
 }

@@ -23,8 +23,12 @@ typedef struct gb_running_job {
     gb_conversion conversion;
     gb_writer writer;
     gb_route route;
-    int frame; /* the present one's number, or GB_STILL */
-    gb_mask_file own_mask;
+    int frame;            /* the present one's number, or GB_STILL */
+    gb_sized_steps sized; /* for the present frame */
+    gb_stored_steps stored;
+    gb_picture step_pictures[GPUBLUR_MAX_STEPS]; /* for placings to point to */
+    gb_mask_file *own_masks[GPUBLUR_MAX_STEPS];
+    uint64_t masks_memory;
     bool avoids_nodata; /* on the way to the writer */
     uint64_t claimed;   /* of the job's budget */
     gb_error input_error, filter_error, output_error;
@@ -37,14 +41,21 @@ void gb_warn_of_ignored_alpha(gb_running_job *run, bool has_alpha);
 
 /* ---- Regions ---- */
 
-/* The header of the job's own mask, if it has one. From then on, its memory is part of every claim. */
-bool gb_job_opens_mask(gb_running_job *run);
+/* The headers of the job's own masks, which its steps are then given. From then on, their memory is part of
+ * every claim. */
+bool gb_job_opens_masks(gb_running_job *run, gb_steps *steps);
+void gb_job_closes_masks(gb_running_job *run);
 
-/* Once the first frame has its memory: reads that mask, and sees to --require-regions. */
+/* Once the first frame has its memory: reads those masks, and sees to --require-regions. */
 bool gb_job_counts_regions(gb_running_job *run);
 
 /* Fails if a region was for a later one. */
 bool gb_job_saw_frames(gb_running_job *run, int frames);
+
+/* For a step's regions, where the chain begins with `first`, or with the present frame. */
+gb_placing gb_placing_of_step(gb_running_job *run, const gb_picture *first, int step);
+gb_placing gb_placing_on_frame(gb_running_job *run, int step);
+bool gb_place_on_frame(gb_placed *placed, gb_running_job *run, int step);
 
 /* ---- Memory ---- */
 
@@ -59,9 +70,10 @@ void gb_job_releases_memory(gb_running_job *run);
 bool gb_weigh_filter(gb_running_job *run, const gpublur_filter *filter, const gpublur_image *from,
                      const gpublur_image *to, uint64_t *most);
 
-/* The same with the job's regions or mask, and with the masks that placing them makes. */
-bool gb_weigh_selection(gb_running_job *run, gpublur_filter filter, gb_placing placing,
-                        const gpublur_image *from, const gpublur_image *to, uint64_t *most);
+/* The same for the job's chain with its regions and masks, and with the masks that placing them makes. It
+ * begins with `first`. */
+bool gb_weigh_steps(gb_running_job *run, gpublur_filter *filters, const gb_picture *first, int frame,
+                    const gpublur_image *from, const gpublur_image *to, uint64_t *most);
 
 /* The same for any selection that may cover all of the image. */
 bool gb_weigh_everywhere(gb_running_job *run, gpublur_filter filter, const gpublur_image *from,
@@ -72,7 +84,22 @@ bool gb_weigh_everywhere(gb_running_job *run, gpublur_filter filter, const gpubl
 /* Prepares the source and the writer. */
 bool gb_open_frame(gb_running_job *run);
 
-gpublur_filter gb_filter_for(const gb_file_job *job, const gb_picture *picture);
+/* The job's chain for a picture of the present frame. It lasts until the next call. NULL on failure. */
+gpublur_filter *gb_chain_for(gb_running_job *run, const gb_picture *picture);
+
+/* The source adds the border of a filter that is alone. */
+static inline bool gb_library_resizes(const gb_running_job *run) {
+    const gpublur_filter *first = run->sized.filters;
+    return run->sized.resizes && !(run->sized.count == 1 && first->flags & GPUBLUR_EXPAND);
+}
+
+/* What the chain makes of a picture that the source gives or holds. */
+gb_picture gb_picture_after_steps(const gb_running_job *run, const gb_picture *picture);
+
+/* For the routes that take only a job of one step. */
+static inline gpublur_filter gb_only_filter(const gb_running_job *run, const gb_picture *picture) {
+    return gb_filter_for(run->sized.filters[0], picture);
+}
 
 bool gb_weigh_bands(gb_running_job *run, uint64_t *needed);
 bool gb_run_frame_in_bands(gb_running_job *run);
@@ -82,9 +109,6 @@ bool gb_hold_for_gpu_codec(gb_running_job *run);
 
 /* Whether it has done the frame. If not, and there is no error, the frame is still at its start. */
 bool gb_run_frame_on_gpu(gb_running_job *run, bool is_held);
-
-gb_placing gb_placing_on_frame(const gb_running_job *run);
-bool gb_place_on_frame(gb_placed *placed, gb_running_job *run);
 
 bool gb_can_edit_jpeg(const gb_running_job *run);
 bool gb_weigh_jpeg_edit(gb_running_job *run, uint64_t *needed);

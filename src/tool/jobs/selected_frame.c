@@ -4,21 +4,8 @@
 #include "os/process.h"
 #include "tool/jobs/nodata.h"
 
-gb_placing gb_placing_on_frame(const gb_running_job *run) {
-    return (gb_placing){&run->source.reader.picture, .frame = run->frame,
-                        .redacts = run->job->filter.kind == GPUBLUR_REDACT,
-                        .keeps_units = run->route == GB_AS_JPEG_BLOCKS};
-}
-
-bool gb_place_on_frame(gb_placed *placed, gb_running_job *run) {
-    const gb_region_settings *regions = &run->job->regions;
-    if (regions->inverted && regions->count == 0 && !regions->mask)
-        gb_job_warns(run, "it has no regions, so it is unchanged even with --invert");
-    return gb_place_regions(placed, regions, gb_placing_on_frame(run), &run->input_error);
-}
-
 static gb_picture edited_picture(const gb_running_job *run) {
-    gb_picture result = run->source.as_stored;
+    gb_picture result = gb_picture_after_steps(run, &run->source.as_stored);
     result.type = gb_filtered_picture(&run->conversion)->type;
     result.max_value = 0;
     result.nodata = gb_filtered_picture(&run->conversion)->nodata;
@@ -30,12 +17,12 @@ bool gb_weigh_edit(gb_running_job *run, uint64_t *needed) {
     const gb_picture *stored = &run->source.as_stored, result = edited_picture(run);
     const gpublur_image from = gb_describe(stored), to = gb_describe(&result);
     uint64_t for_filter = 0, for_writing = 0;
-    const gpublur_filter filter = gb_filter_for(run->job, stored);
+    gpublur_filter *filters = gb_chain_for(run, stored);
     const bool weighed =
+        filters &&
         (run->route == GB_AROUND_NODATA ? gb_weigh_nodata(run, &for_filter)
-         : run->job->regions.active
-             ? gb_weigh_selection(run, filter, gb_placing_on_frame(run), &from, &to, &for_filter)
-             : gb_weigh_filter(run, &filter, &from, &to, &for_filter)) &&
+                                        : gb_weigh_steps(run, filters, &run->source.reader.picture,
+                                                         run->frame, &from, &to, &for_filter)) &&
         gb_weigh_bands(run, &for_writing);
     *needed = gb_picture_bytes(&result) +
               gb_max_size(gb_source_memory_needed(&run->source) + gb_picture_bytes(stored) + for_filter,
@@ -51,7 +38,14 @@ static gpublur_image describe_part(const gb_picture *picture, unsigned char *pix
     return image;
 }
 
-/* `placed` is NULL if the job has no regions. */
+/* An extra channel, such as depth, has no colour to change. */
+static void leave_out_tones(gpublur_filter *filters) {
+    for (gpublur_filter *filter = filters; filter; filter = filter->next ? filter + 1 : NULL)
+        if (filter->kind == GPUBLUR_TONE)
+            *filter = (gpublur_filter){sizeof *filter, .next = filter->next};
+}
+
+/* `placed` has an entry for each step. */
 static bool filter_parts(gb_running_job *run, const gb_placed *placed, const gb_picture *result,
                          unsigned char *pixels) {
     const gb_picture *stored = &run->source.as_stored;
@@ -60,10 +54,15 @@ static bool filter_parts(gb_running_job *run, const gb_placed *placed, const gb_
         const gb_picture own = gb_picture_part(stored, part);
         const gpublur_image from = describe_part(stored, run->source.stored.data, part),
                             to = describe_part(result, pixels, part);
-        gpublur_filter filter = gb_filter_for(run->job, &own);
-        filter.selection = placed ? &placed->selection : NULL;
+        gpublur_filter *filters = gb_chain_for(run, &own);
+        if (!filters)
+            return false;
+        for (int i = 0; i < run->job->steps.count; i++)
+            filters[i].selection = run->job->steps.at[i].regions.active ? &placed[i].selection : NULL;
+        if (part > 0)
+            leave_out_tones(filters);
         gb_meter_divide_filtering(run->job->read.meter, (double)part / parts, 1.0 / parts);
-        if (!gb_apply_and_record(run->context, &filter, &from, &to, &run->result->statistics,
+        if (!gb_apply_and_record(run->context, filters, &from, &to, &run->result->statistics,
                                  &run->filter_error))
             return false;
     }
@@ -79,19 +78,25 @@ static bool edit_stored(gb_running_job *run, const gb_placed *placed, gb_buffer 
         return false;
     gb_prefer_large_pages(edited->data, edited->size);
     gb_statistics_time_step(&run->result->statistics, GB_READ, &start);
-    if (!(run->route == GB_AROUND_NODATA ? gb_filter_around_nodata : filter_parts)(
-            run, run->job->regions.active ? placed : NULL, &result, edited->data))
+    if (!(run->route == GB_AROUND_NODATA
+              ? gb_filter_around_nodata(run, gb_steps_have_regions(&run->job->steps) ? placed : NULL, &result,
+                                        edited->data)
+              : filter_parts(run, placed, &result, edited->data)))
         return false;
     gb_statistics_time_step(&run->result->statistics, GB_FILTER, &start);
-    gb_source_replace(&run->source, edited, result.type);
+    gb_source_replace(&run->source, edited, &result);
     return true;
 }
 
 bool gb_edit_frame(gb_running_job *run) {
-    gb_placed placed = {0};
+    gb_placed placed[GPUBLUR_MAX_STEPS] = {0};
     gb_buffer edited = {0};
-    const bool done = gb_place_on_frame(&placed, run) && edit_stored(run, &placed, &edited);
+    bool done = true;
+    for (int i = 0; done && i < run->job->steps.count; i++)
+        done = !run->job->steps.at[i].regions.active || gb_place_on_frame(&placed[i], run, i);
+    done = done && edit_stored(run, placed, &edited);
     gb_buffer_free(&edited);
-    gb_placed_free(&placed);
+    for (int i = 0; i < run->job->steps.count; i++)
+        gb_placed_free(&placed[i]);
     return done;
 }

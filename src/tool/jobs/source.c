@@ -120,11 +120,16 @@ bool gb_source_hold(gb_source *source) {
     return source->held;
 }
 
-void gb_source_replace(gb_source *source, gb_buffer *pixels, gpublur_sample_type type) {
+void gb_source_replace(gb_source *source, gb_buffer *pixels, const gb_picture *like) {
+    const bool exchanges = gb_picture_is_sideways(like) != gb_picture_is_sideways(&source->inner);
     const gb_buffer old = source->stored;
     source->stored = *pixels;
     *pixels = old;
-    source->as_stored.type = source->inner.type = source->picture.type = type;
+    source->as_stored.type = source->inner.type = source->picture.type = like->type;
+    source->as_stored.width = like->width;
+    source->as_stored.height = like->height;
+    source->inner.width = source->picture.width = exchanges ? like->height : like->width;
+    source->inner.height = source->picture.height = exchanges ? like->width : like->height;
     source->as_stored.max_value = source->inner.max_value = source->picture.max_value = 0;
 }
 

@@ -37,8 +37,8 @@ size_t gb_source_memory_needed(const gb_source *source);
 
 /* Instead of the first read: takes the whole frame into `stored`, which `as_stored` describes. */
 bool gb_source_hold(gb_source *source);
-/* Swaps what is held for pixels of the same shape. */
-void gb_source_replace(gb_source *source, gb_buffer *pixels, gpublur_sample_type type);
+/* Swaps what is held for pixels that have the size and the type of `like`. */
+void gb_source_replace(gb_source *source, gb_buffer *pixels, const gb_picture *like);
 
 /* The next rows, packed. With the last of them it also checks the end of the frame. */
 bool gb_source_read(gb_source *source, unsigned char *rows, int count);

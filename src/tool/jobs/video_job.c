@@ -4,11 +4,11 @@
 
 #include "os/file.h"
 #include "tool/jobs/plane.h"
+#include "tool/jobs/plane_steps.h"
 #include "tool/jobs/running_job.h"
 
 enum {
-    SLOTS = 2,
-    FRAMES_HELD = 2 * SLOTS
+    SLOTS = 2
 };
 
 typedef struct frame {
@@ -18,7 +18,7 @@ typedef struct frame {
 
 typedef struct flow {
     gb_running_job *run;
-    gb_video video;
+    gb_video video, result; /* they differ in size at most */
     gb_plane_filter planes;
     gb_reader salvager; /* it reads nothing, but decides on damage as for an image */
     frame inputs[SLOTS], outputs[SLOTS];
@@ -85,7 +85,7 @@ static bool filter_frame(void *job, gb_turn *turn) {
         const gb_plane plane = gb_video_plane(&f->video, i);
         gb_meter_divide_filtering(f->run->job->read.meter, (double)plane.offset / frame_bytes,
                                   (double)(plane.image.stride * plane.image.height) / frame_bytes);
-        filtered = gb_filter_plane(&f->planes, &plane, from.data, to->samples.data);
+        filtered = gb_filter_plane(&f->planes, i, from.data, to->samples.data);
     }
     turn->emptied_input = turn->filled_output = true;
     return filtered;
@@ -100,7 +100,7 @@ static bool write_frame(void *job, gb_turn *turn) {
     flow *f = job;
     const frame *slot = &f->outputs[turn->band % SLOTS];
     return gb_output_write(&f->run->output, slot->line.text, slot->line.size) &&
-           gb_output_write(&f->run->output, slot->samples.data, gb_video_frame_bytes(&f->video));
+           gb_output_write(&f->run->output, slot->samples.data, gb_video_frame_bytes(&f->result));
 }
 
 static bool check_request(gb_running_job *run, const gb_video *video) {
@@ -109,34 +109,39 @@ static bool check_request(gb_running_job *run, const gb_video *video) {
         return gb_fail_file(&run->input_error,
                             "video comes out as it went in, not as %s; convert it with FFmpeg",
                             job->format->name);
-    if (job->expand || (job->conversion.depth && job->conversion.depth != video->layout.bits))
+    if (gb_steps_have_flag(&job->steps, GPUBLUR_EXPAND) ||
+        (job->conversion.depth && job->conversion.depth != video->layout.bits))
         return gb_fail_file(&run->input_error,
-                            "video keeps its size and depth, so it takes neither --expand nor --depth");
-    if (video->layout.yuv && job->filter.flags & GPUBLUR_LINEAR)
-        return gb_fail_file(&run->input_error,
-                            "--linear is for sRGB and not for YUV; leave it out, or pipe --raw rgb24");
-    if (video->layout.yuv && job->regions.active && job->filter.edge == GPUBLUR_EDGE_ZERO)
-        return gb_fail_file(
-            &run->input_error,
-            "in YUV, --edge zero cannot go with regions or a mask; leave it out, or pipe --raw rgb24");
-    return gb_allows_pixels(&job->read, video->width, video->height, &run->input_error) &&
-           gb_check_regions(&job->regions, GB_STILL, video->width, video->height, &run->input_error);
+                            "video keeps its channels and depth, so it takes neither --expand nor --depth");
+    return gb_check_video_steps(&job->steps, video, &run->input_error) &&
+           gb_allows_pixels(&job->read, video->width, video->height, &run->input_error) &&
+           gb_size_steps(&run->sized, &job->steps, video->width, video->height, GB_STILL, &job->read,
+                         &run->input_error);
+}
+
+static bool find_result(flow *f) {
+    const gb_sized_steps *sized = &f->run->sized;
+    f->result = f->video;
+    return gb_video_resize(&f->result, sized->widths[sized->count], sized->heights[sized->count],
+                           &f->run->input_error);
 }
 
 static bool claim_memory(flow *f) {
     uint64_t for_planes;
     return gb_weigh_planes(&f->planes, &for_planes) &&
-           gb_job_claims_memory(f->run, FRAMES_HELD * gb_video_frame_bytes(&f->video) + for_planes);
+           gb_job_claims_memory(f->run,
+                                SLOTS * (gb_video_frame_bytes(&f->video) + gb_video_frame_bytes(&f->result)) +
+                                    for_planes);
 }
 
-static bool allocate_frame(flow *f, frame *slot) {
-    return gb_context_take_memory(f->run->context, &slot->samples, gb_video_frame_bytes(&f->video)) ||
+static bool allocate_frame(flow *f, frame *slot, const gb_video *video) {
+    return gb_context_take_memory(f->run->context, &slot->samples, gb_video_frame_bytes(video)) ||
            gb_fail_memory(&f->run->filter_error);
 }
 
 static bool run_frames(flow *f) {
     for (int i = 0; i < SLOTS; i++)
-        if (!allocate_frame(f, &f->inputs[i]) || !allocate_frame(f, &f->outputs[i]))
+        if (!allocate_frame(f, &f->inputs[i], &f->video) || !allocate_frame(f, &f->outputs[i], &f->result))
             return false;
     gb_running_job *run = f->run;
     gb_widen_pipe(run->source.input.descriptor);
@@ -153,7 +158,7 @@ static bool run_frames(flow *f) {
                                       [GB_WRITE] = write_frame},
                             .job = f,
                             .busy_ms = run->result->statistics.busy_ms};
-    if (!gb_output_write(&run->output, f->video.header.text, f->video.header.size) ||
+    if (!gb_output_write(&run->output, f->result.header.text, f->result.header.size) ||
         !gb_schedule_run(&schedule))
         return false;
     if (schedule.output_bands == 0 && f->video.header.size == 0)
@@ -167,7 +172,7 @@ static bool run_frames(flow *f) {
 bool gb_run_video(gb_running_job *run) {
     flow f = {.run = run,
               .video = run->job->raw,
-              .planes = {run, .video = &f.video},
+              .planes = {run, &f.video, .result = &f.result},
               .salvager = {.input = &run->source.input, .settings = run->job->read}};
     gb_meter_weigh(run->job->read.meter, GB_FILTERING, INT16_MAX); /* the other steps go on beside it */
     if (!f.video.width && !gb_y4m_read_header(&f.video, &run->source.input))
@@ -175,7 +180,8 @@ bool gb_run_video(gb_running_job *run) {
     run->result->width = f.video.width;
     run->result->height = f.video.height;
     const int most = (int)gb_min_size(most_frames(&f), INT_MAX - 1);
-    const bool done = check_request(run, &f.video) && claim_memory(&f) && gb_job_counts_regions(run) &&
+    const bool done = check_request(run, &f.video) && find_result(&f) && claim_memory(&f) &&
+                      gb_job_counts_regions(run) &&
                       (most == 0 || gb_job_saw_frames(run, most + run->job->read.salvage)) &&
                       gb_job_opens_output(run) && (run->job->is_dry_run || run_frames(&f));
     for (int i = 0; i < SLOTS; i++) {

@@ -137,7 +137,10 @@ static bool hide_whole_units(gb_placed *placed, gb_placing placing, gb_error *er
     if (!everywhere) {
         for (gpublur_region *region = placed->regions; region < placed->regions + selection->region_count;
              region++) {
-            grow_to_units(&region->x, &region->width, unit_x, ring);
+            /* Across a panorama's seam the units begin anew. */
+            const bool crosses = selection->flags & GPUBLUR_PANORAMA &&
+                                 (region->x < 0 || region->x + region->width > picture->width);
+            grow_to_units(&region->x, &region->width, unit_x, ring + crosses * unit_x);
             grow_to_units(&region->y, &region->height, unit_y, ring);
         }
         /* A unit that a polygon touches lies within that much of it, and so does the pixel around the unit.
@@ -159,7 +162,12 @@ static bool place(gb_placed *placed, const gb_region_settings *settings, gb_plac
     placed->selection.feather = ldexp(settings->feather, -gb_min(placing.shift_x, placing.shift_y));
     /* An image that has no regions passes through, whichever side of them is to be filtered. */
     const bool inverted = settings->inverted && (settings->count > 0 || settings->mask);
-    placed->selection.flags = (settings->ellipses ? GPUBLUR_ELLIPSES : 0) | (inverted ? GPUBLUR_INVERT : 0);
+    placed->selection.flags = (settings->ellipses ? GPUBLUR_ELLIPSES : 0) | (inverted ? GPUBLUR_INVERT : 0) |
+                              (settings->is_panorama ? GPUBLUR_PANORAMA : 0);
+    if (settings->is_panorama && gb_picture_is_sideways(placing.picture))
+        return gb_fail_file(
+            error,
+            "it is stored sideways, so its regions cannot cross a panorama's seam; turn it upright first");
     return place_each(placed, settings, placing, error) &&
            (!settings->mask || place_mask(placed, settings->mask, placing, error)) &&
            (!placing.redacts || unit_of(placing.picture, 0) == 0 || hide_whole_units(placed, placing, error));

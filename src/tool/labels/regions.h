@@ -23,7 +23,7 @@ typedef struct gb_region_settings {
     double pad, feather;
     int hold;
     bool pad_is_share, radius_is_share;
-    bool ellipses, inverted, are_required;
+    bool ellipses, inverted, is_panorama;
 } gb_region_settings;
 
 /* Those of every frame, which come first, and those from `first` up to `end`. */

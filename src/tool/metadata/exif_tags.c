@@ -139,9 +139,10 @@ static bool is_left_out(ExifIfd ifd, int tag, const gb_picture *picture) {
                                    0x9c9b, 0x9c9c, 0x9c9e, 0x9c9f, 0};
     /* The owner's name and the serial numbers of body and lens, as EXIF, DNG and Camera Raw have them. */
     static const int owner[] = {0xa430, 0xa431, 0xa435, 0xc62f, 0xfde8, 0xfde9, 0};
+    const int ground_scale = 0x830e;
     if (ifd == EXIF_IFD_GPS)
         return picture->withheld & GB_LOCATION;
-    return (picture->moved && is_among(tag, places)) ||
+    return (picture->moved && is_among(tag, places)) || (picture->resized && tag == ground_scale) ||
            (picture->withheld & GB_CAPTIONS && is_among(tag, captions)) ||
            (picture->withheld & GB_OWNER && is_among(tag, owner));
 }
@@ -200,7 +201,8 @@ static void describe(gb_exif_tags *tags, const gb_picture *picture, gb_exif_need
     /* Resolutions that differ between the axes are written anew, since the picture may have been turned. */
     const gb_resolution *resolution = &picture->resolution;
     const bool has_one = find(tags, EXIF_IFD_0, GB_TAG_X_RESOLUTION);
-    if (resolution->unit && (needs.resolution || (has_one && resolution->x != resolution->y))) {
+    if (resolution->unit &&
+        (needs.resolution || (has_one && (picture->resized || resolution->x != resolution->y)))) {
         set_number(tags, EXIF_IFD_0, GB_TAG_X_RESOLUTION, EXIF_FORMAT_RATIONAL, resolution->x);
         set_number(tags, EXIF_IFD_0, GB_TAG_Y_RESOLUTION, EXIF_FORMAT_RATIONAL, resolution->y);
         set_number(tags, EXIF_IFD_0, GB_TAG_RESOLUTION_UNIT, EXIF_FORMAT_SHORT, resolution->unit);

@@ -145,6 +145,7 @@ typedef struct gb_picture {
     bool has_palette;     /* in the file */
     bool extra_is_data;   /* the channel in alpha's place is another band, such as infrared */
     bool moved;           /* turned or expanded, so that tags which give places are out of date */
+    bool resized;         /* so that those which give a pixel's size are too */
     bool wraps_jpeg;      /* it is not a JPEG file, but is compressed like one */
     bool is_primary;      /* of a HEIC's several images, the one that viewers show */
     int orientation;      /* as in EXIF, 1 to 8 */

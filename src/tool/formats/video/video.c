@@ -172,6 +172,25 @@ bool gb_y4m_read_header(gb_video *video, gb_input *input) {
            gb_fail_file(input->error, "damaged Y4M stream: its header lacks W or H");
 }
 
+bool gb_video_resize(gb_video *video, int width, int height, gb_error *error) {
+    gb_video_line old = video->header, *line = &video->header;
+    const bool has_header = old.size > 0 && (width != video->width || height != video->height);
+    video->width = width;
+    video->height = height;
+    if (!has_header)
+        return true;
+    line->size = (size_t)snprintf(line->text, sizeof line->text, "YUV4MPEG2 W%d H%d", width, height);
+    char *rest = old.text + sizeof Y4M_SIGNATURE - 1;
+    for (const char *field; (field = strsep(&rest, " \r\n")) && line->size < sizeof line->text;)
+        if (field[0] && field[0] != 'W' && field[0] != 'H')
+            line->size +=
+                (size_t)snprintf(line->text + line->size, sizeof line->text - line->size, " %s", field);
+    if (line->size >= sizeof line->text)
+        return gb_fail_file(error, "with its new size the Y4M header would be too long");
+    line->text[line->size++] = '\n';
+    return true;
+}
+
 bool gb_video_read_frame(const gb_video *video, gb_input *input, gb_video_line *line, unsigned char *frame) {
     line->size = 0;
     if (gb_input_peek(input, 1) == 0)

@@ -6,7 +6,8 @@
 #include "tool/io/input.h"
 
 enum {
-    GB_MAX_VIDEO_LINE = 1024
+    GB_MAX_VIDEO_LINE = 1024,
+    GB_ALPHA_PLANE = 3
 };
 
 /* How the samples of a frame are arranged. Those above 8 bits are little-endian. */
@@ -40,6 +41,10 @@ typedef struct gb_plane {
 
 gb_plane gb_video_plane(const gb_video *video, int index);
 size_t gb_video_frame_bytes(const gb_video *video);
+
+/* The same video at another size, which its header then states. False if that would make the header too long.
+ */
+bool gb_video_resize(gb_video *video, int width, int height, gb_error *error);
 
 void gb_video_fill_grey(const gb_video *video, unsigned char *frame);
 
