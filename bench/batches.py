@@ -77,7 +77,6 @@ def contenders(build: Path, gpu: bool) -> dict[str, Contender]:
         found |= {
             "auto": gpublur(),
             "-b cuda": gpublur("-b", "cuda"),
-
         }
     if shutil.which("vips"):
         found["libvips"] = file_by_file(vips)

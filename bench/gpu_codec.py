@@ -54,7 +54,9 @@ def ceiling(program: Path, photo: Path, batches: tuple[tuple[int, int], ...], co
     for decoder in "hardware", "hybrid":
         try:
             return max(
-                float(subprocess.check_output([program, photo, *map(str, (*b, count // b[0] // b[1])), decoder]))
+                float(
+                    subprocess.check_output([program, photo, *map(str, (*b, count // b[0] // b[1])), decoder])
+                )
                 for b in batches
             )
         except subprocess.CalledProcessError:

@@ -1,7 +1,18 @@
 """libgpublur through ctypes, on NumPy or CuPy arrays."""
 
 import ctypes
-from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import (
+    byref,
+    c_char_p,
+    c_double,
+    c_float,
+    c_int32,
+    c_int64,
+    c_size_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +21,7 @@ from cases import MOTION_ANGLE, Array, Case
 BACKENDS = {"cpu": 1, "cuda": 2, "opencl": 3}
 SAMPLE_TYPES = {"uint8": 0, "uint16": 1, "float32": 2}
 FILTERS = {"gaussian": 0, "box": 1, "median": 3, "bilateral": 4, "motion": 6, "lens": 7}
+FILTERS |= {"resize": 11, "tone": 12, "erode": 17, "dilate": 18, "matrix": 19}
 LINEAR, INDEPENDENT_ALPHA = 1, 2
 DISABLE_AVX512, DISABLE_TENSOR, DISABLE_TUNED_GPU = 2, 4, 8
 
@@ -48,6 +60,22 @@ class Filter(Sized):
         fields(c_double, "radius radius_y")
         + fields(c_uint32, "kind edge passes flags")
         + fields(c_double, "amount threshold range angle")
+        + fields(c_float * 4, "color")
+        + fields(c_void_p, "selection source next radius_map weights")
+        + fields(c_uint32, "weights_width weights_height width height")
+        + fields(c_double, "scale")
+        + fields(c_int32, "fit method")
+        + fields(c_double, "brightness_change contrast_change saturation_change")
+    )
+
+
+class Selection(Sized):
+    _fields_ = (
+        fields(c_void_p, "regions")
+        + fields(c_size_t, "region_count")
+        + fields(c_void_p, "mask")
+        + fields(c_double, "feather")
+        + fields(c_uint32, "guard flags")
     )
 
 
@@ -85,6 +113,9 @@ class Context:
     def apply(self, case: Case, source: Array, target: Array) -> Array:
         flags = LINEAR * case.pixels.linear + INDEPENDENT_ALPHA * (case.pixels.alpha == "independent")
         described = Filter(radius=case.radius, kind=FILTERS[case.filter], flags=flags, angle=MOTION_ANGLE)
+        return self.run(described, source, target)
+
+    def run(self, described: Filter, source: Array, target: Array) -> Array:
         images = describe(source), describe(target)
         if self.library.gpublur_apply(self.handle, byref(described), *map(byref, images)):
             raise RuntimeError(self.library.gpublur_error(self.handle).decode())

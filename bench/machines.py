@@ -57,11 +57,9 @@ def cpu_machine(library: Path, threads: int, avx2: bool = False) -> Machine:
     )
 
 
-def gpu_machine(library: Path) -> Machine:
+def bare_gpu_machine(library: Path) -> Machine:
+    """Without peers."""
     import cupy
-    import cvcuda
-    from peers_cvcuda import cvcuda_filter
-    from peers_gpu import PEERS, npp_window
 
     def time_ms(call: Call) -> float:
         cupy.cuda.runtime.deviceSynchronize()
@@ -76,17 +74,16 @@ def gpu_machine(library: Path) -> Machine:
     }
     hardware = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
     versions = {"CuPy": cupy.__version__, "CUDA": str(cupy.cuda.runtime.runtimeGetVersion())}
-    versions["CV-CUDA"] = cvcuda.__version__
-    peers = PEERS | {"CV-CUDA": [cvcuda_filter]}
-    return Machine(
-        "gpu",
-        hardware,
-        cupy,
-        7680,
-        4320,
-        contexts,
-        peers,
-        versions,
-        time_ms,
-        {"NPP": npp_window, "CV-CUDA": cvcuda_filter},
-    )
+    return Machine("gpu", hardware, cupy, 7680, 4320, contexts, {}, versions, time_ms, {})
+
+
+def gpu_machine(library: Path) -> Machine:
+    import cvcuda
+    from peers_cvcuda import cvcuda_filter
+    from peers_gpu import PEERS, npp_window
+
+    machine = bare_gpu_machine(library)
+    machine.versions["CV-CUDA"] = cvcuda.__version__
+    machine.peers = PEERS | {"CV-CUDA": [cvcuda_filter]}
+    machine.window_peers = {"NPP": npp_window, "CV-CUDA": cvcuda_filter}
+    return machine

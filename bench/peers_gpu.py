@@ -22,6 +22,10 @@ class Pair(ctypes.Structure):
     _fields_ = (("x", c_int), ("y", c_int))
 
 
+class Rectangle(ctypes.Structure):
+    _fields_ = (("x", c_int), ("y", c_int), ("width", c_int), ("height", c_int))
+
+
 class StreamContext(ctypes.Structure):
     _fields_ = (
         ("stream", c_void_p),
@@ -38,22 +42,32 @@ class StreamContext(ctypes.Structure):
 
 
 @cache
-def npp() -> tuple[ctypes.CDLL, StreamContext]:
+def npp(library: str = "if") -> tuple[ctypes.CDLL, StreamContext]:
     gpu = cupy.cuda.runtime.getDeviceProperties(0)
     names = "multiProcessorCount maxThreadsPerMultiProcessor maxThreadsPerBlock sharedMemPerBlock major minor"
     context = StreamContext(None, 0, *(gpu[name] for name in names.split()))
-    return ctypes.CDLL(f"libnppif.so.{cupy.cuda.runtime.runtimeGetVersion() // 1000}"), context
+    return ctypes.CDLL(f"libnpp{library}.so.{cupy.cuda.runtime.runtimeGetVersion() // 1000}"), context
 
 
-def call_npp(name: str, source: Array, target: Array, *arguments: Any) -> Array:
-    library, context = npp()
+@cache
+def npp_function(library: str, name: str) -> Callable[..., Any]:
+    """It takes all but the last argument, which is the context."""
+    loaded, context = npp(library)
+    function = getattr(loaded, f"nppi{name}_Ctx")
+
+    def call(*arguments: Any) -> None:
+        if (status := function(*arguments, context)) < 0:
+            raise RuntimeError(f"nppi{name} returned {status}")
+
+    return call
+
+
+def call_npp(name: str, source: Array, target: Array, *arguments: Any, library: str = "if") -> Array:
     height, width, channels = source.shape
-    function = getattr(library, f"nppi{name}_{NPP_TYPES[source.dtype.name]}_C{channels}R_Ctx")
+    function = npp_function(library, f"{name}_{NPP_TYPES[source.dtype.name]}_C{channels}R")
     size = Pair(width, height)
     reading = c_void_p(source.data.ptr), source.strides[0], size, Pair(0, 0)
-    status = function(*reading, c_void_p(target.data.ptr), target.strides[0], size, *arguments, context)
-    if status < 0:
-        raise RuntimeError(f"nppi{name} returned {status}")
+    function(*reading, c_void_p(target.data.ptr), target.strides[0], size, *arguments)
     return target
 
 

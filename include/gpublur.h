@@ -261,7 +261,8 @@ typedef struct gpublur_polygon {
           */
 
 /* Where to filter: some regions and polygons, or a mask. Other pixels are copied, and those that are kept
- * have no part in a mean. Only gpublur_apply takes a selection, and only in host memory.
+ * have no part in a mean. Only gpublur_apply takes a selection. In CUDA memory it has to be a mask that is
+ * there too, on one filter other than redact, with no dither or change of type.
  *
  * With a mean (Gaussian, box, motion, lens or pixelate), or redact without a feather, the output may be the
  * input itself, described alike. That saves the copy. */

@@ -33,7 +33,7 @@ function(gpublur_test name label)
     set(environment POCL_WORK_GROUP_SPECIALIZATION=0 OCL_ICD_VENDORS=${pocl_icd} LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_opencl
                     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
   elseif(label STREQUAL "gpu")
-    set(environment "")
+    set(environment POCL_DEVICES=none) # it would stand in for the GPU
   endif()
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 1800 ENVIRONMENT "${environment}")
 endfunction()

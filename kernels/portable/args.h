@@ -52,6 +52,7 @@ enum {
     GB_EXTEND_ROWS = 8,
     GB_CONVERT_ROWS = 4,
     GB_LENS_ROWS = 16,
+    GB_MASK_ROWS = 2,
     GB_POINT_ROWS = 8,
     GB_MAPPED_ROWS = 8,
     GB_MATRIX_ROWS = 6,

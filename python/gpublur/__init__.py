@@ -14,26 +14,26 @@ from gpublur._core import Error
 from gpublur._core import version as __version__
 from gpublur._filter import Options
 from gpublur._functions import (
-    bilateral,
     backdrop,
+    bilateral,
+    box,
     chain,
     dilate,
     erode,
+    gaussian,
     glow,
     highpass,
-    matrix,
-    resize,
-    shadow,
-    tone,
-    box,
-    gaussian,
     lens,
+    matrix,
     median,
     motion,
     pixelate,
     reach,
     redact,
+    resize,
+    shadow,
     sobel,
+    tone,
     unsharp,
 )
 

@@ -102,7 +102,7 @@ def gaussian(
 ) -> Image:
     """A Gaussian blur. In a batch `sigma` may be one value for each image, and 0 copies that image.
 
-    With a `radius_map`, on the image's device, each pixel's sigma is `sigma` times the map's brightness there.
+    With a `radius_map`, on the image's device, a pixel's sigma is `sigma` times the map's value there.
     """
     extras = None if radius_map is None else Extras(radius_map=read_radius_map(radius_map))
     return _run(x, _filter.GAUSSIAN, sigma, sigma_y, edge, options, extras=extras)
@@ -222,7 +222,7 @@ def resize(
     method: Literal["lanczos", "cubic", "linear", "area", "nearest"] = "lanczos",
     **options: Unpack[Options],
 ) -> Image:
-    """To `size`, which is (width, height). "contain" keeps all of the image, "cover" crops, and "fill" stretches."""
+    """To `size`, which is (width, height). "contain" keeps all, "cover" crops, and "fill" stretches."""
     return _run(
         x, _filter.RESIZE, 0, None, "clamp", options, extras=Extras(size=read_size(size, fit, method))
     )
@@ -237,7 +237,7 @@ def tone(
     color: Sequence[float] | None = None,
     **options: Unpack[Options],
 ) -> Image:
-    """CSS's three filters, in that order. Then `color` is laid over: red, green, blue and opacity, each 0 to 1."""
+    """CSS's three filters, in that order. Then `color` is laid over: red, green, blue and opacity, to 1."""
     extras = Extras(tone=(brightness - 1, contrast - 1, saturation - 1))
     return _run(x, _filter.TONE, 0, None, "clamp", options, read_tint(color), extras=extras)
 

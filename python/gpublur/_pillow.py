@@ -48,7 +48,8 @@ def filter_pillow(image: Any, job: Job, options: Options) -> Any:
         raise TypeError("a Pillow image takes neither out= nor layout=")
     if orientation != UPRIGHT and any(step[3] or _has_direction(step) for step in steps):
         raise ValueError(
-            "the image is stored turned, so regions, sizes and directions would miss; use ImageOps.exif_transpose"
+            "the image is stored turned, so regions, sizes and directions would miss; "
+            "use ImageOps.exif_transpose"
         )
     x = np.asarray(image)
     layout = CHANNELS_LAST[x.ndim]

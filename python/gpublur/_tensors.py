@@ -119,7 +119,7 @@ def filter_tensor(
     (kind, *_), _, _, selection, alpha, extras = job
     if kind not in (GAUSSIAN, BOX) or selection or alpha or extras or out is not None:
         raise ValueError(
-            "only gaussian and box have gradients, and not with out, alpha, edge_y, regions, a mask or a map, "
-            "or in a chain; detach the tensor"
+            "only gaussian and box have gradients, and not with out, alpha, edge_y, regions, a mask "
+            "or a map, or in a chain; detach the tensor"
         )
     return _EagerBlur.apply(x, layout, job, backend)

@@ -58,6 +58,28 @@ bool gb_apply_steps(gpublur_context *context, const gb_request *steps, int count
     return done;
 }
 
+/* A GPU takes the picture in bands, so its output cannot be its input. */
+static bool mixes_on_gpu(const gpublur_context *context, const gb_job *job, const gb_work *work) {
+    return work->place == GB_DEVICE_MEMORY ||
+           (gb_dispatcher_needs_gpu(&context->dispatcher) && gb_mask_suits_gpu(job) &&
+            work->source.data != work->target.data);
+}
+
+static bool apply_selected(gpublur_context *context, const gb_job *job, gb_work work, size_t held) {
+    if (!mixes_on_gpu(context, job, &work))
+        return gb_apply_selection(context, job, work.source, work.target, held);
+    const gpublur_image *mask = &job->mask;
+    const gb_window maps[GB_INPUT_LAYER] = {
+        {mask->pixels, (gb_int64)mask->stride, {0, (int)mask->height}, 0}};
+    gb_request request = job->request;
+    gb_set_radii(&request, request.radius_x, request.radius_y, false);
+    request.map = (gb_map){(int)mask->width, (int)mask->height, mask->type, (int)mask->max_value, 0};
+    request.has_mask = true;
+    request.inverts_mask = (job->selection.flags & GPUBLUR_INVERT) != 0;
+    work.layers = maps;
+    return gb_apply_steps(context, &request, 1, work, held);
+}
+
 /* ---- A chain. A step with a selection needs the whole of its input, so the chain is cut on both sides of
  * it. ---- */
 
@@ -102,9 +124,9 @@ bool gb_apply_chain(gpublur_context *context, const gb_chain *chain, gb_window s
         const gb_work work = {
             .source = source, .target = s.is_last ? target : s.made, .place = place, .layers = chain->maps};
         context->dispatcher.plan_share = share * s.count / chain->count;
-        done = done && (s.first->has_selection
-                            ? gb_apply_selection(context, s.first, work.source, work.target, all_held)
-                            : gb_apply_steps(context, s.requests, s.count, work, all_held));
+        done =
+            done && (s.first->has_selection ? apply_selected(context, s.first, work, all_held)
+                                            : gb_apply_steps(context, s.requests, s.count, work, all_held));
         gb_buffer_free(&before);
         before = after;
         source = s.made;
@@ -132,7 +154,7 @@ static bool measure_chain(gpublur_context *context, const gb_chain *chain, size_
 
 static bool may_work_in_place(const gb_chain *chain) {
     const gb_job *job = chain->steps;
-    return chain->count == 1 && job->has_selection &&
+    return chain->count == 1 && job->has_selection && chain->input.memory == GPUBLUR_MEMORY_HOST &&
            gb_can_select_in_place(job->request.kind, job->selection.feather);
 }
 

@@ -6,35 +6,13 @@
 #include "lib/api/selected.h"
 #include "lib/plan/planners.h"
 #include "lib/selection/fill.h"
+#include "lib/selection/masked.h"
 #include "os/process.h"
-
-/* ---- What the patches ask of a backend ---- */
 
 static gb_request copy_request(gb_request request) {
     request.kind = GPUBLUR_GAUSSIAN;
     request.radius_x = request.radius_y = 0;
     request.linear = request.weighted = false;
-    return request;
-}
-
-/* Sums that are the same everywhere cost small values their precision, which only float output would show. */
-static gb_request weighted_colour_request(gb_request request) {
-    request.is_repeatable |= request.input_type != GB_F32 || request.output_type != GB_F32;
-    request.input_type = request.output_type = GB_F32;
-    request.input_max = request.output_max = 1;
-    request.linear = request.weighted = request.premultiplied = request.has_alpha = false;
-    return request;
-}
-
-static gb_request coverage_request(gb_request request, const gb_job *job) {
-    request = weighted_colour_request(request);
-    request.channels = 1;
-    return gb_with_edges_of_coverage(request, &job->request);
-}
-
-static gb_request surroundings_request(gb_request request) {
-    request.output_type = GB_F32;
-    request.output_max = request.keeps_working_values = 1;
     return request;
 }
 
@@ -66,10 +44,10 @@ static bool take_mean(const gb_selected *s, gb_request request) {
     double *share = &s->context->dispatcher.plan_share;
     gb_canvas_load_weighted(canvas);
     *share *= request.channels / (request.channels + 1.0);
-    if (!run(s, weighted_colour_request(request), canvas->values, canvas->filtered))
+    if (!run(s, gb_weighted_colour_request(request), canvas->values, canvas->filtered))
         return false;
     *share /= request.channels;
-    if (!run(s, coverage_request(request, s->job), canvas->coverage, canvas->weights))
+    if (!run(s, gb_coverage_request(request, &s->job->request), canvas->coverage, canvas->weights))
         return false;
     gb_canvas_normalise(canvas);
     return true;
@@ -81,7 +59,7 @@ static bool filter_with_surroundings(const gb_selected *s, gb_request request) {
                                   (ptrdiff_t)canvas->support.columns.first * gb_pixel_bytes(&canvas->from),
                               canvas->source.stride, canvas->filtered.rows, 0};
     gb_canvas_load(canvas);
-    return run(s, surroundings_request(request), source, canvas->filtered);
+    return run(s, gb_surroundings_request(request), source, canvas->filtered);
 }
 
 /* Opaque middle grey, unless a colour is given. */
@@ -134,7 +112,7 @@ static bool measure_patch(gb_selected *s, gb_request request) {
     const size_t fill = kind->plan ? 0 : gb_fill_bytes(request.width, request.height, request.channels);
     s->canvas_bytes = gb_max_size(s->canvas_bytes, gb_canvas_lay_out(&s->canvas, (gb_arena){0}) + fill);
     /* The coverage has no more channels than the colour, and so needs no more. */
-    request = kind->is_mean ? weighted_colour_request(request) : surroundings_request(request);
+    request = kind->is_mean ? gb_weighted_colour_request(request) : gb_surroundings_request(request);
     return !kind->plan || gb_measure_steps(s->context, &request, 1, &s->filter_bytes);
 }
 

@@ -8,6 +8,7 @@
 #include "lib/filters/dither.h"
 #include "lib/filters/filters.h"
 #include "lib/filters/light.h"
+#include "lib/selection/masked.h"
 
 #define invalid(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
 
@@ -191,8 +192,7 @@ static bool add_filter(reading *r, const gpublur_filter *filter, bool is_linear,
         return invalid(
             r->error,
             "only a Gaussian or a box has an adjoint: alone, on floats, with no weighted alpha or selection");
-    if (job->has_selection && input->memory != GPUBLUR_MEMORY_HOST)
-        return invalid(r->error, "an image with a selection must be in host memory");
+
     if ((takes & GB_TAKES_SIZE && !find_new_size(request, filter, r->error)) ||
         (filter->radius_map && !read_radius_map(request, filter->radius_map, index, r)))
         return false;
@@ -254,6 +254,22 @@ static bool check_output(const gb_chain *chain, const reading *r, gb_error *erro
            invalid(error, "the input and the output must agree in width, height, channels, alpha and memory");
 }
 
+bool gb_mask_suits_gpu(const gb_job *job) {
+    return job->selection.mask && gb_can_plan_masked(&job->request);
+}
+
+static bool check_memory(const gb_chain *chain, gb_error *error) {
+    for (const gb_job *job = chain->steps; job < chain->steps + chain->count; job++) {
+        if (job->has_selection && chain->input.memory != GPUBLUR_MEMORY_HOST && !gb_mask_suits_gpu(job))
+            return invalid(error,
+                           "an image with a selection must be in host memory, unless that is a mask on "
+                           "one filter other than redact, with no dither or change of type");
+        if (job->selection.mask && job->mask.memory != chain->input.memory)
+            return invalid(error, "the mask must be in the same kind of memory as the input");
+    }
+    return true;
+}
+
 bool gb_read_chain(gb_chain *chain, const gpublur_filter *filter, const gpublur_image *input,
                    const gpublur_image *output, gb_error *error) {
     if (!gb_read_image(&chain->input, input, "input", error) ||
@@ -268,7 +284,7 @@ bool gb_read_chain(gb_chain *chain, const gpublur_filter *filter, const gpublur_
             !(add_step(&r, &own, index) || blame_step(error, cause, index, &own)))
             return false;
     finish(&r);
-    return check_output(chain, &r, error);
+    return check_memory(chain, error) && check_output(chain, &r, error);
 }
 
 bool gb_chain_has_selection(const gb_chain *chain) {

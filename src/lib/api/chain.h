@@ -25,6 +25,9 @@ bool gb_read_chain(gb_chain *chain, const gpublur_filter *filter, const gpublur_
 
 bool gb_chain_has_selection(const gb_chain *chain);
 
+/* Whether the step has a mask that a GPU can mix by itself. No other selection gets into device memory. */
+bool gb_mask_suits_gpu(const gb_job *job);
+
 /* With only what does not depend on the image. */
 gb_request gb_request_of_filter(const gpublur_filter *filter);
 

@@ -217,10 +217,9 @@ static bool read_mask(gb_job *job, gb_error *error) {
     if (!gb_read_image(mask, job->selection.mask, "mask", error))
         return false;
     if ((int)mask->width != job->request.width || (int)mask->height != job->request.height ||
-        mask->channels != 1 || mask->memory != GPUBLUR_MEMORY_HOST ||
-        job->selection.region_count + job->selection.polygon_count > 0)
-        return invalid(error, "the mask must have the image's size and one channel, be in host memory, and "
-                              "come without regions");
+        mask->channels != 1 || job->selection.region_count + job->selection.polygon_count > 0)
+        return invalid(error,
+                       "the mask must have the image's size and one channel, and come without regions");
     gb_window rows;
     if (!gb_read_rows(&rows, mask, mask->pixels, mask->stride, (gb_span){0}, error))
         return false;

@@ -158,6 +158,8 @@ bool gb_read_tensor_job(gb_tensor_job *job, const gpublur_filter *filter, const 
     for (const gb_job *step = job->chain.steps; step < job->chain.steps + job->chain.count; step++) {
         if (step->request.user_source)
             return invalid(error, "a kernel takes one image at a time, from gpublur_apply");
+        if (step->has_selection && from.memory != GPUBLUR_MEMORY_HOST)
+            return invalid(error, "a tensor with a selection must be in host memory");
         job->keeps_channels_together |= step->has_selection || step->request.dither ||
                                         gb_filter_kind_of(step->request.kind)->mixes_channels;
     }

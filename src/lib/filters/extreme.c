@@ -141,17 +141,61 @@ GB_INLINE void filter_block(kind k, const walk *w, gb_span rows) {
     }
 }
 
+/* ---- Small squares, whose every sample is looked at ---- */
+
+enum {
+    MOST_DIRECT_RADIUS = 4,
+    MOST_DIRECT_SIDE = 2 * MOST_DIRECT_RADIUS + 1,
+    PIECE_BYTES = 512
+};
+
+GB_INLINE void combine_from(kind k, unsigned char *out, const unsigned char *const *rows, int count,
+                            size_t at, size_t bytes) {
+    const unsigned char *moved[MOST_DIRECT_SIDE] = {0};
+    GB_UNROLL
+    for (int i = 0; i < count; i++)
+        moved[i] = rows[i] + at;
+    combine(k, out + at, moved, count, bytes);
+}
+
+/* The two directions take turns along the row, so that reading and writing memory overlap. Going down is a
+ * piece ahead, and does the ends first, for the border. */
+GB_INLINE void filter_directly(kind k, const walk *w, int y, int radius) {
+    const int side = 2 * radius + 1;
+    const size_t size = w->row_bytes, pixel = (size_t)gb_pixel_bytes(&w->tile->stage->source);
+    const unsigned char *down[MOST_DIRECT_SIDE], *across[MOST_DIRECT_SIDE], *trios[MOST_DIRECT_SIDE];
+    unsigned char *line = w->lines[0] + w->border_bytes, *out = gb_tile_target(w->tile, y);
+    for (int i = 0; i < side; i++) {
+        down[i] = source_row(w, y - radius + i);
+        across[i] = w->lines[0] + (size_t)i * pixel;
+        trios[i] = w->lines[1] + (size_t)gb_min(3 * i, side - 3) * pixel;
+    }
+    combine_from(k, line, down, side, 0, PIECE_BYTES);
+    combine_from(k, line, down, side, size - PIECE_BYTES, PIECE_BYTES);
+    extend_line(w);
+    for (size_t at = 0; at < size; at += PIECE_BYTES) {
+        combine_from(k, line, down, side, gb_min_size(at + PIECE_BYTES, size - PIECE_BYTES), PIECE_BYTES);
+        const size_t from = gb_min_size(at, size - PIECE_BYTES);
+        if (radius > 2) /* loads that are not aligned are dear, and threes take fewer */
+            combine_from(k, w->lines[1], across, 3, from, PIECE_BYTES + gb_align((size_t)(side - 3) * pixel));
+        combine_from(k, out, radius > 2 ? trios : across, radius > 2 ? (side + 2) / 3 : side, from,
+                     PIECE_BYTES);
+    }
+}
+
 GB_INLINE void filter_tile(kind k, const walk *w) {
     const gb_span rows = w->tile->rows;
-    const int radius = w->tile->stage->parameters.reach_y, side = 2 * radius + 1;
-    for (int y = rows.first; radius <= 1 && y < rows.end; y++) {
-        combine(
-            k, w->lines[0] + w->border_bytes,
-            (const unsigned char *[]){source_row(w, y - radius), source_row(w, y), source_row(w, y + radius)},
-            3, w->row_bytes);
-        filter_line(k, w, y);
+    const gb_parameters *p = &w->tile->stage->parameters;
+    const int side = 2 * p->reach_y + 1;
+    GB_UNROLL
+    for (int radius = 1; radius <= MOST_DIRECT_RADIUS; radius++) {
+        if (p->reach_x == radius && p->reach_y == radius && w->row_bytes >= PIECE_BYTES) {
+            for (int y = rows.first; y < rows.end; y++)
+                filter_directly(k, w, y, radius);
+            return;
+        }
     }
-    for (int y = rows.first; radius > 1 && y < rows.end; y += side)
+    for (int y = rows.first; y < rows.end; y += side)
         filter_block(k, w, (gb_span){y, gb_min(y + side, rows.end)});
 }
 

@@ -3,6 +3,7 @@
 
 #include "lib/filters/filters.h"
 #include "lib/plan/planners.h"
+#include "lib/selection/masked.h"
 
 extern gb_planner gb_plan_unsharp, gb_plan_median, gb_plan_bilateral, gb_plan_sobel, gb_plan_motion,
     gb_plan_lens, gb_plan_pixelate, gb_plan_user_kernel, gb_plan_tone, gb_plan_backdrop, gb_plan_shadow,
@@ -120,6 +121,7 @@ bool gb_plan_request(gb_plan *plan) {
     const gb_request *request = &plan->request;
     gb_planner *planner = request->helper == GB_BORDER ? gb_plan_border
                           : request->helper            ? gb_plan_light
+                          : request->has_mask          ? gb_plan_masked
                           : request->is_adjoint        ? gb_plan_adjoint
                                                        : KINDS[request->kind].plan;
     if (!(gb_request_filters(request) ? planner : gb_plan_no_filter)(plan))

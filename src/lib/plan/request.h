@@ -45,6 +45,7 @@ typedef struct gb_request {
     float colour[GB_MAX_CHANNELS]; /* for tone and shadow; in linear light if the filter is */
     float middle_grey;             /* what a high pass adds, as a share of full scale */
     gb_map map;
+    int has_mask, inverts_mask; /* the map is then that */
     int input_type, input_max;
     int output_type, output_max;
     int dither;     /* the output above is then not the last: a further stage takes it to 8 bits */

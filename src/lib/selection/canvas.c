@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/filters/dither.h"
+#include "lib/selection/mixing.h"
 
 static int width_of(const gb_canvas *canvas) {
     return gb_span_size(canvas->support.columns);
@@ -74,19 +75,11 @@ static void cover_row(const gb_canvas *canvas, int row) {
         coverage[x] = (float)(coverage[x] > 0);
 }
 
-/* A power of two that takes integer samples to at most 2^12, where gb_request.is_repeatable holds. */
-static float scale_of(const gb_canvas *canvas) {
-    return canvas->from.type == GB_U8 ? 16 : canvas->from.type == GB_U16 ? 1.0F / 16 : 1;
-}
-
-/* What is kept may be NaN, so it is not multiplied by its 0. */
 GB_INLINE void weigh(float *restrict values, const float *restrict coverage, float scale, int width,
                      int channels) {
     for (int x = 0; x < width; x++, values += channels)
-        for (int c = 0; c < channels; c++) {
-            const float weighted = values[c] * (coverage[x] * scale);
-            values[c] = coverage[x] > 0 ? weighted : 0;
-        }
+        for (int c = 0; c < channels; c++)
+            values[c] = gb_weigh(values[c], coverage[x], scale);
 }
 
 static void load_weighted_row(const gb_canvas *canvas, int row, int worker) {
@@ -94,23 +87,20 @@ static void load_weighted_row(const gb_canvas *canvas, int row, int worker) {
     float *values = floats(&canvas->values, row);
     cover_row(canvas, row);
     decode_row(canvas, row, values);
-    GB_BY_CHANNELS(canvas->from.channels, weigh, values, floats(&canvas->coverage, row), scale_of(canvas),
-                   width_of(canvas));
+    GB_BY_CHANNELS(canvas->from.channels, weigh, values, floats(&canvas->coverage, row),
+                   gb_weighing_scale(canvas->from.type), width_of(canvas));
 }
 
 void gb_canvas_load_weighted(const gb_canvas *canvas) {
     for_each_row(canvas, load_weighted_row);
 }
 
-/* The two means are rounded apart, so their quotient needs the snap to keep flat exactly flat. */
 GB_INLINE void divide(float *restrict filtered, const float *restrict weights, const float *restrict own,
                       float scale, int width, int channels) {
     for (int x = 0; x < width; x++, own += channels, filtered += channels) {
         const float gain = 1 / (weights[x] * scale);
-        for (int c = 0; c < channels; c++) {
-            const float mean = gb_snap(filtered[c] * gain, own[c], GB_MEAN_SNAP);
-            filtered[c] = weights[x] > 0 ? mean : own[c];
-        }
+        for (int c = 0; c < channels; c++)
+            filtered[c] = gb_unweigh(filtered[c], weights[x], gain, own[c]);
     }
 }
 
@@ -119,7 +109,8 @@ static void normalise_row(const gb_canvas *canvas, int row, int worker) {
     float *own = floats(&canvas->values, row);
     decode_row(canvas, row, own);
     GB_BY_CHANNELS(canvas->from.channels, divide, floats(&canvas->filtered, row),
-                   floats(&canvas->weights, row), own, scale_of(canvas), width_of(canvas));
+                   floats(&canvas->weights, row), own, gb_weighing_scale(canvas->from.type),
+                   width_of(canvas));
 }
 
 void gb_canvas_normalise(const gb_canvas *canvas) {
@@ -220,7 +211,7 @@ static void store_row(const gb_canvas *canvas, int row, int worker) {
     decode_row(canvas, row, mixed);
     for (int x = 0; x < width; x++)
         for (int i = x * channels; coverage[x] > 0 && i < (x + 1) * channels; i++)
-            mixed[i] = coverage[x] == 1 ? filtered[i] : mixed[i] + coverage[x] * (filtered[i] - mixed[i]);
+            mixed[i] = gb_mix_in(mixed[i], filtered[i], coverage[x]);
     gb_cpu_inner_loops(canvas->cpu)->encode(encoded, mixed, width, &canvas->to);
     for (gb_span run = {0, 0}; run.first < width; run.first = run.end = run.end + 1) {
         while (run.end < width && coverage[run.end] > 0)

@@ -5,6 +5,7 @@
 
 #include "lib/filters/filters.h"
 #include "lib/selection/coverage.h"
+#include "lib/selection/mixing.h"
 
 /* Not clipped. */
 static gb_span touched(double start, double size) {
@@ -184,8 +185,7 @@ static void cover_with_mask(float *coverage, const gpublur_image *mask, gb_span 
         const float sample = mask->type == GPUBLUR_U8    ? (float)((const uint8_t *)row)[x]
                              : mask->type == GPUBLUR_U16 ? (float)((const uint16_t *)row)[x]
                                                          : ((const float *)row)[x];
-        const float share = sample / (float)mask->max_value;
-        *coverage++ = share > 0 ? (share < 1 ? share : 1) : 0;
+        *coverage++ = gb_coverage_of(sample, (float)mask->max_value);
     }
 }
 

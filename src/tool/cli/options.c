@@ -382,7 +382,7 @@ SETTER(set_depth) {
 }
 
 const gb_option gb_options[] = {
-    {"Filter", 'r', "radius", "R",
+    {"Filters", 'r', "radius", "R",
      "size in pixels, 0 to 10000: sigma, or a box of 2R+1; or\nN% of the longer side of the picture, or of "
      "each region",
      .set = set_radius, .setting = GB_TAKES_RADIUS},
@@ -405,7 +405,7 @@ const gb_option gb_options[] = {
      .choice = alpha_choice},
     {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", .set = set_expand},
 
-    {"For one filter", 0, "passes", "N", "box: repeat it, 1 to 8 times", .set = set_passes,
+    {"Settings of particular filters", 0, "passes", "N", "box: repeat it, 1 to 8 times", .set = set_passes,
      .setting = GB_TAKES_PASSES},
     {NULL, 0, "amount", "A", "unsharp, glow: strength, up to 10 (default: 1)", .set = set_amount,
      .setting = GB_TAKES_AMOUNT},
@@ -437,7 +437,7 @@ const gb_option gb_options[] = {
     {NULL, 0, "weights", "ROWS", "matrix: as in \"1,2,1;2,4,2;1,2,1\"; odd sides up to 31",
      .set = set_weights, .setting = GB_TAKES_WEIGHTS},
 
-    {"Your own filter", 0, "kernel", "FILE", "run this CUDA C++ on the GPU, through NVRTC",
+    {"Kernels of your own", 0, "kernel", "FILE", "run this CUDA C++ on the GPU, through NVRTC",
      .set = set_kernel},
     {NULL, 'D', "define", "NAME=VALUE", "a macro for it; repeatable", .set = add_definition},
     {NULL, 0, "check", NULL, "only compile it; this needs no GPU", .set = set_check},
@@ -510,7 +510,7 @@ const gb_option gb_options[] = {
     {"Messages", 0, "stats", NULL, "one line of JSON timings on standard error", .set = set_stats},
     {NULL, 'v', "verbose", NULL, "say which backend ran, and why", .set = set_verbose},
     {NULL, 0, "quiet", NULL, "print only errors", .set = set_quiet},
-    {NULL, 'h', "help", NULL, "show this help", .set = set_help},
+    {NULL, 'h', "help", NULL, "show the help; a topic or a filter's name may follow", .set = set_help},
     {NULL, 'V', "version", NULL, "show the version and what is built in", .set = set_version},
     {0},
 };

@@ -61,14 +61,14 @@ typedef struct gb_command {
     gb_batch_settings batch;
     gb_step_options steps[GPUBLUR_MAX_STEPS];
     gb_kernel_options kernel;
-    const char *report_path;
+    const char *report_path, *help_topic;
     bool has_backend, has_no_room_for_gpu;
     bool gpu_codec, stats, verbose, quiet, json;
 } gb_command;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table is read in */
 typedef struct gb_option {
-    const char *heading; /* begins a new group in the help */
+    const char *heading; /* begins a new group. Its first word is the group's topic for --help */
     char letter;
     const char *name;
     const char *value_name; /* NULL for a switch */
@@ -87,6 +87,7 @@ extern const gb_option gb_options[];
 
 /* The rest of the help, which the man page has too. */
 extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];
+const char *gb_filter_summary(int kind);
 
 bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error);
 

@@ -116,5 +116,7 @@ bool gb_parse_command(gb_command *command, int argc, char **argv) {
     describe_options(&p);
     if (!read_arguments(&p, argc, argv))
         return false;
+    if (command->action == GB_ACTION_HELP && optind < argc)
+        command->help_topic = argv[optind];
     return only_prints(command) || gb_validate_arguments(command, p.names, p.name_count);
 }

@@ -80,13 +80,20 @@ static void apply_in_device_memory(gpublur_context *context, const test_case *t,
     gb_device_buffer map_buffers[GPUBLUR_MAX_STEPS] = {{0}};
     gpublur_filter steps[GPUBLUR_MAX_STEPS];
     gpublur_image maps[GPUBLUR_MAX_STEPS];
+    gpublur_selection selection;
     int count = 0;
     for (const gpublur_filter *step = &t->filter; step; step = step->next, count++) {
         steps[count] = *step;
         steps[count].next = step->next ? &steps[count + 1] : NULL;
         steps[count].radius_map = step->radius_map ? &maps[count] : NULL;
-        if (step->radius_map)
-            maps[count] = on_device(step->radius_map, &map_buffers[count], 0);
+        if (step->radius_map || step->selection)
+            maps[count] =
+                on_device(step->selection ? step->selection->mask : step->radius_map, &map_buffers[count], 0);
+        if (step->selection) {
+            selection = *step->selection;
+            selection.mask = &maps[count];
+            steps[count].selection = &selection;
+        }
     }
     apply(context, steps, &from, &to);
     while (count > 0)
@@ -113,14 +120,21 @@ static ptrdiff_t first_difference(const gpublur_image *a, const gpublur_image *b
     return -1;
 }
 
+static bool has_mask_for_device(const test_case *t) {
+    const gpublur_filter *f = &t->filter;
+    return f->selection && f->selection->mask && !f->next && f->kind != GPUBLUR_REDACT &&
+           !(f->flags & GPUBLUR_DITHER) && t->input.type == t->output.type &&
+           full_scale(&t->input) == full_scale(&t->output);
+}
+
 static void check_every_way(const test_case *t) {
     apply(run.plain, &t->filter, &t->input, &t->output);
     for (int i = 0; i < run.way_count; i++) {
         gpublur_image output = new_image_like(&t->output);
-        if (run.ways[i].route == WHOLE || t->selected)
-            apply(run.contexts[i], &t->filter, &t->input, &output);
-        else if (run.ways[i].route == DEVICE_MEMORY)
+        if (run.ways[i].route == DEVICE_MEMORY && (!t->selected || has_mask_for_device(t)))
             apply_in_device_memory(run.contexts[i], t, &output);
+        else if (run.ways[i].route == WHOLE || t->selected)
+            apply(run.contexts[i], &t->filter, &t->input, &output);
         else if (apply_as_stream(run.contexts[i], &t->filter, &t->input, &output,
                                  1 + (int)t->input.width % 90))
             fail_msg("%s, with %s: %s", t->description, run.ways[i].name, gpublur_error(run.contexts[i]));
@@ -199,6 +213,18 @@ static void selections_give_the_same_bytes(void **state) {
     check_cases(random_selected_case, run.cases / 4, run.longest_side / 2);
 }
 
+/* A GPU mixes these by itself, and the CPU on its canvas. */
+static void masks_give_the_same_bytes(void **state) {
+    for (int number = 0, done = 0; done < run.cases / 4; number++) {
+        test_case t = random_selected_case(number, run.longest_side / (number % 8 == 0 ? 2 : 10));
+        if (has_mask_for_device(&t)) {
+            check_every_way(&t);
+            done++;
+        }
+        free_case(&t);
+    }
+}
+
 static void changes_of_size_give_the_same_bytes(void **state) {
     check_cases(random_resize_case, run.cases / 4, run.longest_side);
 }
@@ -240,6 +266,7 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(tall_windows_give_the_same_bytes),
                                        cmocka_unit_test(the_other_filters_give_the_same_bytes),
                                        cmocka_unit_test(selections_give_the_same_bytes),
+                                       cmocka_unit_test(masks_give_the_same_bytes),
                                        cmocka_unit_test(changes_of_size_give_the_same_bytes),
                                        cmocka_unit_test(chains_give_the_same_bytes)};
     int status = EXIT_SKIPPED;

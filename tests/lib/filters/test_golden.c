@@ -2,7 +2,7 @@
  * and change only on purpose: then, once the tests of accuracy pass, save this program's output as the new
  * file.
  *
- * usage: test_golden cpu|cuda [HASHES]     without a file, it prints one */
+ * usage: test_golden BACKEND [HASHES]     without a file, it prints one */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +18,7 @@ enum {
 typedef struct job {
     const char *name;
     int kind;
-    double radius;
+    double radius; /* or the scale, for a change of size */
 } job;
 
 /* A radius on each side of every change of method. */
@@ -50,7 +50,17 @@ static const job JOBS[] = {{"none", GPUBLUR_GAUSSIAN, 0},
                            {"lens", GPUBLUR_LENS, 3.5},
                            {"lens", GPUBLUR_LENS, 20},
                            {"pixelate", GPUBLUR_PIXELATE, 9},
-                           {"redact", GPUBLUR_REDACT, 0}};
+                           {"redact", GPUBLUR_REDACT, 0},
+                           {"resize", GPUBLUR_RESIZE, 0.3},
+                           {"resize", GPUBLUR_RESIZE, 1.7},
+                           {"tone", GPUBLUR_TONE, 0},
+                           {"backdrop", GPUBLUR_BACKDROP, 0.8},
+                           {"shadow", GPUBLUR_SHADOW, 3},
+                           {"glow", GPUBLUR_GLOW, 9},
+                           {"highpass", GPUBLUR_HIGHPASS, 2},
+                           {"erode", GPUBLUR_ERODE, 1},
+                           {"dilate", GPUBLUR_DILATE, 12},
+                           {"matrix", GPUBLUR_MATRIX, 0}};
 
 typedef struct variant {
     const char *name;
@@ -82,15 +92,32 @@ static void draw(const gpublur_image *image) {
     }
 }
 
+static gpublur_filter filter_for(const job *j, const variant *v) {
+    static const double weights[] = {1, 2, 0, -1, 5, 3, 0, -2, 4};
+    gpublur_filter filter = make_filter(j->kind, j->radius, v->edge);
+    filter.flags = v->flags;
+    filter.angle = 25;
+    filter.scale = j->radius;
+    filter.contrast_change = 0.3;
+    filter.saturation_change = -0.4;
+    filter.offset_x = 4;
+    filter.weights = weights;
+    filter.weights_width = filter.weights_height = 3;
+    return filter;
+}
+
 static void describe_result(char *line, size_t size, const job *j, const variant *v) {
     static const gpublur_region region = {20.5, 9, 70, 50, 1};
     static const gpublur_selection ellipse = {sizeof ellipse, &region, 1, .feather = 3,
                                               .flags = GPUBLUR_ELLIPSES};
-    gpublur_image input = new_image(WIDTH, HEIGHT, v->channels, v->type, 0), output = new_image_like(&input);
-    gpublur_filter filter = make_filter(j->kind, j->radius, v->edge);
-    filter.flags = v->flags;
-    filter.angle = 25;
-    filter.selection = v->selects || j->kind == GPUBLUR_REDACT ? &ellipse : NULL;
+    gpublur_filter filter = filter_for(j, v);
+    const bool resizes = j->kind == GPUBLUR_RESIZE || j->kind == GPUBLUR_BACKDROP;
+    filter.selection = (v->selects && !resizes) || j->kind == GPUBLUR_REDACT ? &ellipse : NULL;
+    uint32_t width = WIDTH, height = HEIGHT;
+    assert_int_equal(gpublur_output_size(context, &filter, &width, &height), GPUBLUR_OK);
+    gpublur_image input = new_image(WIDTH, HEIGHT, v->channels, v->type, 0),
+                  output = new_image((int)width, (int)height, v->channels, v->type, 0);
+
     draw(&input);
     apply(context, &filter, &input, &output);
     snprintf(line, size, "%016" PRIx64 " %s %g %s\n",

@@ -20,6 +20,7 @@ static bool launch_columns(gb_stage_job *job, gb_surface *extremes) {
     args->target = *extremes = gb_make_surface(window, stage->source, stage->width);
     args->target.width = (int)((gb_source_row_bytes(stage) + 3) / 4);
     args->tiling = gb_set_tiles(launch, &args->target, GB_OPERATION_THREADS, stage->y.taps);
+    launch->may_be_slow = true;
     return true;
 }
 
@@ -42,6 +43,7 @@ bool gb_launch_extreme(gb_stage_job *job) {
               parts = gb_ceil_div(stage->x.taps, LINE_BYTES / 2 / pixel),
               part = gb_ceil_div(stage->x.taps, parts), widest = (LINE_BYTES - part * pixel) / 16 * 16;
     args->parameters.options[1] = part;
+    launch->may_be_slow = true;
     args->target.width *= pixel;
     const int across = gb_ceil_div(args->target.width, widest);
     args->tiling =

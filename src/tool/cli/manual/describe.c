@@ -43,8 +43,14 @@ static void print_roff_block(const char *title, const char *lines) {
 
 static void print_man_page(void) {
     puts(".TH GPUBLUR 1 \"\" \"gpublur " GPUBLUR_VERSION
-         "\"\n.SH NAME\ngpublur \\- blur and filter images, on the CPU or an NVIDIA GPU");
+         "\"\n.SH NAME\ngpublur \\- blur and filter images, on the CPU or a GPU");
     print_roff_block("SYNOPSIS", gb_usage_text);
+    puts(".SH FILTERS");
+    for (int kind = 0; gb_filter_kind_of(kind); kind++) {
+        printf(".TP\n.B %s\n", gb_filter_kind_of(kind)->name);
+        print_roff(gb_filter_summary(kind));
+        putchar('\n');
+    }
     puts(".SH OPTIONS");
     for (const gb_option *option = gb_options; option->name; option++) {
         if (option->heading)

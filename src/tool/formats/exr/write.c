@@ -235,7 +235,7 @@ static void print_header(FILE *out, const gb_writer *writer) {
     print_attribute(out, "dataWindow", "box2i", data, sizeof data);
     print_attribute(out, "displayWindow", "box2i", exr->is_source ? exr->display : data, sizeof data);
     print_attribute(out, "lineOrder", "lineOrder", "", 1);
-    if (exr->attributes.size > 0)
+    if (exr->attributes.size > 0 && !picture->resized) /* some state a resolution */
         fwrite(exr->attributes.data, 1, exr->attributes.size, out);
     else
         print_usual_attributes(out, picture);
