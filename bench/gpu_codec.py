@@ -50,7 +50,7 @@ def rates(gpublur: Path, files: list[Path], count: int) -> dict[str, float]:
 
 
 def ceiling(program: Path, photo: Path, batches: tuple[tuple[int, int], ...], count: int) -> float:
-    """Not every GPU has a hardware decoder, and not every container may use it."""
+    """Not every GPU has a hardware decoder."""
     for decoder in "hardware", "hybrid":
         try:
             return max(

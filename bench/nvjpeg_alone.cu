@@ -31,7 +31,7 @@ struct Photo {
         const std::vector<char> file{std::istreambuf_iterator<char>(stream), {}};
         int components;
         size = file.size();
-        MUST(cudaMallocHost(&bytes, size + (1 << 20))); /* in case the hardware reads ahead */
+        MUST(cudaMallocHost(&bytes, size));
         std::copy(file.begin(), file.end(), bytes);
         MUST(nvjpegGetImageInfo(library, bytes, size, &components, &sampling, widths, heights));
     }
@@ -86,6 +86,7 @@ static double seconds_for(std::vector<Transcoder> &transcoders, int rounds) {
     std::vector<std::thread> threads;
     for (Transcoder &transcoder : transcoders)
         threads.emplace_back([&transcoder, rounds] {
+            MUST(cudaSetDevice(0)); /* the hardware decoder needs a current context */
             for (int i = 0; i < rounds; i++)
                 transcoder.run_batch();
         });

@@ -45,7 +45,7 @@ def time_gpublur(context: Context, case: Case, source: Array, expected: Array) -
 
 
 def time_opencv(case: Case, source: Array) -> Times:
-    """GaussianBlur would go back to the CPU for 8-bit samples, so the Gaussian is sepFilter2D's, cut at 3 sigma."""
+    """GaussianBlur would go back to the CPU for 8-bit samples, so this is sepFilter2D, cut at 3 sigma."""
     target, side = cv2.UMat(np.zeros_like(source)), 2 * int(case.radius) + 1
     taps = cv2.getGaussianKernel(3 * side - 2, case.radius, cv2.CV_32F)
 

@@ -9,7 +9,7 @@ Needs NumPy, Pillow and OpenCV; with --gpu, CuPy and NPP instead of OpenCV.
 import argparse
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from ctypes import addressof, c_double, c_float, c_void_p
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -32,7 +32,7 @@ class Job:
     name: str
     own: Call
     # For each other call, how many times its time gpublur may take; None only reports it.
-    others: dict[str, tuple[Call, float | None]] = field(default_factory=dict)
+    others: Mapping[str, tuple[Call, float | None]] = field(default_factory=dict)
 
 
 def step(machine: Machine, source: Array, kind: str, scale: float = 1, **settings: Any) -> Call:
@@ -45,7 +45,7 @@ def step(machine: Machine, source: Array, kind: str, scale: float = 1, **setting
 
 def grey_ramp(machine: Machine) -> Array:
     """From black in the middle to white at the corners, as for a depth of field."""
-    down, across = np.ogrid[-1 : 1 : machine.height * 1j, -1 : 1 : machine.width * 1j]
+    down, across = np.linspace(-1, 1, machine.height)[:, None], np.linspace(-1, 1, machine.width)
     return machine.xp.asarray((np.hypot(down, across) * 180).astype("uint8")[..., None])
 
 
@@ -120,7 +120,7 @@ def gpu_jobs(machine: Machine, source: Array) -> Iterator[Job]:
         yield Job(f"resize {scale}", step(machine, image, "resize", scale), others)
     tone = step(machine, source, "tone", brightness_change=-0.3, contrast_change=0.2, saturation_change=-0.5)
     yield Job("tone", tone, {"NPP": (npp_tone(source, target), 1), **copy})
-    for radius in 1, 2, 8, 32:
+    for radius in 1, 2, 4, 8, 32:
         peer = npp_window("ErodeBorder", "im", xp.ones((2 * radius + 1,) * 2, "uint8"))
         yield Job(
             f"erode {radius}", step(machine, source, "erode", radius=radius), {"NPP": (peer, 1), **copy}

@@ -67,12 +67,20 @@ enum {
     GB_EXTREME_SHARED = (2 * GB_EXTREME_WORDS + 4) * 4
 };
 
+/* ---- extreme_square.cl ---- */
+
+enum {
+    GB_MOST_SQUARE_REACH = 4,
+    GB_SQUARE_ROWS = 32
+};
+
 /* ---- resample.cl ---- */
 
 enum {
     GB_GROUP = 8,
     GB_GROUP_BATCH = 4,
     GB_RESAMPLE_THREADS = 256,
+    GB_ENLARGING_TAPS = 7,
     GB_STAGED_TAPS = 128
 };
 
@@ -80,7 +88,8 @@ enum {
 enum {
     GB_RESAMPLE_GENERAL,
     GB_RESAMPLE_NON_FINITE,
-    GB_RESAMPLE_ONE_ROUND
+    GB_RESAMPLE_ONE_ROUND,
+    GB_RESAMPLE_ENLARGING
 };
 
 #define GB_RESAMPLE_SHARED(channels, threads)                                                                \

@@ -9,6 +9,7 @@ enum {
     THREADS = BLOCK_SIZE(GB_RESAMPLE_THREADS),
     PITCH = THREADS + 1, /* in pixels; puts the rows of one column into different banks */
     HANDLES_NON_FINITE = VARIANT == GB_RESAMPLE_NON_FINITE,
+    ENLARGES = VARIANT == GB_RESAMPLE_ENLARGING,
     ONE_ROUND = VARIANT == GB_RESAMPLE_ONE_ROUND
 };
 
@@ -185,10 +186,58 @@ GB_INLINE void store_column(int format, const gb_surface *target, const LOCAL Pi
         store_pixel(format, target, address, column[i]);
 }
 
-STAGE_KERNEL(THREADS, ONE_ROUND ? 3 : 2) {
+/* ---- Enlarging. So few taps would be mostly padding in a group, so a thread makes one column at a time.
+ * ---- */
+
+GB_INLINE void enlarge_column(int format, const gb_stage_args *args, const LOCAL Pixel *tile, int left, int x,
+                              int top) {
+    const int group = x / GB_GROUP, first = gb_axis_first(&args->x, x);
+    const GB_GLOBAL EightFloats *of_group =
+        weights_of(&args->groups_x, group, 0, group).own + (first - gb_axis_first(&args->groups_x, group));
+    float weights[GB_ENLARGING_TAPS];
+    UNROLL
+    for (int tap = 0; tap < GB_ENLARGING_TAPS; tap++)
+        weights[tap] = tap < args->x.taps ? of_group[tap].at[x % GB_GROUP] : 0;
+    const gb_span rows = {gb_max(top, args->target.window.rows.first),
+                          gb_min(top + GB_GROUP, args->target.window.rows.end)};
+    const LOCAL Pixel *row = tile + (rows.first - top) * PITCH + (first - left);
+    GB_GLOBAL byte *address = pixel_address(format, &args->target, x, rows.first);
+    NO_UNROLL
+    for (int y = rows.first; y < rows.end; y++, row += PITCH, address += args->target.window.stride) {
+        Pixel sum = zero_pixel();
+        UNROLL
+        for (int tap = 0; tap < GB_ENLARGING_TAPS; tap++)
+            if (tap < args->x.taps)
+                add_weighted(&sum, weights[tap], row[tap]);
+        store_pixel(format, &args->target, address, sum);
+    }
+}
+
+GB_INLINE void enlarge_tile(LOCAL Shared *shared, const gb_stage_args *args, gb_span columns, int group_y) {
+    const gb_span reads = gb_axis_reads(&args->x, columns);
+    EACH_THREAD (thread)
+        stage_weights(shared->down, &args->groups_y, group_y, thread);
+    sync_block();
+    EACH_THREAD (thread)
+        if (reads.first + thread < reads.end)
+            filter_column(shared, args, thread, reads.first + thread, group_y);
+    sync_block();
+    EACH_THREAD (thread) {
+        NO_UNROLL
+        for (int x = columns.first + thread; x < columns.end; x += THREADS)
+            WITH_OUTPUT_FORMAT(args->target.encoding, enlarge_column(format, args, shared->tile, reads.first,
+                                                                     x, group_y * GB_GROUP));
+    }
+}
+
+STAGE_KERNEL(THREADS, ONE_ROUND || ENLARGES ? 3 : 2) {
     LOCAL Shared *own = (LOCAL Shared *)shared;
     const Tile tile = block_tile(&args->tiling, &args->target);
     const int group_y = tile.rows.first / GB_GROUP;
+    if (ENLARGES) {
+        enlarge_tile(own, args, tile.columns, group_y);
+        return;
+    }
     filter_tile(own, args, tile.columns, group_y);
     EACH_THREAD (thread)
         if (tile.columns.first + thread < tile.columns.end)

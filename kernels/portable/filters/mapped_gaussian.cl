@@ -31,6 +31,15 @@ GB_INLINE int weights_at(Level level, int position) {
 GB_INLINE Pixel filter_image_row(int format, const gb_stage_args *args, Level level, int x, int position) {
     const int y = gb_edge_source(position, args->y.source_size, args->y.edge);
     Pixel sum = zero_pixel();
+    if (y != GB_OUTSIDE && x >= level.taps / 2 && x + level.taps / 2 < args->x.source_size) {
+        const GB_GLOBAL byte *address = pixel_address(format, &args->source, x - level.taps / 2, y);
+        const int is_aligned = args->source.alignment >= pixel_bytes(format);
+        NO_UNROLL
+        for (int tap = 0; tap < level.taps; tap++, address += pixel_bytes(format))
+            add_weighted(&sum, level.weights[tap],
+                         decode_pixel(format, fetch_pixel(format, address, is_aligned), &args->source));
+        return sum;
+    }
     NO_UNROLL
     for (int tap = 0; y != GB_OUTSIDE && tap < level.taps; tap++) {
         const int column = gb_edge_source(x - level.taps / 2 + tap, args->x.source_size, args->x.edge);
@@ -51,26 +60,57 @@ GB_INLINE Pixel filter_grid_row(const gb_surface *atlas, Level level, const floa
     return sum;
 }
 
-GB_INLINE void make_level(Pixel *blurred, const gb_stage_args *args, Level level, int x, gb_span rows) {
-    const int first = level.column + first_tap(level, x);
+/* Where all rows lie in one cell, every row of the grid counts for each. */
+GB_INLINE void add_rows_of_cell(Pixel *blurred, const gb_stage_args *args, Level level, const float *across,
+                                int first, int y) {
+    NO_UNROLL
+    for (int tap = 0; tap < level.taps; tap++) {
+        const Pixel sum =
+            filter_grid_row(&args->sides[GB_ATLAS_SIDE], level, across, first, first_tap(level, y) + tap);
+        UNROLL
+        for (int i = 0; i < ROWS; i++)
+            add_weighted(&blurred[i], level.weights[weights_at(level, y + i) + tap], sum);
+    }
+}
+
+GB_INLINE void add_row(Pixel *blurred, Level level, Pixel sum, int row, int y) {
+    UNROLL
+    for (int i = 0; i < ROWS; i++) {
+        const int tap = row - first_tap(level, y + i);
+        if ((unsigned)tap < (unsigned)level.taps)
+            add_weighted(&blurred[i], level.weights[weights_at(level, y + i) + tap], sum);
+    }
+}
+
+GB_INLINE void make_image_level(Pixel *blurred, const gb_stage_args *args, Level level, int x, gb_span rows) {
+    NO_UNROLL
+    for (int row = rows.first - level.taps / 2; row < rows.end + level.taps / 2; row++) {
+        Pixel sum;
+        WITH_INPUT_FORMAT(args->source.encoding, sum = filter_image_row(format, args, level, x, row));
+        UNROLL
+        for (int i = 0; i < ROWS; i++) {
+            const int tap = row - (rows.first + i - level.taps / 2);
+            if ((unsigned)tap < (unsigned)level.taps)
+                add_weighted(&blurred[i], level.weights[tap], sum);
+        }
+    }
+}
+
+GB_INLINE void make_grid_level(Pixel *blurred, const gb_stage_args *args, Level level, int x, gb_span rows) {
+    const int first = level.column + first_tap(level, x), top = first_tap(level, rows.first),
+              bottom = first_tap(level, rows.end - 1);
     float across[8];
     UNROLL
     for (int tap = 0; tap < 8; tap++)
         across[tap] = level.weights[weights_at(level, x) + gb_min(tap, level.taps - 1)];
-    NO_UNROLL
-    for (int row = first_tap(level, rows.first); row < first_tap(level, rows.end - 1) + level.taps; row++) {
-        Pixel sum;
-        if (level.bits > 0)
-            sum = filter_grid_row(&args->sides[GB_ATLAS_SIDE], level, across, first, row);
-        else
-            WITH_INPUT_FORMAT(args->source.encoding, sum = filter_image_row(format, args, level, x, row));
-        UNROLL
-        for (int i = 0; i < ROWS; i++) {
-            const int tap = row - first_tap(level, rows.first + i);
-            if ((unsigned)tap < (unsigned)level.taps)
-                add_weighted(&blurred[i], level.weights[weights_at(level, rows.first + i) + tap], sum);
-        }
+    if (top == bottom) {
+        add_rows_of_cell(blurred, args, level, across, first, rows.first);
+        return;
     }
+    NO_UNROLL
+    for (int row = top; row < bottom + level.taps; row++)
+        add_row(blurred, level, filter_grid_row(&args->sides[GB_ATLAS_SIDE], level, across, first, row), row,
+                rows.first);
 }
 
 /* Returns the levels that they need. */
@@ -100,7 +140,11 @@ GB_INLINE void make_column(const gb_stage_args *args, int x, gb_span rows) {
     NO_UNROLL
     for (int number = levels.first; number < levels.end; number++) {
         Pixel blurred[ROWS] = {{{0}}};
-        make_level(blurred, args, level_numbered(&args->parameters, number), x, rows);
+        const Level level = level_numbered(&args->parameters, number);
+        if (level.bits > 0)
+            make_grid_level(blurred, args, level, x, rows);
+        else
+            make_image_level(blurred, args, level, x, rows);
         UNROLL
         for (int i = 0; i < ROWS; i++) {
             const float weight = gb_weight_of_level(

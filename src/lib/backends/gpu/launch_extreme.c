@@ -24,8 +24,30 @@ static bool launch_columns(gb_stage_job *job, gb_surface *extremes) {
     return true;
 }
 
+static bool is_small_square(const gb_stage_job *job) {
+    const gb_stage *stage = job->planned;
+    const int reach = stage->parameters.reach_x;
+    return reach == stage->parameters.reach_y && reach > 0 && reach <= GB_MOST_SQUARE_REACH &&
+           gb_pixel_bytes(&stage->source) % 4 == 0 && stage->x.edge != GB_ZERO && stage->y.edge != GB_ZERO &&
+           gb_make_surface(job->source, stage->source, stage->width).alignment >= 4 &&
+           gb_make_surface(job->target, stage->target, stage->width).alignment >= 4;
+}
+
+static bool launch_square(gb_stage_job *job) {
+    const gb_stage *stage = job->planned;
+    gb_launch *launch = gb_add_launch(job, "extreme_square", stage->source.type, GB_OPERATION_THREADS, 0);
+    if (!launch)
+        return false;
+    gb_stage_args *args = &launch->args.stage;
+    args->target.width = (int)(gb_source_row_bytes(stage) / 4);
+    args->tiling = gb_set_tiles(launch, &args->target, GB_OPERATION_THREADS, GB_SQUARE_ROWS);
+    return true;
+}
+
 bool gb_launch_extreme(gb_stage_job *job) {
     const gb_stage *stage = job->planned;
+    if (is_small_square(job))
+        return launch_square(job);
     const bool is_tall = stage->parameters.reach_y > MOST_DIRECT_REACH;
     gb_surface extremes;
     gb_launch *launch =

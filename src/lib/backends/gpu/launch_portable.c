@@ -9,8 +9,8 @@ enum {
 /* ---- Banded matrices ---- */
 
 /* As many groups as one round's source columns serve; if those are few, a block's fill in more rounds. */
-static int groups_per_block(const gb_axis *groups, int threads) {
-    const int most = threads / GB_GROUP;
+static int groups_per_block(const gb_axis *groups, int threads, bool enlarges) {
+    const int most = (enlarges ? 4 : 1) * threads / GB_GROUP;
     if (groups->pace && 2 * groups->taps <= threads)
         return (int)gb_min_size((size_t)((threads - groups->taps) * GB_PACE_ONE / groups->pace) + 1,
                                 (size_t)most);
@@ -31,8 +31,12 @@ static bool launch_resample(gb_stage_job *job) {
     int threads = GB_RESAMPLE_THREADS;
     while (GB_RESAMPLE_SHARED(channels, threads) > job->gpu->shared_limit)
         threads /= 2;
-    const gb_span groups = {0, groups_per_block(&tables->groups_x, threads)};
-    const int variant = tables->stage.handles_non_finite                      ? GB_RESAMPLE_NON_FINITE
+    const gb_axis *x = &tables->stage.x;
+    const bool enlarges = x->pace && x->pace < GB_PACE_ONE && x->taps <= GB_ENLARGING_TAPS &&
+                          2 * tables->groups_x.taps <= threads && !tables->stage.handles_non_finite;
+    const gb_span groups = {0, groups_per_block(&tables->groups_x, threads, enlarges)};
+    const int variant = enlarges                                              ? GB_RESAMPLE_ENLARGING
+                        : tables->stage.handles_non_finite                    ? GB_RESAMPLE_NON_FINITE
                         : most_read(&tables->groups_x, groups.end) <= threads ? GB_RESAMPLE_ONE_ROUND
                                                                               : GB_RESAMPLE_GENERAL;
     gb_launch *launch =

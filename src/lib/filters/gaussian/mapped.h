@@ -95,9 +95,11 @@ GB_INLINE float gb_read_map(const gb_window *map, int type, gb_between x, gb_bet
                        : above;
 }
 
-/* Which gb_level_mix a value of the map has. */
+/* Which gb_level_mix a value of the map has. It is gb_saturate on the bits, which a compiler vectorises. */
 GB_INLINE int gb_mix_index(float value, float inverse_full, float radius) {
-    const float sigma = gb_saturate(value * inverse_full, 1) * radius;
+    const unsigned share = gb_float_bits(value * inverse_full), one = 0x3f800000, infinity = 0x7f800000;
+    const float sigma =
+        gb_float_of_bits((share < one ? share : one) & -(unsigned)(share <= infinity)) * radius;
     return gb_max((int)(gb_float_bits(sigma) >> GB_SIGMA_SHIFT) - GB_FIRST_SIGMA, 0);
 }
 
