@@ -25,10 +25,12 @@
 /* Runs a statement for each thread of the block. On a device whose work-groups are too small for a block, a
  * work-item takes several turns. So barriers stand outside it, and what a thread keeps across them is in an
  * array of TURNS, at `turn`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their arguments */
 #define EACH_THREAD(thread)                                                                                  \
     for (int turn = 0, thread = thread_index(); turn < TURNS; turn++, (thread) += GROUP_THREADS)
 
 #define STATIC_ASSERT(condition, name) typedef char name[(condition) ? 1 : -1]
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum {
     SLOTS = GB_PIXEL_SLOTS(CHANNELS)

@@ -54,9 +54,9 @@ enum {
 
 #define WITH_FORMAT_OF_TYPE(encoding, known_type, may_curve, statement)                                      \
     if ((may_curve) && (encoding).curve)                                                                     \
-        AS_FORMAT((known_type) | CURVED, statement)                                                          \
+        AS_FORMAT((known_type) + CURVED, statement)                                                          \
     else if (CHANNELS % 2 == 0 && (encoding).weighted)                                                       \
-        AS_FORMAT((known_type) | WEIGHTED, statement)                                                        \
+        AS_FORMAT((known_type) + WEIGHTED, statement)                                                        \
     else                                                                                                     \
         AS_FORMAT(known_type, statement)
 

@@ -1,7 +1,7 @@
 """From a call's keywords to the fields of the C library's structs."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Any, Final, Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,7 +45,7 @@ class Extras(NamedTuple):
 # The filter, packed radii and radii_y, the selection, the gpublur_alpha, and the extras.
 Job: TypeAlias = tuple[Filter, bytes | None, bytes | None, Selection | None, int, Extras | None]
 
-FLAGS = 5  # their place in a Filter
+FLAGS: Final = 5  # their place in a Filter
 NUMBERS = float, int
 NO_COLOR = ()
 NO_SETTINGS: Settings = (0.0, 0.0, 0.0, 0.0, NO_COLOR)

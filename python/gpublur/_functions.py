@@ -352,7 +352,7 @@ def chain(x: Image, *steps: Callable[[Any], Any], **options: Unpack[Options]) ->
     job = link(
         [_filter.with_flags(each, shared[_filter.FLAGS]) for job in jobs for each in steps_of(job)], alpha
     )
-    return job if x is _Inquiry else apply(x, job, options)  # type: ignore[return-value]
+    return job if x is _Inquiry else apply(x, job, options)
 
 
 def reach(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> int:

@@ -5,7 +5,7 @@
 #include "lib/filters/gaussian/mapped.h"
 
 enum {
-    ROWS = GB_MAPPED_ROWS
+    ROWS = 8
 };
 
 typedef struct {
@@ -133,7 +133,7 @@ GB_INLINE gb_span find_mixes(int *indices, const gb_stage_args *args, int x, gb_
     return levels;
 }
 
-GB_INLINE void make_column(const gb_stage_args *args, int x, gb_span rows) {
+GB_INLINE void make_rows(const gb_stage_args *args, int x, gb_span rows) {
     int indices[ROWS];
     const gb_span levels = find_mixes(indices, args, x, rows);
     Pixel sums[ROWS] = {{{0}}};
@@ -154,6 +154,14 @@ GB_INLINE void make_column(const gb_stage_args *args, int x, gb_span rows) {
         }
     }
     WITH_OUTPUT_FORMAT(args->target.encoding, store_rows(format, &args->target, x, rows, sums, ROWS));
+}
+
+GB_INLINE void make_column(const gb_stage_args *args, int x, gb_span rows) {
+    NO_UNROLL
+    for (int y = rows.first; y < rows.end; y += ROWS) {
+        const gb_span some = {y, gb_min(y + ROWS, rows.end)};
+        make_rows(args, x, some);
+    }
 }
 
 STAGE_KERNEL(GB_OPERATION_THREADS, 4) {

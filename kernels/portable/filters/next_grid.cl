@@ -15,13 +15,26 @@ GB_INLINE float halve_down(const gb_stage_args *args, int cell, int c, int y) {
     return gb_halve(cells[0], cells[1], cells[2], cells[3]);
 }
 
+/* All loads are under way before the first store. */
+GB_INLINE void copy_column(const gb_stage_args *args, int sample, gb_span rows) {
+    float cells[GB_POINT_ROWS];
+    UNROLL
+    for (int i = 0; i < GB_POINT_ROWS; i++)
+        cells[i] = *float_at(&args->source, sample, gb_min(rows.first + i, rows.end - 1));
+    UNROLL
+    for (int i = 0; i < GB_POINT_ROWS; i++)
+        *float_at(&args->target, sample, gb_min(rows.first + i, rows.end - 1)) = cells[i];
+}
+
 GB_INLINE void make_column(const gb_stage_args *args, int sample, gb_span rows) {
     const int cell = 2 * (sample / CHANNELS - args->source.width), c = sample % CHANNELS;
+    if (cell < 0) {
+        copy_column(args, sample, rows);
+        return;
+    }
     NO_UNROLL
     for (int y = rows.first; y < rows.end; y++) {
-        if (cell < 0)
-            *float_at(&args->target, sample, y) = *float_at(&args->source, sample, y);
-        else if (y % (2 * args->parameters.reach_y) == 0)
+        if (y % (2 * args->parameters.reach_y) == 0)
             *float_at(&args->target, sample, y) =
                 gb_halve(halve_down(args, cell - 1, c, y), halve_down(args, cell, c, y),
                          halve_down(args, cell + 1, c, y), halve_down(args, cell + 2, c, y));

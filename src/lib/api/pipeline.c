@@ -169,7 +169,7 @@ static bool rehearse_band(gb_pipeline *p) {
  * any does. */
 static void choose_capacities(gb_pipeline *p) {
     const unit *first = p->units, *last = last_unit(p);
-    const int push = gb_max((int)((int64_t)first->band * input_height(p) / first->height / 8), 1);
+    const int push = gb_max((int)((int64_t)first->band * input_height(p) / gb_max(first->height, 1) / 8), 1);
     p->pushed = input_height(p);
     while (rows_made(p, last) < last->height)
         if (!rehearse_band(p))

@@ -133,16 +133,29 @@ static bool choose_backend_for_kernel(gb_command *command) {
     return true;
 }
 
+static bool redacts_too_late(const gb_steps *steps, int index) {
+    bool are_spread = false;
+    for (int i = 0; i < index; i++)
+        are_spread |= steps->at[i].filter.kind != GPUBLUR_REDACT && steps->at[i].filter.kind != GPUBLUR_TONE;
+    return are_spread && steps->at[index].filter.kind == GPUBLUR_REDACT && steps->at[index].regions.pad == 0;
+}
+
 bool gb_check_filter(gb_command *command) {
     gb_steps *steps = &command->job.steps;
     if (!choose_backend_for_kernel(command))
         return false;
     for (int i = 0; i < steps->count; i++) {
         rules r = {&steps->at[i], .options = &command->steps[i]};
+        r.step->regions.is_panorama = command->is_panorama;
         if (!check_step(&r))
             return say_fault(command, i, r.error);
         if (r.options->has_second_filter && !command->quiet)
             gb_say("warning: a second -f replaces the first; to run both, put --then between them");
+        if (redacts_too_late(steps, i) && !command->quiet)
+            gb_say("warning: step %d redacts after pixels have been spread, so traces can lie outside its "
+                   "regions; "
+                   "redact first, or add --pad",
+                   i + 1);
     }
     if (command->job.requires_regions && !gb_steps_have_regions(steps))
         return gb_usage_error("--require-regions needs --region, --regions or --mask");

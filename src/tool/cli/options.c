@@ -314,7 +314,7 @@ SETTER(set_edge_y) {
     return valid;
 }
 
-SWITCH_SETTER(set_panorama, STEP->regions.is_panorama = true)
+SWITCH_SETTER(set_panorama, command->is_panorama = true)
 
 SETTER(set_edge) {
     OPTIONS->has_edge = true;
@@ -394,7 +394,7 @@ const gb_option gb_options[] = {
      "gaussian (default), box, unsharp, median, bilateral,\nsobel, motion, lens, pixelate, redact, resize, "
      "tone,\nbackdrop, shadow, glow, highpass, erode, dilate or\nmatrix",
      .set = set_filter, .choice = filter_choice},
-    {NULL, 0, "then", NULL, "begin another step, with a filter and options of its own", .set = add_step},
+
     {NULL, 0, "edge", "MODE", "clamp (default), reflect, mirror, wrap or zero", .set = set_edge,
      .setting = GB_TAKES_EDGE, .choice = edge_choice},
     {NULL, 0, "edge-y", "MODE", "the edge above and below (default: --edge)", .set = set_edge_y,
@@ -404,6 +404,10 @@ const gb_option gb_options[] = {
     {NULL, 0, "alpha", "MODE", "weighted (default; no halos) or independent", .set = set_alpha,
      .choice = alpha_choice},
     {NULL, 0, "expand", NULL, "first add a transparent border for the blur to fill", .set = set_expand},
+
+    {"Chains", 0, "then", NULL,
+     "begin another step, with its own filter, options and\nregions: -f resize --size 50% --then -r 8",
+     .set = add_step},
 
     {"Settings of particular filters", 0, "passes", "N", "box: repeat it, 1 to 8 times", .set = set_passes,
      .setting = GB_TAKES_PASSES},

@@ -62,6 +62,7 @@ typedef struct gb_command {
     gb_step_options steps[GPUBLUR_MAX_STEPS];
     gb_kernel_options kernel;
     const char *report_path, *help_topic;
+    bool is_panorama; /* in every step: one that missed it would leave part of a region visible */
     bool has_backend, has_no_room_for_gpu;
     bool gpu_codec, stats, verbose, quiet, json;
 } gb_command;

@@ -133,7 +133,7 @@ static bool place_band(gb_runner *runner, band *b, const gb_work *work) {
 
 static bool run_band(gb_runner *runner, const gb_work *work, gb_timing *timing) {
     gb_gpu *gpu = runner->gpu;
-    band b;
+    band b = {0};
     bool ok = place_band(runner, &b, work);
     const int slices = ok ? count_slices(work, span_bytes(b.inputs) + span_bytes(&b.target)) : 0;
     ok = ok && queue_slices(runner, *work, &b, slices);

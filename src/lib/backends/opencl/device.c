@@ -111,7 +111,8 @@ static bool create_objects(gb_opencl_device *device) {
 bool gb_opencl_open(gb_opencl_device *device, const gpublur_options *options, gb_error *error) {
     const double start = gb_now_ms();
     gb_error failure = {0};
-    *device = (gb_opencl_device){.gpu = {&device->calls, &failure}, .calls = gb_opencl_calls};
+    *device =
+        (gb_opencl_device){.gpu = {.calls = &device->calls, .error = &failure}, .calls = gb_opencl_calls};
     const bool opened = gb_opencl_load(&device->cl, &failure) && choose_device(device, options) &&
                         read_limits(device) && read_abilities(device) && is_suitable(device) &&
                         create_objects(device) && gb_opencl_passes_self_test(device);

@@ -9,7 +9,8 @@
 #include "base/error.h"
 
 typedef int32_t ocl_result;
-typedef struct _cl_platform_id *ocl_platform; /* NOLINTBEGIN(bugprone-reserved-identifier): Khronos's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier): Khronos's names */
+typedef struct _cl_platform_id *ocl_platform;
 typedef struct _cl_device_id *ocl_device;
 typedef struct _cl_context *ocl_context;
 typedef struct _cl_command_queue *ocl_queue;

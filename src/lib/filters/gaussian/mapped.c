@@ -144,7 +144,7 @@ static bool add_next_grid(gb_plan *plan, int *columns, int bits) {
         return false;
     stage->y = (gb_axis){.size = stage->height, .taps = 3 * spacing + 1, .origin = -spacing, .step = 1};
     stage->parameters = (gb_parameters){.reach_y = spacing, .options = {columns[bits - 1]}};
-    stage->block = gb_block_of_samples(plan, 4);
+    stage->block = gb_block_of_samples(plan, GB_POINT_ROWS);
     return true;
 }
 
@@ -163,7 +163,8 @@ static bool add_atlas(gb_plan *plan, int *columns, int largest_bits, int border)
 /* A level reads four cells each way, and a cell's window reaches one further. */
 bool gb_plan_mapped_gaussian(gb_plan *plan) {
     const double radius = plan->request.radius_x;
-    const int levels = count_levels(radius), bits = cell_bits_of(levels - 1), border = 6 << bits;
+    const int levels = count_levels(radius), bits = cell_bits_of(gb_min(levels, MOST_LEVELS) - 1),
+              border = 6 << bits;
     const int reach = taps_of(gb_min(levels, FIRST_GRID_LEVEL) - 1) / 2;
     int columns[MOST_LEVELS] = {0};
     if (bits > 0 && !add_atlas(plan, columns, bits, border))

@@ -175,6 +175,7 @@ bool gb_y4m_read_header(gb_video *video, gb_input *input) {
 bool gb_video_resize(gb_video *video, int width, int height, gb_error *error) {
     gb_video_line old = video->header, *line = &video->header;
     const bool has_header = old.size > 0 && (width != video->width || height != video->height);
+    const bool mixes_fields = height != video->height;
     video->width = width;
     video->height = height;
     if (!has_header)
@@ -183,8 +184,9 @@ bool gb_video_resize(gb_video *video, int width, int height, gb_error *error) {
     char *rest = old.text + sizeof Y4M_SIGNATURE - 1;
     for (const char *field; (field = strsep(&rest, " \r\n")) && line->size < sizeof line->text;)
         if (field[0] && field[0] != 'W' && field[0] != 'H')
-            line->size +=
-                (size_t)snprintf(line->text + line->size, sizeof line->text - line->size, " %s", field);
+            line->size += (size_t)snprintf(
+                line->text + line->size, sizeof line->text - line->size, " %s",
+                mixes_fields && (strcmp(field, "It") == 0 || strcmp(field, "Ib") == 0) ? "Ip" : field);
     if (line->size >= sizeof line->text)
         return gb_fail_file(error, "with its new size the Y4M header would be too long");
     line->text[line->size++] = '\n';

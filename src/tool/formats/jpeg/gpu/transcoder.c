@@ -106,7 +106,7 @@ static void free_pinned(gb_jpeg_transcoder *t) {
 static bool reserve_pinned(gb_jpeg_transcoder *t, size_t needed) {
     const size_t size = needed + needed / 2;
     void *memory = NULL;
-    if (needed <= t->pinned.size)
+    if (t->pinned.data && needed <= t->pinned.size)
         return true;
     free_pinned(t);
     if (t->device.cu.cuMemHostAlloc(&memory, size, GB_CU_HOST_MAPPED) != GB_CU_SUCCESS)
