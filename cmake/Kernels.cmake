@@ -157,8 +157,7 @@ endforeach()
 
 # For NVRTC and OpenCL: the kernels, and the headers in src/ that they share with the host.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*)
-file(GLOB shared_headers CONFIGURE_DEPENDS src/base/numbers.h src/lib/plan/*.h src/lib/selection/mixing.h
-     src/lib/filters/*.h src/lib/filters/*/*.h)
+file(GLOB shared_headers CONFIGURE_DEPENDS src/base/numbers.h src/lib/plan/*.h src/lib/filters/*.h src/lib/filters/*/*.h)
 foreach(path ${kernel_sources} ${shared_headers})
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
   string(MAKE_C_IDENTIFIER ${name} symbol)

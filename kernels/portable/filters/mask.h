@@ -1,4 +1,4 @@
-/* What the two kernels of src/lib/selection/masked.c share. The mask is their first side, and a thread has
+/* What the two kernels of src/lib/filters/masked.c share. The mask is their first side, and a thread has
  * one pixel of a few rows. Rows past the tile's last repeat it, so that all loads can be under way at once.
  */
 #ifndef GB_KERNELS_PORTABLE_FILTERS_MASK_H
@@ -6,7 +6,7 @@
 
 #include "portable/pixels.h"
 
-#include "lib/selection/mixing.h"
+#include "lib/filters/coverage.h"
 
 enum {
     ROWS = GB_MASK_ROWS

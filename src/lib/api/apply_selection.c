@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "lib/api/selected.h"
+#include "lib/filters/masked.h"
 #include "lib/plan/planners.h"
 #include "lib/selection/fill.h"
-#include "lib/selection/masked.h"
 #include "os/process.h"
 
 static gb_request copy_request(gb_request request) {

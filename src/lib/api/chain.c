@@ -8,7 +8,7 @@
 #include "lib/filters/dither.h"
 #include "lib/filters/filters.h"
 #include "lib/filters/light.h"
-#include "lib/selection/masked.h"
+#include "lib/filters/masked.h"
 
 #define invalid(error, ...) gb_fail(error, GPUBLUR_ERROR_INVALID, __VA_ARGS__)
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "lib/filters/filters.h"
+#include "lib/filters/masked.h"
 #include "lib/plan/planners.h"
-#include "lib/selection/masked.h"
 
 extern gb_planner gb_plan_unsharp, gb_plan_median, gb_plan_bilateral, gb_plan_sobel, gb_plan_motion,
     gb_plan_lens, gb_plan_pixelate, gb_plan_user_kernel, gb_plan_tone, gb_plan_backdrop, gb_plan_shadow,

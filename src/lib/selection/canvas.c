@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "lib/filters/coverage.h"
 #include "lib/filters/dither.h"
-#include "lib/selection/mixing.h"
 
 static int width_of(const gb_canvas *canvas) {
     return gb_span_size(canvas->support.columns);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/filters/coverage.h"
 #include "lib/filters/filters.h"
 #include "lib/selection/coverage.h"
-#include "lib/selection/mixing.h"
 
 /* Not clipped. */
 static gb_span touched(double start, double size) {

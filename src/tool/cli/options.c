@@ -383,8 +383,8 @@ SETTER(set_depth) {
 
 const gb_option gb_options[] = {
     {"Filters", 'r', "radius", "R",
-     "size in pixels, 0 to 10000: sigma, or a box of 2R+1; or\nN% of the longer side of the picture, or of "
-     "each region",
+     "size in pixels, 0 to 10000: sigma, or a box of 2R+1;\nor N% of the longer side of the picture or "
+     "region",
      .set = set_radius, .setting = GB_TAKES_RADIUS},
     {NULL, 0, "sigma", "S", "another name for -r, where that is a sigma", .set = set_radius,
      .setting = GB_TAKES_RADIUS | GB_TAKES_SIGMA},
@@ -428,8 +428,8 @@ const gb_option gb_options[] = {
      .setting = GB_TAKES_SIZE},
     {NULL, 0, "fit", "NAME", "resize: contain (default), cover or fill", .set = set_fit,
      .setting = GB_TAKES_FIT, .choice = fit_choice},
-    {NULL, 0, "method", "NAME", "resize: lanczos (default), cubic, linear, area, nearest", .set = set_method,
-     .setting = GB_TAKES_METHOD, .choice = method_choice},
+    {NULL, 0, "method", "NAME", "resize: lanczos (default), cubic, linear, area or\nnearest",
+     .set = set_method, .setting = GB_TAKES_METHOD, .choice = method_choice},
     {NULL, 0, "brightness", "F", "tone: a factor, as in CSS (default: 1)", .set = set_brightness,
      .setting = GB_TAKES_BRIGHTNESS},
     {NULL, 0, "contrast", "F", "tone: the same for contrast", .set = set_contrast,
@@ -493,7 +493,7 @@ const gb_option gb_options[] = {
     {NULL, 0, "parents", NULL, "keep each input's whole path under DIR", .set = set_parents},
     {NULL, 0, "shard", "K/N", "do only part K of N, counted from 0", .set = set_shard},
     {NULL, 0, "codec", "NAME",
-     "cpu (default), or gpu: decode and encode JPEG with CUDA,\nwhich is much faster for many files",
+     "cpu (default), or gpu: decode and encode JPEG with\nCUDA, which is much faster for many files",
      .set = set_codec, .choice = codec_choice},
     {NULL, 0, "raw", "WxH:FORMAT", "bare video frames: gray, rgb24, rgba, bgra, rgb48le...", .set = set_raw},
 

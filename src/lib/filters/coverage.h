@@ -1,6 +1,6 @@
 /* The arithmetic of a filter under a selection, for one sample. Shared by the canvas and the kernels. */
-#ifndef GB_LIB_SELECTION_MIXING_H
-#define GB_LIB_SELECTION_MIXING_H
+#ifndef GB_LIB_FILTERS_COVERAGE_H
+#define GB_LIB_FILTERS_COVERAGE_H
 
 #include "lib/plan/axis.h"
 #include "lib/plan/pixel.h"

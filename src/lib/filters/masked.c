@@ -1,7 +1,7 @@
-#include "lib/selection/masked.h"
+#include "lib/filters/masked.h"
 
+#include "lib/filters/coverage.h"
 #include "lib/filters/support.h"
-#include "lib/selection/mixing.h"
 
 static const gb_operation WEIGH = {.kernel = "weigh"}, UNWEIGH = {.kernel = "unweigh"};
 

@@ -1,6 +1,6 @@
 /* A filter under a selection, in parts: what it asks of a backend, and the whole of it as a GPU's plan. */
-#ifndef GB_LIB_SELECTION_MASKED_H
-#define GB_LIB_SELECTION_MASKED_H
+#ifndef GB_LIB_FILTERS_MASKED_H
+#define GB_LIB_FILTERS_MASKED_H
 
 #include "lib/plan/plan.h"
 
