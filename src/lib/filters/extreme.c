@@ -187,15 +187,14 @@ GB_INLINE void filter_tile(kind k, const walk *w) {
     const gb_span rows = w->tile->rows;
     const gb_parameters *p = &w->tile->stage->parameters;
     const int side = 2 * p->reach_y + 1;
-    GB_UNROLL
-    for (int radius = 1; radius <= MOST_DIRECT_RADIUS; radius++) {
-        if (p->reach_x == radius && p->reach_y == radius && w->row_bytes >= PIECE_BYTES) {
-            for (int y = rows.first; y < rows.end; y++)
-                filter_directly(k, w, y, radius);
-            return;
-        }
-    }
-    for (int y = rows.first; y < rows.end; y += side)
+    const bool is_direct =
+        p->reach_x == p->reach_y && side > 1 && side <= MOST_DIRECT_SIDE && w->row_bytes >= PIECE_BYTES;
+    for (int y = rows.first; is_direct && y < rows.end; y++)
+        side == 3   ? filter_directly(k, w, y, 1)
+        : side == 5 ? filter_directly(k, w, y, 2)
+        : side == 7 ? filter_directly(k, w, y, 3)
+                    : filter_directly(k, w, y, MOST_DIRECT_RADIUS);
+    for (int y = rows.first; !is_direct && y < rows.end; y += side)
         filter_block(k, w, (gb_span){y, gb_min(y + side, rows.end)});
 }
 

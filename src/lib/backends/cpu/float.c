@@ -143,6 +143,10 @@ static int make_rows(walk *w, int y) {
     const gb_tile *tile = w->tile;
     const gb_axis *axis = &tile->stage->y;
     load_rows(w, gb_axis_first(axis, y) + axis->taps);
+    if (axis->taps == 1 && tile->stage->x.pace) { /* a resize of the rows alone */
+        store_row(w, ring_row(w, w->ring_rows - 1), y);
+        return 1;
+    }
     aim_down(w, y);
     const int count = 1 + pairs_with_next(w, y);
     if (!w->rows_first) {

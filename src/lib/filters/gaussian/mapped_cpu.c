@@ -109,16 +109,18 @@ GB_INLINE gb_span find_mixes(const square *q, int row) {
                 radius = stage->parameters.values[0];
     int indices[SIDE], least = INT32_MAX, most = 0;
     read_map_row(q, q->rows.first + row, q->s->decoded);
-#pragma omp simd reduction(min : least) reduction(max : most)
+    const float *values = q->s->decoded;
+    for (int x = 0; x < SIDE; x++)
+        indices[x] = gb_mix_index(values[x], inverse_full, radius);
     for (int x = 0; x < q->width; x++) {
-        indices[x] = gb_mix_index(q->s->decoded[x], inverse_full, radius);
         least = gb_min(least, indices[x]);
         most = gb_max(most, indices[x]);
     }
-    for (int x = 0; x < q->width; x++) {
-        q->s->firsts[row][x] = mixes[indices[x]].first;
+    for (int x = 0, width = q->width; x < width; x++) {
+        const gb_level_mix mix = mixes[indices[x]];
+        q->s->firsts[row][x] = mix.first;
         for (int i = 0; i < GB_MIXED_LEVELS; i++)
-            q->s->shares[row][i][x] = mixes[indices[x]].weights[i];
+            q->s->shares[row][i][x] = mix.weights[i];
     }
     return (gb_span){(int)mixes[least].first, most == 0 ? 1 : (int)mixes[most].first + GB_MIXED_LEVELS};
 }
@@ -141,8 +143,10 @@ GB_INLINE void filter_grid_row(const square *q, level l, int taps, int cell_row,
     const float *grid = (const float *)gb_window_row(&q->tile->sides[GB_ATLAS_SIDE],
                                                      cell_row << (l.bits - GB_FINEST_CELL_BITS)) +
                         l.column * channels;
-    for (int x = q->tile->columns.first; x < q->tile->columns.end; x++, out += channels) {
-        const float *cells = grid + first_tap(q, l, x) * channels, *weights = weights_at(l, x);
+    const int end = q->tile->columns.end, border = q->tile->stage->parameters.options[1];
+    for (int x = q->tile->columns.first; x < end; x++, out += channels) {
+        const float *cells = grid + gb_first_tap(x, l.bits, taps, border) * channels,
+                    *weights = weights_at(l, x);
         float sum[GB_MAX_CHANNELS] = {0};
         GB_UNROLL
         for (int tap = 0; tap < taps; tap++)
@@ -203,10 +207,10 @@ GB_INLINE void make_tile(const gb_tile *tile, int channels) {
     for (int top = tile->rows.first; top < tile->rows.end; top += SIDE) {
         gb_span levels = {INT32_MAX, 0};
         q.rows = (gb_span){top, gb_min(top + SIDE, tile->rows.end)};
+        memset(q.s->sums, 0, sizeof q.s->sums);
         for (int row = 0; row < gb_span_size(q.rows); row++) {
             const gb_span own = q.s->levels_of_row[row] = find_mixes(&q, row);
             levels = (gb_span){gb_min(levels.first, own.first), gb_max(levels.end, own.end)};
-            memset(q.s->sums[row], 0, (size_t)SIDE * (size_t)channels * sizeof(float));
         }
         for (int number = levels.first; number < levels.end; number++)
             add_level(&q, level_numbered(&tile->stage->parameters, number), channels);
