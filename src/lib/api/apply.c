@@ -65,12 +65,15 @@ static bool mixes_on_gpu(const gpublur_context *context, const gb_job *job, cons
             work->source.data != work->target.data);
 }
 
+static gb_window window_of_mask(const gpublur_image *mask) {
+    return (gb_window){mask->pixels, (gb_int64)mask->stride, {0, (int)mask->height}, 0};
+}
+
 static bool apply_selected(gpublur_context *context, const gb_job *job, gb_work work, size_t held) {
     if (!mixes_on_gpu(context, job, &work))
         return gb_apply_selection(context, job, work.source, work.target, held);
     const gpublur_image *mask = &job->mask;
-    const gb_window maps[GB_INPUT_LAYER] = {
-        {mask->pixels, (gb_int64)mask->stride, {0, (int)mask->height}, 0}};
+    const gb_window maps[GB_INPUT_LAYER] = {window_of_mask(mask)};
     gb_request request = job->request;
     gb_set_radii(&request, request.radius_x, request.radius_y, false);
     request.map = (gb_map){(int)mask->width, (int)mask->height, mask->type, (int)mask->max_value, 0};
@@ -158,6 +161,20 @@ static bool may_work_in_place(const gb_chain *chain) {
            gb_can_select_in_place(job->request.kind, job->selection.feather);
 }
 
+static bool check_maps_apart(const gb_chain *chain, const gb_window *target, gb_error *error) {
+    const size_t row_bytes = (size_t)chain->output.width * chain->output.channels << chain->output.type;
+    for (const gb_job *job = chain->steps; job < chain->steps + chain->count; job++) {
+        const gb_map *map = &job->request.map;
+        const gb_window mask = window_of_mask(&job->mask);
+        if ((mask.data &&
+             gb_windows_overlap(&mask, (size_t)job->mask.width << job->mask.type, target, row_bytes)) ||
+            (map->width && gb_windows_overlap(&chain->maps[map->layer], (size_t)map->width << map->type,
+                                              target, row_bytes)))
+            return gb_fail(error, GPUBLUR_ERROR_INVALID, "the output overlaps a mask or a radius map");
+    }
+    return true;
+}
+
 gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *filter,
                              const gpublur_image *input, const gpublur_image *output) {
     if (!context)
@@ -167,7 +184,8 @@ gpublur_status gpublur_apply(gpublur_context *context, const gpublur_filter *fil
     gb_chain chain;
     gb_window source, target;
     if (!gb_read_chain(&chain, filter, input, output, error) ||
-        !gb_read_pixels(&source, &target, &chain.input, &chain.output, may_work_in_place(&chain), error))
+        !gb_read_pixels(&source, &target, &chain.input, &chain.output, may_work_in_place(&chain), error) ||
+        !check_maps_apart(&chain, &target, error))
         return error->status;
     gb_dispatcher_clear_account(&context->dispatcher);
     gb_apply_chain(context, &chain, source, target, 0);

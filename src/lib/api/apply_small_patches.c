@@ -14,6 +14,8 @@ enum {
 };
 
 int gb_set_small_patches_aside(const gb_selected *s, gb_patch *patches, int count) {
+    if (s->selection.mask.pixels) /* a GPU mixes that by the plan, so the host has to use the plan too */
+        return count;
     for (int i = count - 1; i >= 0; i--) {
         const gb_patch patch = patches[i];
         const gb_request request = gb_request_for_patch(s, &patch);

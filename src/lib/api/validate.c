@@ -278,6 +278,11 @@ static bool overlap(const gb_window *low, size_t low_row_bytes, const gb_window 
            distance % stride + high_row_bytes > stride;
 }
 
+bool gb_windows_overlap(const gb_window *a, size_t a_row_bytes, const gb_window *b, size_t b_row_bytes) {
+    return (uintptr_t)a->data <= (uintptr_t)b->data ? overlap(a, a_row_bytes, b, b_row_bytes)
+                                                    : overlap(b, b_row_bytes, a, a_row_bytes);
+}
+
 bool gb_read_pixels(gb_window *source, gb_window *target, const gpublur_image *input,
                     const gpublur_image *output, bool may_be_the_same, gb_error *error) {
     const gpublur_image *in = input, *out = output;
@@ -287,9 +292,7 @@ bool gb_read_pixels(gb_window *source, gb_window *target, const gpublur_image *i
     if (may_be_the_same && source->data == target->data && source->stride == target->stride &&
         in->type == out->type && in->max_value == out->max_value)
         return true;
-    if ((uintptr_t)source->data <= (uintptr_t)target->data
-            ? overlap(source, row_bytes(in), target, row_bytes(out))
-            : overlap(target, row_bytes(out), source, row_bytes(in)))
+    if (gb_windows_overlap(source, row_bytes(in), target, row_bytes(out)))
         return invalid(error, "the input and the output overlap");
     return true;
 }

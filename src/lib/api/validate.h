@@ -36,6 +36,8 @@ bool gb_read_image(gpublur_image *image, const gpublur_image *given, const char 
 /* The job's request is for the images that it has. */
 bool gb_read_selection(gb_job *job, const gpublur_selection *given, gb_error *error);
 
+bool gb_windows_overlap(const gb_window *a, size_t a_row_bytes, const gb_window *b, size_t b_row_bytes);
+
 /* Some rows of an image that `format` describes, in the caller's memory. */
 bool gb_read_rows(gb_window *window, const gpublur_image *format, const void *pixels, size_t stride,
                   gb_span rows, gb_error *error);

@@ -115,6 +115,19 @@ static void a_radius_map_is_within_two_levels(void **state) {
     free_image(&map);
 }
 
+static void the_output_cannot_be_a_map_or_a_mask(void **state) {
+    gpublur_image input = new_image(9, 7, 1, GPUBLUR_U8, 0), output = new_image_like(&input);
+    const gpublur_selection selection = {sizeof selection, .mask = &output};
+    gpublur_filter mapped = make_filter(GPUBLUR_GAUSSIAN, 2, GPUBLUR_EDGE_CLAMP), masked = mapped;
+    mapped.radius_map = &output;
+    masked.selection = &selection;
+    assert_int_equal(gpublur_apply(context, &mapped, &input, &output), GPUBLUR_ERROR_INVALID);
+    assert_int_equal(gpublur_apply(context, &masked, &input, &output), GPUBLUR_ERROR_INVALID);
+    assert_non_null(strstr(gpublur_error(context), "overlaps a mask"));
+    free_image(&input);
+    free_image(&output);
+}
+
 /* Turning the panorama by half turns the result. */
 static void a_region_continues_across_the_seam(void **state) {
     gpublur_image input = new_image(200, 90, 1, GPUBLUR_U8, 0), turned = new_image_like(&input),
@@ -150,6 +163,7 @@ int main(void) {
                                        cmocka_unit_test(samples_are_rounded_and_clipped_once),
                                        cmocka_unit_test(a_tall_image_needs_no_more_memory),
                                        cmocka_unit_test(a_radius_map_is_within_two_levels),
+                                       cmocka_unit_test(the_output_cannot_be_a_map_or_a_mask),
                                        cmocka_unit_test(a_region_continues_across_the_seam)};
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     gpublur_destroy(context);
