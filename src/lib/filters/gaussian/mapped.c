@@ -28,7 +28,7 @@ static double sigma_of(int level) {
 
 /* On its grid, a level's sigma is 1 or sqrt(2) cells. */
 static int cell_bits_of(int level) {
-    return level < FIRST_GRID_LEVEL ? 0 : (level - CLOSE_LEVELS) / 2;
+    return level < FIRST_GRID_LEVEL || level >= MOST_LEVELS ? 0 : (level - CLOSE_LEVELS) / 2;
 }
 
 /* A grid is the image under a quadratic B-spline, whose variance is a quarter of a cell's square, less that
@@ -163,8 +163,7 @@ static bool add_atlas(gb_plan *plan, int *columns, int largest_bits, int border)
 /* A level reads four cells each way, and a cell's window reaches one further. */
 bool gb_plan_mapped_gaussian(gb_plan *plan) {
     const double radius = plan->request.radius_x;
-    const int levels = count_levels(radius), bits = cell_bits_of(gb_min(levels, MOST_LEVELS) - 1),
-              border = 6 << bits;
+    const int levels = count_levels(radius), bits = cell_bits_of(levels - 1), border = 6 << bits;
     const int reach = taps_of(gb_min(levels, FIRST_GRID_LEVEL) - 1) / 2;
     int columns[MOST_LEVELS] = {0};
     if (bits > 0 && !add_atlas(plan, columns, bits, border))

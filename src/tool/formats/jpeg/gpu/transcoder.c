@@ -109,7 +109,7 @@ static bool reserve_pinned(gb_jpeg_transcoder *t, size_t needed) {
     if (t->pinned.data && needed <= t->pinned.size)
         return true;
     free_pinned(t);
-    if (t->device.cu.cuMemHostAlloc(&memory, size, GB_CU_HOST_MAPPED) != GB_CU_SUCCESS)
+    if (t->device.cu.cuMemHostAlloc(&memory, size, GB_CU_HOST_MAPPED) != GB_CU_SUCCESS || !memory)
         return false;
     t->pinned = (gb_buffer){memory, size};
     return true;
