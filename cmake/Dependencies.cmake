@@ -1,4 +1,4 @@
-# Finds the libraries of the command. libgpublur itself needs only threads.
+# Finds the libraries of the command. libgpublur itself needs none.
 # Sets GPUBLUR_CODEC_LIBRARIES, GPUBLUR_LIBRARY_SUMMARY, and for each optional library GPUBLUR_HAVE_<NAME>.
 
 include(CheckSymbolExists)
@@ -10,14 +10,33 @@ set(GPUBLUR_CODEC_LIBRARIES PNG::PNG JPEG::JPEG ZLIB::ZLIB)
 set(GPUBLUR_LIBRARY_SUMMARY "libpng ${PNG_VERSION_STRING}, libjpeg-turbo, zlib ${ZLIB_VERSION_STRING}")
 set(GPUBLUR_OPTIONAL_LIBRARIES)
 
-# Makes a target define GB_<NAME>_FILE, and _FILE_2 for a second library, instead of linking. These are the names
-# that linking would have recorded.
+# The name that linking with a library would record, for the system to find it by.
+function(gpublur_run_time_name library variable)
+  if(WIN32)
+    execute_process(COMMAND ${CMAKE_DLLTOOL} --identify ${library} OUTPUT_VARIABLE name OUTPUT_STRIP_TRAILING_WHITESPACE
+                    COMMAND_ERROR_IS_FATAL ANY)
+  elseif(APPLE)
+    # The path, with the major version alone, so that it outlasts a compatible upgrade.
+    file(REAL_PATH ${library} real)
+    string(REGEX REPLACE ".*/([^.]+(\\.[0-9]+)?)[^/]*$" "\\1.dylib" name ${real})
+    cmake_path(REPLACE_FILENAME library ${name} OUTPUT_VARIABLE name)
+    if(NOT EXISTS ${name})
+      set(name ${library})
+    endif()
+  else()
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCH "SONAME +([^\n]+)" found "${headers}")
+    set(name ${CMAKE_MATCH_1})
+  endif()
+  set(${variable} ${name} PARENT_SCOPE)
+endfunction()
+
+# Makes a target define GB_<NAME>_FILE, and _FILE_2 for a second library, instead of linking.
 function(gpublur_open_on_first_use target name)
   set(macro GB_${name}_FILE)
   foreach(library ${ARGN})
-    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX MATCH "SONAME +([^\n]+)" found "${headers}")
-    target_compile_definitions(${target} INTERFACE ${macro}="${CMAKE_MATCH_1}")
+    gpublur_run_time_name(${library} file)
+    target_compile_definitions(${target} INTERFACE ${macro}="${file}")
     set(macro GB_${name}_FILE_2)
   endforeach()
 endfunction()

@@ -4,12 +4,17 @@
 # one channel count and one variant, named FAMILY_CHANNELS_VARIANT, and a job loads only the few it needs.
 # GPUBLUR_MODULES lists them; each has GPUBLUR_MODULE_<name>_SOURCE and _DEFINITIONS.
 
-if(NOT GPUBLUR_KERNEL_COMPILER STREQUAL "NVRTC")
+if(APPLE OR ANDROID)
+  set(GPUBLUR_KERNEL_COMPILER OFF)
+elseif(NOT GPUBLUR_KERNEL_COMPILER STREQUAL "NVRTC")
   find_program(GPUBLUR_KERNEL_COMPILER
     NAMES clang clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14 nvcc
     PATHS /usr/local/cuda/bin
     DOC "clang or nvcc, to compile the GPU kernels; NVRTC to leave that until they are used; OFF for none")
 endif()
+
+# PTX is the same for every host, and compiling it is most of a build.
+set(GPUBLUR_PTX_FROM "" CACHE PATH "Another build folder, of these sources and this kernel compiler, whose PTX to use")
 
 set(ptx_folder ${CMAKE_CURRENT_BINARY_DIR}/ptx)
 file(MAKE_DIRECTORY ${ptx_folder})
@@ -25,7 +30,7 @@ if(GPUBLUR_KERNEL_COMPILER MATCHES "^NVRTC$|-NOTFOUND$")
 elseif(NOT GPUBLUR_KERNEL_COMPILER)
   set(GPUBLUR_HAS_KERNELS FALSE)
   set(GPUBLUR_HAS_PTX FALSE)
-  set(GPUBLUR_KERNEL_SUMMARY "none (building them needs clang or nvcc)")
+  set(GPUBLUR_KERNEL_SUMMARY "none for CUDA; OpenCL compiles its own")
 elseif(compiler_name MATCHES "nvcc")
   execute_process(COMMAND ${GPUBLUR_KERNEL_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known_architectures)
   if(NOT known_architectures MATCHES "compute_${portable_architecture}")
@@ -51,11 +56,13 @@ macro(gpublur_module name source architecture)
     set(GPUBLUR_MODULE_${name}_SOURCE ${PROJECT_SOURCE_DIR}/kernels/${source})
     set(GPUBLUR_MODULE_${name}_DEFINITIONS ${definitions})
     list(TRANSFORM definitions PREPEND -D)
-    add_custom_command(OUTPUT ${ptx_folder}/${name}.ptx
+    if(NOT GPUBLUR_PTX_FROM)
+      add_custom_command(OUTPUT ${ptx_folder}/${name}.ptx
         COMMAND ${GPUBLUR_KERNEL_COMPILER} ${options} ${definitions} -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/kernels
                 ${GPUBLUR_MODULE_${name}_SOURCE} -o ${ptx_folder}/${name}.ptx -MD -MF ${ptx_folder}/${name}.d
         DEPENDS ${GPUBLUR_MODULE_${name}_SOURCE} DEPFILE ${ptx_folder}/${name}.d
         COMMENT "Compiling kernel ${name}" VERBATIM)
+    endif()
 endmacro()
 
 # gpublur_family(FAMILY SOURCE ARCHITECTURE "CHANNEL_COUNTS" VARIANT_MACRO "VARIANTS" [DEFINITION...])
@@ -143,10 +150,14 @@ macro(gpublur_embed symbol path packed)
   list(APPEND embedded_files ${ptx_folder}/${symbol}.inc)
 endmacro()
 
+set(ptx_origin ${CMAKE_CURRENT_BINARY_DIR})
+if(GPUBLUR_PTX_FROM)
+  set(ptx_origin ${GPUBLUR_PTX_FROM})
+endif()
 foreach(name ${GPUBLUR_MODULES})
   set(ptx "NULL, 0, 0")
   if(GPUBLUR_HAS_PTX)
-    gpublur_embed(${name} ${ptx_folder}/${name}.ptx TRUE)
+    gpublur_embed(${name} ${ptx_origin}/ptx/${name}.ptx TRUE)
     set(ptx "${name}, sizeof ${name} - 1, ${name}_bytes")
   endif()
   list(JOIN GPUBLUR_MODULE_${name}_DEFINITIONS "\\n#define " text)

@@ -7,6 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 /* The scene is 1.6 wide and 1 high, whatever the picture's shape. */
 static const double SCENE_WIDTH = 1.6, HORIZON = 0.68;
 
@@ -75,6 +80,9 @@ static colour scene(double x, double y, double pixel) {
 }
 
 int main(int argc, char **argv) {
+#ifdef _WIN32
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
     const long width = argc == 3 ? strtol(argv[1], NULL, 10) : 0,
                height = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
     if (width < 1 || height < 1) {

@@ -10,12 +10,12 @@
  *   a context that was idle, or destroy it, but cannot use a GPU that its parent has started.
  * Buffers.  The caller owns every pixel buffer, and the library keeps no pointer to one after a call
  *   returns. Input and output must not overlap, except as gpublur_selection says.
- * CUDA.  The driver (libcuda.so.1) is opened on first need. The library retains the device's primary
- *   context, the one that the CUDA runtime, CuPy and PyTorch use, makes it current during a call and
- *   restores the caller's afterwards. Work on device memory is ordered after everything queued on
- *   the default stream, and is complete when the call returns, unless a gpublur_batch says otherwise.
- * OpenCL.  Its loader (libOpenCL.so.1) is opened on first need too. It works on host memory only.
- * Cache.  What NVRTC and OpenCL compile is kept under XDG_CACHE_HOME.
+ * CUDA.  The driver is opened on first need. The library retains the device's primary context, the one
+ *   that the CUDA runtime, CuPy and PyTorch use, makes it current during a call and restores the caller's
+ *   afterwards. Work on device memory is ordered after everything queued on the default stream, and is
+ *   complete when the call returns, unless a gpublur_batch says otherwise.
+ * OpenCL.  Its loader is opened on first need too. It works on host memory only.
+ * Cache.  What NVRTC and OpenCL compile is kept under XDG_CACHE_HOME, or in the system's place for caches.
  */
 #ifndef GPUBLUR_H
 #define GPUBLUR_H
@@ -27,9 +27,13 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define GPUBLUR_API
+#else
 #define GPUBLUR_API __attribute__((visibility("default")))
+#endif
 
-#define GPUBLUR_VERSION "0.1.0"
+#define GPUBLUR_VERSION "0.2.0"
 #define GPUBLUR_MAX_RADIUS 10000
 #define GPUBLUR_MAX_PASSES 8
 #define GPUBLUR_MAX_REGIONS 10000

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "os/libc.h"
 
 typedef struct gb_array {
     void *items;

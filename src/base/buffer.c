@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/libc.h"
+
 bool gb_buffer_reserve(gb_buffer *buffer, size_t size, gb_error *error) {
     if (size <= buffer->size)
         return true;
@@ -28,7 +30,7 @@ bool gb_buffer_grow(gb_buffer *buffer, size_t size, size_t kept, gb_error *error
 }
 
 void gb_buffer_free(gb_buffer *buffer) {
-    free(buffer->data);
+    aligned_free(buffer->data);
     *buffer = (gb_buffer){0};
 }
 

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "gpublur.h"
+#include "os/libc.h"
 
 typedef struct gb_error {
     gpublur_status status;
@@ -13,8 +14,7 @@ typedef struct gb_error {
 } gb_error;
 
 /* Keeps only the first failure, which is the cause; later ones are its consequences. */
-__attribute__((format(printf, 3, 4))) void gb_error_set(gb_error *error, gpublur_status status,
-                                                        const char *format, ...);
+GB_PRINTF(3, 4) void gb_error_set(gb_error *error, gpublur_status status, const char *format, ...);
 
 /* Records a failure and is false, for `return gb_fail(...)`. A macro, so that analysers see the value. */
 #define gb_fail(...) (gb_error_set(__VA_ARGS__), false)

@@ -2,16 +2,20 @@
 #ifndef GB_OS_LIBRARY_H
 #define GB_OS_LIBRARY_H
 
-#include <stddef.h>
+#include "os/path.h"
 
-/* By its path, or by a name for the system to search for. NULL on failure. */
+/* By its path, or by a name for the system to search for. Windows then looks beside our own file, beside the
+ * program, in System32 and along PATH, but never in the current folder. NULL on failure. */
 void *gb_library_open(const char *name);
 
 /* Why this thread's latest attempt failed. */
 const char *gb_library_error(void);
 
-/* The file that it came from; NULL for NULL. */
-const char *gb_library_path(void *library);
+/* NULL if it has none by that name. */
+void *gb_library_symbol(void *library, const char *name);
+
+/* The file that it came from, found through one of its functions. NULL for NULL. */
+char *gb_library_path(void *library, const char *function, char path[GB_PATH_MAX]);
 
 /* A function, and the place of its pointer in a struct. */
 typedef struct gb_symbol {

@@ -1,4 +1,5 @@
-/* Names of files and folders, and what they lead to. Whatever fails sets errno. */
+/* Names of files and folders, and what they lead to. On every system a path is UTF-8 where it is text at all,
+ * and has slashes between its names. Whatever fails sets errno. */
 #ifndef GB_OS_PATH_H
 #define GB_OS_PATH_H
 
@@ -6,10 +7,38 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/array.h"
+
 /* With its terminating 0. */
 enum {
     GB_PATH_MAX = 4096
 };
+
+/* For a path that comes from outside. Where a backslash separates names too, it becomes a slash. */
+void gb_use_slashes(char *path);
+
+/* Of the "C:" that a path may begin with, on a system that has drives. */
+size_t gb_drive_length(const char *path);
+
+static inline bool gb_is_absolute(const char *path) {
+    return path[gb_drive_length(path)] == '/';
+}
+
+/* What follows the last slash, or the drive. */
+const char *gb_last_name(const char *path);
+
+/* How much comes before that. */
+static inline int gb_folder_length(const char *path) {
+    return (int)(gb_last_name(path) - path);
+}
+
+/* What goes between a folder's path and a name in it. */
+static inline const char *gb_joint_after(const char *folder) {
+    return gb_last_name(folder)[0] ? "/" : "";
+}
+
+/* The path that an environment variable holds. False if it is not set, is empty or is too long. */
+bool gb_path_in_variable(const char *name, char path[GB_PATH_MAX]);
 
 typedef enum gb_file_kind {
     GB_ABSENT,
@@ -30,11 +59,18 @@ gb_file_info gb_look_at(const char *path);
 gb_file_info gb_look_at_name(const char *path);
 gb_file_info gb_look_at_open_file(int descriptor);
 
+bool gb_is_writable(const char *path);
+
 /* With every symbolic link followed. NULL on failure. */
 char *gb_real_path(const char *path, char real[GB_PATH_MAX]);
 
-/* What follows the last slash. */
-const char *gb_last_name(const char *path);
+/* Where a file that is written to `path` belongs: past any symbolic links, even if nothing is there yet. */
+bool gb_follow_links(const char *path, char target[GB_PATH_MAX]);
+
+/* The descriptor of ours that a path such as /dev/fd/3 stands for, or -1. */
+int gb_descriptor_named(const char *path);
+
+bool gb_remove_file(const char *path);
 
 /* Succeeds too if the name is taken, since other threads and processes may be making the same one. */
 bool gb_create_folder(const char *path, bool is_private);
@@ -42,15 +78,9 @@ bool gb_create_folder(const char *path, bool is_private);
 /* The same for whichever folders are missing that lead to the file at `path`. */
 bool gb_create_folders_for(const char *path, bool is_private);
 
-typedef enum gb_walk_step {
-    GB_GO_ON,
-    GB_SKIP_FOLDER,
-    GB_STOP
-} gb_walk_step;
-typedef gb_walk_step gb_walk_visitor(void *argument, const char *path, gb_file_info info);
-
-/* Visits everything below a folder, through symbolic links too but never in a circle. A folder that cannot be
- * read is visited once more, as GB_ABSENT. False on failure, and after GB_STOP. */
-bool gb_walk(const char *root, gb_walk_visitor *visit, void *argument);
+/* Appends the names in a folder to an array of char, each with its 0, and without "." and "..". */
+bool gb_list_folder(const char *path, gb_array *names);
+/* Does that for one name. */
+bool gb_add_to_listing(gb_array *names, const char *name);
 
 #endif

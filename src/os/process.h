@@ -25,12 +25,4 @@ int gb_free_descriptors(int enough);
 
 size_t gb_page_bytes(void);
 
-/* A hint, for memory that is about to be filled. */
-void gb_prefer_large_pages(void *start, size_t size);
-
-/* Hints to the C library's allocator, for a program and not for a library: to reserve no address space for
- * each thread, and to keep about this much of what a thread frees. */
-void gb_allocator_save_address_space(void);
-void gb_allocator_keep(int bytes);
-
 #endif

@@ -10,4 +10,7 @@ bool gb_prepare_standard_streams(void);
 
 bool gb_is_terminal(int descriptor);
 
+/* Whether that is why a write to one of the C library's streams has just failed. */
+bool gb_reader_has_left(void);
+
 #endif

@@ -2,17 +2,22 @@
 #ifndef GB_OS_THREAD_H
 #define GB_OS_THREAD_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+/* A thread has to stay where it is until it is joined. A mutex or a condition need not be destroyed. */
+#ifdef _WIN32
+#include "os/windows/thread.h"
+#else
+#include <pthread.h>
 
 typedef pthread_t gb_thread;
 typedef pthread_mutex_t gb_mutex;
 typedef pthread_cond_t gb_condition;
 
-/* Neither needs to be destroyed. */
 #define GB_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define GB_CONDITION_INIT PTHREAD_COND_INITIALIZER
+#endif
 
 /* Our own threads keep their arrays on the heap, and 8 MB each would eat an address space limit. */
 enum {

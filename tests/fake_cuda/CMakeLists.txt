@@ -10,9 +10,16 @@ foreach(name ${GPUBLUR_MODULES})
     COMPILE_OPTIONS "-O1;-g1;-fno-strict-aliasing;-Wno-unknown-pragmas;-Wno-maybe-uninitialized")
   target_sources(fake_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
 endforeach()
-set_source_files_properties(machine.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(machine.cpp fibers_posix.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-sanitize=all;-fcf-protection=none")
 target_include_directories(fake_cuda PRIVATE .)
+target_link_libraries(fake_cuda PRIVATE gpublur_internal)
 target_compile_features(fake_cuda PRIVATE cxx_std_14)
-set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+if(WIN32)
+  target_sources(fake_cuda PRIVATE fibers_windows.cpp)
+  set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME nvcuda PREFIX "")
+else()
+  target_sources(fake_cuda PRIVATE fibers_posix.cpp)
+  set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+endif()
 

@@ -1,4 +1,4 @@
-/* A libcuda.so.1 for tests. Device memory is malloc's, so that AddressSanitizer checks every access.
+/* A libcuda.so.1, or nvcuda.dll, for tests. Device memory is malloc's, so AddressSanitizer checks it all.
  *
  *   FAKE_CUDA_FAIL=CALL:N:CODE   CALL ("*" for any) returns CODE from its Nth use on
  *   FAKE_CUDA_CAPABILITY=61      the GPU's generation; the default is 90
@@ -7,7 +7,7 @@
  *   FAKE_CUDA_MAX_PITCH=BYTES    two-dimensional copies refuse more
  *   FAKE_CUDA_WATCHDOG=BLOCKS    there is one, and it ends a launch of more blocks
  *   FAKE_CUDA_FLUSH=1            the tensor cores take subnormal halves for 0
- * FAKE_CUDA_NO_POOLS=1         there are no stream-ordered memory pools
+ *   FAKE_CUDA_NO_POOLS=1         there are no stream-ordered memory pools
  *   FAKE_CUDA_IDLE=1             kernels do nothing
  *
  * It cannot run machine code, so a user's kernel is always examples/kernels/mean.cu. */
@@ -15,15 +15,20 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
 #include <string>
 
 #include "machine.h"
 
 extern "C" {
 #include "lib/backends/cuda/driver.h"
+#include "os/libc.h"
+#include "os/thread.h"
 
+#ifdef _WIN32
+#define EXPORT_CALL(name, ...) __declspec(dllexport) cu_result name(__VA_ARGS__);
+#else
 #define EXPORT_CALL(name, ...) __attribute__((visibility("default"))) cu_result name(__VA_ARGS__);
+#endif
 GB_DRIVER_CALLS(EXPORT_CALL)
 GB_POOL_CALLS(EXPORT_CALL)
 }
@@ -53,7 +58,18 @@ constexpr cu_result INVALID_VALUE = 1, INVALID_CONTEXT = 201, INVALID_HANDLE = 4
                     TIMEOUT = 702;
 constexpr int DEFAULT_SHARED_LIMIT = 48 << 10, SM_COUNT = 2;
 
-std::mutex lock;
+gb_mutex lock = GB_MUTEX_INIT;
+
+/* MinGW's C++ library may have no std::mutex. */
+struct Guard {
+    Guard() {
+        gb_lock(&lock);
+    }
+    ~Guard() {
+        gb_unlock(&lock);
+    }
+};
+
 CUctx_st primary_context;
 thread_local int contexts_pushed;
 
@@ -81,7 +97,7 @@ int shared_limit() {
 cu_result injected_error(const char *call) {
     static std::string counted_for;
     static long uses;
-    const std::lock_guard<std::mutex> guard(lock);
+    const Guard guard;
     const char *variable = getenv("FAKE_CUDA_FAIL");
     const std::string setting = variable ? variable : "";
     if (setting != counted_for)
@@ -128,8 +144,12 @@ bool only_copies(const std::string &kernel) {
 
 void *allocate(size_t size) {
     void *memory = nullptr;
-    return posix_memalign(&memory, 256, size) == 0 ? memset(memory, 0xff, size)
-                                                   : nullptr; /* as floats, NaN */
+#ifdef _WIN32
+    memory = aligned_alloc(256, size);
+#else
+    (void)!posix_memalign(&memory, 256, size); /* which, unlike aligned_alloc, takes any size */
+#endif
+    return memory ? memset(memory, 0xff, size) : nullptr; /* as floats, NaN */
 }
 
 char *first_row(const cu_copy_side &side) {
@@ -243,10 +263,10 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned grid_y,
         threads % fake::WARP != 0 || threads > unsigned(function->kernel->max_threads) ||
         shared_bytes > unsigned(function->shared_limit))
         return INVALID_VALUE;
-    if (long(blocks) * grid_y > most_blocks() && !only_copies(function->kernel->name))
+    if (int64_t(blocks) * grid_y > most_blocks() && !only_copies(function->kernel->name))
         return TIMEOUT;
     return in_context(__func__, [=] {
-        const std::lock_guard<std::mutex> guard(lock);
+        const Guard guard;
         fake::flushes_subnormals = getenv("FAKE_CUDA_FLUSH");
         for (fake::position.image = 0; !getenv("FAKE_CUDA_IDLE") && fake::position.image < int(grid_y);
              fake::position.image++)
@@ -261,7 +281,7 @@ cu_result cuMemAlloc_v2(cu_pointer *address, size_t size) {
 }
 
 cu_result cuMemFree_v2(cu_pointer address) {
-    return release([=] { free(memory_at(address)); });
+    return release([=] { aligned_free(memory_at(address)); });
 }
 
 cu_result cuMemPoolCreate(cu_pool *pool, const struct CUmemPoolProps_st *) {

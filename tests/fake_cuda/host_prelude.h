@@ -2,6 +2,8 @@
 #ifndef GB_KERNELS_CUDA_PRELUDE_H
 #define GB_KERNELS_CUDA_PRELUDE_H
 
+#include <stdint.h>
+
 #include "machine.h"
 
 #define GB_MEMBER inline
@@ -72,7 +74,7 @@ GB_INLINE unsigned add_earlier_lane(unsigned value, int distance) {
 GB_INLINE unsigned pick_bytes(unsigned low, unsigned high, unsigned order) {
     if (order & 0x8888)
         fake::fault("a byte selector asks for a sign");
-    const unsigned long both = static_cast<unsigned long>(high) << 32 | low;
+    const uint64_t both = static_cast<uint64_t>(high) << 32 | low;
     unsigned picked = 0;
     for (int i = 0; i < 4; i++)
         picked |= unsigned(both >> 8 * (order >> 4 * i & 7) & 0xff) << 8 * i;
@@ -80,7 +82,7 @@ GB_INLINE unsigned pick_bytes(unsigned low, unsigned high, unsigned order) {
 }
 
 GB_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
-    return unsigned((static_cast<unsigned long>(high) << 32 | low) >> bits % 32);
+    return unsigned((static_cast<uint64_t>(high) << 32 | low) >> bits % 32);
 }
 
 GB_INLINE int count_bits(unsigned word) {
@@ -100,15 +102,15 @@ GB_INLINE unsigned atomic_add(unsigned *word, unsigned amount) {
     return (*word += amount) - amount;
 }
 
-GB_INLINE long wide_product(int a, int b) {
-    return long(a) * b;
+GB_INLINE int64_t wide_product(int a, int b) {
+    return int64_t(a) * b;
 }
 
 GB_INLINE void prefetch_to_l2(const void *) {
 }
 
 GB_INLINE void store_chunk(void *global, const unsigned *words) {
-    if (reinterpret_cast<unsigned long>(global) % 16 != 0)
+    if (reinterpret_cast<uint64_t>(global) % 16 != 0)
         fake::fault("a misaligned store");
     __builtin_memcpy(global, words, 16);
 }
@@ -144,8 +146,8 @@ GB_INLINE unsigned pack_halves(float low, float high) {
 }
 
 /* One of two halves that are not negative, times 2^24. */
-GB_INLINE long half_in_units(unsigned pair, int which) {
-    const long bits = pair >> 16 * which & 0xffff, exponent = bits >> 10;
+GB_INLINE int64_t half_in_units(unsigned pair, int which) {
+    const int64_t bits = pair >> 16 * which & 0xffff, exponent = bits >> 10;
     return exponent == 0 ? (fake::flushes_subnormals ? 0 : bits) : (1024 + bits % 1024) << (exponent - 1);
 }
 
@@ -162,9 +164,9 @@ GB_INLINE void pair_operands(const unsigned (&a)[4], unsigned b0, unsigned b1, A
 
 GB_INLINE void matrix_multiply_add(float (&sum)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
     pair_operands(a, b0, b1, [&](int i, unsigned x, unsigned y) {
-        const long products =
+        const int64_t products =
             half_in_units(x, 0) * half_in_units(y, 0) + half_in_units(x, 1) * half_in_units(y, 1);
-        sum[i] = float(sum[i] + double(products) / double(1L << 48));
+        sum[i] = float(sum[i] + double(products) / double(1LL << 48));
     });
 }
 

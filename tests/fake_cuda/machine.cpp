@@ -1,8 +1,6 @@
 /* Each GPU thread is a fiber. A warp runs alone until it reaches a block barrier, which is the order most
- * likely to expose a missing one. Built without sanitizers, which do not know of the switching stacks. */
+ * likely to expose a missing one. */
 #include "machine.h"
-
-#include <ucontext.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,12 +10,7 @@
 #include <string>
 #include <vector>
 
-/* GCC would keep values in the registers that it sees a callee leave alone, which a switch does not. */
-#if __has_attribute(noipa)
-#define SWITCHES_FIBERS __attribute__((noipa))
-#else
-#define SWITCHES_FIBERS __attribute__((noinline))
-#endif
+#include "fibers.h"
 
 #include "lib/plan/view.h"
 
@@ -27,18 +20,13 @@ Position position;
 
 namespace {
 
-constexpr size_t STACK_BYTES = 128 << 10, COPY_BYTES = 16;
+constexpr size_t COPY_BYTES = 16;
 
 enum class State {
     ready,
     at_warp_barrier,
     at_block_barrier,
     finished
-};
-
-/* Switching with swapcontext would make a system call each time. */
-struct Resume {
-    void *registers[5];
 };
 
 struct Copy {
@@ -48,15 +36,14 @@ struct Copy {
 };
 
 struct Fiber {
-    Resume resume;
-    void *stack;
+
     State state;
     int exchanges, copy_groups;
     std::deque<Copy> copies;
 };
 
 Fiber fibers[MAX_THREADS];
-Resume scheduler;
+
 const Kernel *running_kernel;
 const void *running_args;
 LaneWords exchanged[2][WARP]; /* a lane can be one exchange ahead of those still reading */
@@ -66,14 +53,9 @@ std::map<std::string, Kernel> &kernels() {
     return all;
 }
 
-SWITCHES_FIBERS void jump(Resume &to) {
-    __builtin_longjmp(to.registers, 1);
-}
-
-SWITCHES_FIBERS void pause(State state) {
+void pause(State state) {
     fibers[position.thread].state = state;
-    if (!__builtin_setjmp(fibers[position.thread].resume.registers))
-        jump(scheduler);
+    leave_fiber(position.thread);
 }
 
 void fiber_main() {
@@ -83,22 +65,9 @@ void fiber_main() {
     }
 }
 
-SWITCHES_FIBERS void start(Fiber &fiber) {
-    static ucontext_t context;
-    fiber.stack = malloc(STACK_BYTES);
-    getcontext(&context);
-    context.uc_stack = {fiber.stack, 0, STACK_BYTES};
-    makecontext(&context, fiber_main, 0);
-    setcontext(&context);
-}
-
-SWITCHES_FIBERS void resume(int thread) {
+void resume(int thread) {
     position.thread = thread;
-    if (__builtin_setjmp(scheduler.registers))
-        return;
-    if (fibers[thread].stack)
-        jump(fibers[thread].resume);
-    start(fibers[thread]);
+    enter_fiber(thread, fiber_main);
 }
 
 /* Whether the warp has stopped at a block barrier, and not at its end. */

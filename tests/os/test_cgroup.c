@@ -2,7 +2,7 @@
 #include <ftw.h>
 #include <stdio.h>
 
-#include "os/cgroup.h"
+#include "os/linux/cgroup.h"
 #include "support/testing.h"
 #include "tool/io/paths.h"
 

@@ -97,7 +97,7 @@ enum {
 
 static double window_radius(dice *d, const tried_filter *tried, int pixels) {
     const double most = fmin(sqrt(3e7 / (tried->cost * pixels)), tried->max_radius);
-    const double radius = roll(d, 3) ? erand48(d->state) * most : 1 + roll(d, 3);
+    const double radius = roll(d, 3) ? roll_fraction(d) * most : 1 + roll(d, 3);
     return roll(d, 2) ? ceil(radius) : radius;
 }
 

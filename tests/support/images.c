@@ -72,7 +72,7 @@ void fill_with_noise(const gpublur_image *image, dice *d) {
     for (int y = 0; y < (int)image->height; y++)
         for (int x = 0; x < (int)image->width; x++)
             for (int c = 0; c < (int)image->channels; c++)
-                set_sample(image, x, y, c, erand48(d->state) * full_scale(image));
+                set_sample(image, x, y, c, roll_fraction(d) * full_scale(image));
 }
 
 gpublur_filter make_filter(int kind, double radius, int edge) {

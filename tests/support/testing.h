@@ -19,11 +19,14 @@ enum {
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 typedef struct dice {
-    unsigned short state[3];
+    uint64_t state;
 } dice;
 
 /* GPUBLUR_TEST_SEED moves every test to other cases. */
 dice dice_for(int number);
+
+/* From 0 to just under 1. */
+double roll_fraction(dice *d);
 
 /* 0 to sides - 1. */
 int roll(dice *d, int sides);
@@ -32,6 +35,12 @@ int roll(dice *d, int sides);
 
 /* `usual`, or GPUBLUR_TEST_CASES for a longer hunt. */
 int case_count(int usual);
+
+/* NULL unsets it. */
+void set_variable(const char *name, const char *value);
+
+/* Whether `check` holds in a forked child, within a minute. Skips the test where there is no fork. */
+bool holds_after_fork(bool (*check)(void *), void *argument);
 
 /* Zeroed. Ends the test run when out of memory. */
 __attribute__((returns_nonnull)) void *allocate(size_t size);

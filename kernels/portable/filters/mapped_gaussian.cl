@@ -5,7 +5,7 @@
 #include "lib/filters/gaussian/mapped.h"
 
 enum {
-    ROWS = 8
+    ROWS = GB_MAPPED_ROWS
 };
 
 typedef struct {
@@ -156,14 +156,6 @@ GB_INLINE void make_rows(const gb_stage_args *args, int x, gb_span rows) {
     WITH_OUTPUT_FORMAT(args->target.encoding, store_rows(format, &args->target, x, rows, sums, ROWS));
 }
 
-GB_INLINE void make_column(const gb_stage_args *args, int x, gb_span rows) {
-    NO_UNROLL
-    for (int y = rows.first; y < rows.end; y += ROWS) {
-        const gb_span some = {y, gb_min(y + ROWS, rows.end)};
-        make_rows(args, x, some);
-    }
-}
-
 STAGE_KERNEL(GB_OPERATION_THREADS, 4) {
-    EACH_COLUMN(make_column);
+    EACH_COLUMN(make_rows);
 }

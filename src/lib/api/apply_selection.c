@@ -7,7 +7,7 @@
 #include "lib/filters/masked.h"
 #include "lib/plan/planners.h"
 #include "lib/selection/fill.h"
-#include "os/process.h"
+#include "os/hints.h"
 
 static gb_request copy_request(gb_request request) {
     request.kind = GPUBLUR_GAUSSIAN;

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "lib/api/validate.h"
 #include "lib/filters/filters.h"
+#include "os/libc.h"
 #include "os/process.h"
 
 const char *gpublur_version(void) {
@@ -71,7 +72,7 @@ static void free_memory(gpublur_context *context, gb_row_memory *memory) {
     if (!is_parents(context, memory)) {
         if (memory->pinned)
             context->dispatcher.gpu.backend->unpin(context->dispatcher.gpu.instance, memory->data);
-        free(memory->data);
+        aligned_free(memory->data);
     }
     *memory = (gb_row_memory){0};
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/internal.h"
+#include "os/text.h"
 #include "tool/cli/messages.h"
 
 enum {
@@ -85,8 +86,9 @@ static bool print_groups(const char *topic) {
     for (const gb_option *option = gb_options; option->name; option++) {
         if (option->heading) {
             const size_t length = strcspn(option->heading, " ");
-            is_wanted = strcmp(topic, "all") == 0 ||
-                        (strlen(topic) == length && strncasecmp(topic, option->heading, length) == 0);
+            is_wanted =
+                strcmp(topic, "all") == 0 ||
+                (strlen(topic) == length && gb_compare_ignoring_case(topic, option->heading, length) == 0);
             if (is_wanted)
                 printf("%s%s:\n", printed++ ? "\n" : "", option->heading);
         }

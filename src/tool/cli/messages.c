@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "lib/internal.h"
+#include "os/file.h"
 #include "os/path.h"
+#include "os/terminal.h"
 #include "os/text.h"
 #include "tool/cli/progress.h"
 
@@ -77,7 +79,7 @@ int gb_report_failure(const char *name, const gb_error *error) {
 int gb_finish_printing(void) {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return GB_EXIT_OK;
-    if (errno != EPIPE)
-        gb_say("standard output: cannot write: %s", strerror(errno));
+    if (!gb_reader_has_left())
+        gb_say("standard output: cannot write: %s", gb_reason(errno));
     return GB_EXIT_FAILED;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "os/libc.h"
 
 enum {
     GB_EXIT_OK = 0,
@@ -14,7 +15,7 @@ enum {
 };
 
 /* One line on standard error, with control characters and stray bytes spelled as \xNN. */
-__attribute__((format(printf, 1, 2))) void gb_say(const char *format, ...);
+GB_PRINTF(1, 2) void gb_say(const char *format, ...);
 
 void gb_print_escaped(FILE *stream, const char *text);
 

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "lib/internal.h"
+#include "os/libc.h"
 #include "tool/cli/values.h"
 
 static const char *const EDGE_NAMES[] = {"clamp", "reflect", "mirror", "wrap", "zero", NULL};
@@ -15,7 +16,15 @@ void gb_command_free(gb_command *command) {
         free(command->steps[i].weights);
         free((void *)command->job.steps.at[i].regions.mask_values.list);
     }
-    free(command->kernel.source);
+    gb_buffer_free(&command->kernel.source);
+}
+
+bool gb_takes_path(const gb_option *option) {
+    static const char *const names[] = {"FILE", "IMAGE", "DIR", "PATH"};
+    for (size_t i = 0; option->value_name && i < GB_COUNT(names); i++)
+        if (strcmp(option->value_name, names[i]) == 0)
+            return true;
+    return false;
 }
 
 static const char *const SHAPE_NAMES[] = {"rect", "ellipse", "outline", NULL};

@@ -51,7 +51,7 @@ typedef struct gb_kernel_options {
     const char *definitions[GB_MAX_DEFINITIONS]; /* NAME or NAME=VALUE */
     int definition_count;
     int step;
-    char *source; /* all of it, once it is loaded */
+    gb_buffer source; /* all of it, once it is loaded */
 } gb_kernel_options;
 
 typedef struct gb_command {
@@ -85,6 +85,8 @@ enum {
 
 /* Ends with an entry that has no name. */
 extern const gb_option gb_options[];
+
+bool gb_takes_path(const gb_option *option);
 
 /* The rest of the help, which the man page has too. */
 extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];

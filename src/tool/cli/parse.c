@@ -22,7 +22,9 @@ typedef struct parser {
 
 /* The leading "-" keeps names in their places, whatever POSIXLY_CORRECT says. */
 static void describe_options(parser *p) {
-    char *letter = stpcpy(p->letters, "-:");
+    char *letter = p->letters;
+    *letter++ = '-';
+    *letter++ = ':';
     for (int i = 0; gb_options[i].name; i++) {
         const gb_option *option = &gb_options[i];
         p->long_options[i] =
@@ -42,6 +44,7 @@ static const gb_option *option_with_code(int code) {
 }
 
 static bool add_name(parser *p, char *name) {
+    gb_use_slashes(name);
     p->names[p->name_count++] = name;
     return name[0] || gb_usage_error("a file name is empty");
 }
@@ -60,6 +63,8 @@ static bool take_option(parser *p, int code, const char *word) {
         return gb_usage_error("unknown option %s; did you mean --%s?", word, option->name);
     if (refused)
         return gb_usage_error("--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
+    if (gb_takes_path(option))
+        gb_use_slashes(optarg);
     gb_last_step_options(p->command)->given |= option->setting;
     gb_error error = {0};
     char step[24] = "";

@@ -11,16 +11,15 @@ enum {
     WIDTH = 24
 };
 
-#define CLEAR_REST_OF_LINE "\x1b[K"
-
 static gb_mutex screen = GB_MUTEX_INIT;
-static bool is_shown;
+/* How many columns the bar covers. Blanks erase it, since not every console knows the escape code. */
+static int shown;
 
 void gb_begin_line(void) {
     gb_lock(&screen);
-    if (is_shown)
-        fputs("\r" CLEAR_REST_OF_LINE, stderr);
-    is_shown = false;
+    if (shown > 0)
+        fprintf(stderr, "\r%*s\r", shown, "");
+    shown = 0;
 }
 
 void gb_end_line(void) {
@@ -28,11 +27,11 @@ void gb_end_line(void) {
     gb_unlock(&screen);
 }
 
-static void print_bar(double share) {
-    fputc('[', stderr);
+static int print_bar(double share) {
+    char cells[WIDTH + 1] = "";
     for (int i = 0; i < WIDTH; i++)
-        fputc(i + 1 <= share * WIDTH ? '#' : '.', stderr);
-    fputs("] ", stderr);
+        cells[i] = i + 1 <= share * WIDTH ? '#' : '.';
+    return fprintf(stderr, "[%s] ", cells);
 }
 
 static void draw(const gb_progress_bar *bar) {
@@ -40,15 +39,15 @@ static void draw(const gb_progress_bar *bar) {
     const gb_standing now = bar->source(bar->argument);
     gb_lock(&screen);
     fputc('\r', stderr);
-    if (now.share >= 0)
-        print_bar(now.share);
-    fputs(now.detail, stderr);
+    int columns = now.share >= 0 ? print_bar(now.share) : 0;
+    columns += fprintf(stderr, "%s", now.detail);
     if (now.share > 0) {
         const double left = seconds * (1 - now.share) / now.share;
-        fprintf(stderr, ", %.0f %s left", left > 120 ? left / 60 : left, left > 120 ? "min" : "s");
+        columns += fprintf(stderr, ", %.0f %s left", left > 120 ? left / 60 : left, left > 120 ? "min" : "s");
     }
-    fputs(CLEAR_REST_OF_LINE, stderr);
-    is_shown = true;
+    if (columns < shown)
+        fprintf(stderr, "%*s", shown - columns, "");
+    shown = columns;
     gb_end_line();
 }
 

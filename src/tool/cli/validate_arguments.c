@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/terminal.h"
+#include "os/wildcards.h"
 #include "tool/cli/filter_rules.h"
 #include "tool/cli/messages.h"
 #include "tool/cli/values.h"
@@ -88,6 +89,11 @@ static bool validate_one_image(gb_command *command, const char *input, const cha
     if (batch->list_path || batch->nul_separated || batch->has_shard || batch->keeps_parents)
         return gb_usage_error(
             "--files-from, -0, --parents and --shard are for many files; give their folder with -o DIR");
+    /* In a shell that expands it, *.png with two matches would write the first over the second. */
+    if (gb_has_wildcards(input) || gb_has_wildcards(output))
+        return gb_usage_error(
+            "%s: a wildcard stands for many files; give a folder for their results with -o DIR",
+            gb_has_wildcards(input) ? input : output);
     if (is_standard(input) + count_piped_files(command) > 1)
         return gb_usage_error(
             "standard input can hold the image or its regions, but not both; name a file for one");

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/printer.h"
 #include "lib/internal.h"
+#include "os/libc.h"
 #include "tool/cli/messages.h"
 #include "tool/commands/actions.h"
 #include "tool/commands/outcome.h"
@@ -26,33 +28,29 @@ static bool read_text(gb_input *input, gb_bytes *text) {
             gb_fail_file(input->error, "it is not UTF-8 text; save it so, not as UTF-16"));
 }
 
-static void print_definition(FILE *source, const char *definition) {
+static void print_definition(gb_printer *source, const char *definition) {
     const int name = (int)strcspn(definition, "=");
-    fprintf(source, "#define %.*s %s\n", name, definition, definition[name] ? definition + name + 1 : "1");
+    gb_print(source, "#define %.*s %s\n", name, definition, definition[name] ? definition + name + 1 : "1");
 }
 
 /* The compiler's messages then have the user's file and line. */
-static void print_origin(FILE *source, const char *path) {
-    fputs("#line 1 \"", source);
+static void print_origin(gb_printer *source, const char *path) {
+    gb_print(source, "#line 1 \"");
     for (const char *c = path; *c; c++)
-        fputc(*c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '?' : *c, source);
-    fputs("\"\n", source);
+        gb_print(source, "%c", *c == '"' || *c == '\\' || (unsigned char)*c < ' ' ? '?' : *c);
+    gb_print(source, "\"\n");
 }
 
 static bool join_source(gb_kernel_options *kernel, gb_bytes text, gb_error *error) {
-    size_t size;
-    FILE *source = open_memstream(&kernel->source, &size);
-    if (!source)
-        return gb_fail_memory(error);
+    gb_printer *source = &(gb_printer){.error = error};
     print_origin(source, "-D");
     for (int i = 0; i < kernel->definition_count; i++)
         print_definition(source, kernel->definitions[i]);
     print_origin(source, kernel->path);
     for (size_t i = 0; i < text.size; i++) /* a line may also end with CR LF, or with CR alone */
         if (text.data[i] != '\r' || i + 1 == text.size || text.data[i + 1] != '\n')
-            fputc(text.data[i] == '\r' ? '\n' : text.data[i], source);
-    const bool complete = !ferror(source);
-    return (fclose(source) == 0 && complete && kernel->source) || gb_fail_memory(error);
+            gb_print(source, "%c", text.data[i] == '\r' ? '\n' : text.data[i]);
+    return gb_printer_finish(source, &kernel->source);
 }
 
 int gb_load_kernel_file(gb_command *command) {
@@ -65,7 +63,7 @@ int gb_load_kernel_file(gb_command *command) {
     const bool loaded = gb_input_open(&input, kernel->path, &error) && read_text(&input, &text) &&
                         join_source(kernel, text, &error);
     gb_input_close(&input);
-    command->job.steps.at[kernel->step].filter.source = kernel->source;
+    command->job.steps.at[kernel->step].filter.source = (const char *)kernel->source.data;
     return loaded ? GB_EXIT_OK : gb_report_failure(gb_input_name(kernel->path), &error);
 }
 
@@ -82,7 +80,7 @@ int gb_check_kernel(const gb_command *command) {
     gb_error error = {0};
     gb_nvrtc nvrtc;
     gb_buffer cubin = {0}, log = {0};
-    char *text = gb_wrap_user_source(command->kernel.source, &error);
+    char *text = gb_wrap_user_source((const char *)command->kernel.source.data, &error);
     const bool compiled = text && gb_nvrtc_open(&nvrtc, GB_ANY_TARGET, &error) &&
                           gb_nvrtc_compile(&nvrtc, text, &cubin, &log, &error);
     const bool explained = log.data && error.status == GPUBLUR_ERROR_INVALID;
@@ -108,7 +106,8 @@ int gb_try_kernel(const gb_command *command, gpublur_context *context) {
     gpublur_image to = from;
     to.pixels = samples + 1;
     gb_error error = {0};
-    const gpublur_filter filter = {sizeof filter, .kind = GPUBLUR_KERNEL, .source = command->kernel.source};
+    const gpublur_filter filter = {sizeof filter, .kind = GPUBLUR_KERNEL,
+                                   .source = (const char *)command->kernel.source.data};
     const gpublur_status status = gpublur_apply(context, &filter, &from, &to);
     if (status == GPUBLUR_OK)
         return GB_EXIT_OK;

@@ -1,5 +1,6 @@
 #include "tool/commands/limits.h"
 
+#include "os/hints.h"
 #include "os/process.h"
 
 enum {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "os/file.h"
 #include "tool/cli/messages.h"
 
 static const char START[] = "{\"input\":";
@@ -28,9 +29,9 @@ int gb_report_open(gb_report *report, const char *path) {
         gb_say("%s: it exists, and is no earlier report; give --report another name", path);
         return GB_EXIT_FAILED;
     }
-    report->stream = is_standard ? stdout : fopen(path, "wb");
+    report->stream = is_standard ? stdout : gb_open_stream(path, true);
     if (!report->stream)
-        gb_say("%s: cannot write: %s", path, strerror(errno));
+        gb_say("%s: cannot write: %s", path, gb_reason(errno));
     return report->stream ? GB_EXIT_OK : GB_EXIT_FAILED;
 }
 
@@ -86,6 +87,6 @@ int gb_report_close(gb_report *report, int status) {
         report->failure = errno;
     if (!report->failure)
         return status;
-    gb_say("%s: cannot write: %s", gb_output_name(report->path), strerror(report->failure));
+    gb_say("%s: cannot write: %s", gb_output_name(report->path), gb_reason(report->failure));
     return status == GB_EXIT_OK ? GB_EXIT_FAILED : status;
 }

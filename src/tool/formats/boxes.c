@@ -1,6 +1,7 @@
 #include "tool/formats/boxes.h"
 
 #include "base/byte_order.h"
+#include "os/libc.h"
 
 enum {
     WORD = 4,

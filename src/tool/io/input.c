@@ -16,10 +16,10 @@ bool gb_input_open(gb_input *input, const char *path, gb_error *error) {
     const gb_file_info file =
         input->descriptor < 0 ? (gb_file_info){0} : gb_look_at_open_file(input->descriptor);
     if (file.kind == GB_ABSENT)
-        return gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", strerror(errno));
+        return gb_fail(error, GPUBLUR_ERROR_INVALID, "cannot open: %s", gb_reason(errno));
     if (file.kind == GB_FOLDER)
         return gb_fail_file(error, "cannot read: %s; for the files in a folder, give -o DIR",
-                            strerror(EISDIR));
+                            gb_reason(EISDIR));
     if (file.kind == GB_REGULAR_FILE) {
         input->origin = gb_file_position(input->descriptor);
         input->size = file.size - input->origin;
@@ -42,7 +42,7 @@ static size_t count_or_failure(gb_input *input, ptrdiff_t count) {
     if (count >= 0)
         return (size_t)count;
     input->unreadable = true;
-    gb_error_set(input->error, GPUBLUR_ERROR_INVALID, "cannot read: %s", strerror(errno));
+    gb_error_set(input->error, GPUBLUR_ERROR_INVALID, "cannot read: %s", gb_reason(errno));
     return 0;
 }
 

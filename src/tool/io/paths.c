@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "os/file.h"
+
 const char *gb_extension_of(const char *path) {
     const char *name = gb_last_name(path), *dot = strrchr(name, '.');
     return dot && dot != name ? dot + 1 : NULL;
 }
 
 static bool fail(gb_error *error) {
-    return gb_fail_file(error, "cannot create the folder: %s", strerror(errno));
+    return gb_fail_file(error, "cannot create the folder: %s", gb_reason(errno));
 }
 
 bool gb_make_folders_for(const char *path, gb_error *error) {

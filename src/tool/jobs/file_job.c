@@ -276,18 +276,18 @@ bool gb_run_file_job(const gb_file_job *job, gpublur_context *context, gb_file_r
     run->context = context;
     run->result = result;
     gpublur_set_progress(context, job->read.meter ? gb_meter_follow_library : NULL, job->read.meter);
-    const bool done = gb_source_open(&run->source, job->input_path, &run->input_error) &&
-                      gb_job_opens_masks(run, &own.steps) &&
-                      (is_video(run) ? gb_run_video : run_image)(run) &&
-                      (job->is_dry_run || gb_output_commit(&run->output));
-    if (!done)
-        describe_failure(run, result);
-    result->was_dropped = run->output.was_dropped;
+    const bool is_whole = gb_source_open(&run->source, job->input_path, &run->input_error) &&
+                          gb_job_opens_masks(run, &own.steps) &&
+                          (is_video(run) ? gb_run_video : run_image)(run);
     gpublur_set_progress(context, NULL, NULL);
     gb_writer_close(&run->writer);
     gb_recolouring_free(&run->conversion.colour);
-    gb_output_close(&run->output);
     gb_source_close(&run->source);
+    const bool done = is_whole && (job->is_dry_run || gb_output_commit(&run->output));
+    if (!done)
+        describe_failure(run, result);
+    result->was_dropped = run->output.was_dropped;
+    gb_output_close(&run->output);
     gb_job_closes_masks(run);
     gb_stored_steps_free(&run->stored);
     if (job->budget && result->memory > job->budget->kept_by_each)

@@ -14,7 +14,7 @@ enum {
 /* A copy that a salvage has patched up must never take the place of the original. */
 bool gb_job_opens_output(gb_running_job *run) {
     const gb_file_job *job = run->job;
-    run->output = (gb_output){.descriptor = -1, .destination = -1, .error = &run->output_error};
+    run->output = (gb_output){.descriptor = -1, .scratch = -1, .error = &run->output_error};
     if (job->is_dry_run)
         return true;
     const bool opened =

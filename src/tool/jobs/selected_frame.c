@@ -1,7 +1,7 @@
 /* A frame of which only some samples are filtered, or which has more channels than the library takes: it is
  * read whole and edited as it is stored, and only then goes to the writer. */
 #include "os/clock.h"
-#include "os/process.h"
+#include "os/hints.h"
 #include "tool/jobs/nodata.h"
 
 static gb_picture edited_picture(const gb_running_job *run) {

@@ -2,7 +2,7 @@
  * third is written. */
 #include <limits.h>
 
-#include "os/file.h"
+#include "os/hints.h"
 #include "tool/jobs/plane.h"
 #include "tool/jobs/plane_steps.h"
 #include "tool/jobs/running_job.h"

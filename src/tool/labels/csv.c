@@ -1,4 +1,5 @@
 /* A CSV file as rows of cells, through libcsv. */
+#include "os/libc.h"
 #include "tool/labels/rows.h"
 
 #if GB_HAVE_CSV

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "os/libc.h"
 #include "tool/io/paths.h"
 #include "tool/io/unicode.h"
 

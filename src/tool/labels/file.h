@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "os/libc.h"
 #include "tool/io/input.h"
 #include "tool/labels/labels.h"
 
@@ -41,7 +42,7 @@ size_t gb_label_line(gb_input *input);
 bool gb_label_number(gb_label_file *file, const char *text, const char *what, double *number);
 
 /* Of those with one format, the first is kept. */
-__attribute__((format(printf, 2, 3))) void gb_label_warn(gb_label_file *file, const char *format, ...);
+GB_PRINTF(2, 3) void gb_label_warn(gb_label_file *file, const char *format, ...);
 
 /* ---- Pictures. The latest subject is the one that gb_add_label adds to. ---- */
 

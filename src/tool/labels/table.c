@@ -2,10 +2,12 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "os/file.h"
 #include "os/text.h"
 #include "tool/formats/table.h"
 #include "tool/io/paths.h"
 #include "tool/io/unicode.h"
+#include "tool/io/walk.h"
 #include "tool/labels/file.h"
 
 /* The first that matches counts. */
@@ -112,7 +114,7 @@ static bool read_folder(walk w) {
     if (w.error->status)
         return false;
     w.labels->last_file = w.folder;
-    return walked || gb_fail_file(w.error, "cannot read the folder: %s", strerror(errno));
+    return walked || gb_fail_file(w.error, "cannot read the folder: %s", gb_reason(errno));
 }
 
 bool gb_labels_list_masks(gb_labels *labels, const char *folder, gb_error *error) {

@@ -1,5 +1,6 @@
 #include "tool/metadata/fields.h"
 
+#include "os/libc.h"
 #include "tool/metadata/exif_tags.h"
 
 #include <string.h>

@@ -1,7 +1,9 @@
 #include "tool/metadata/layout.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "os/libc.h"
 #include "tool/metadata/fields.h"
 #include "tool/metadata/xml.h"
 
@@ -45,13 +47,13 @@ static bool is_still_true(const char *key, size_t length, const gb_picture *pict
            (!picture->moved && is_among(key, length, " xorigin yorigin inverty "));
 }
 
-static bool print_imagej(FILE *out, const gb_picture *picture, bool has_all_pages) {
+static bool print_imagej(gb_printer *out, const gb_picture *picture, bool has_all_pages) {
     const char *line = (const char *)picture->layout.text.data;
     for (size_t length; *line; line += length) {
         length = strcspn(line, "\n");
         length += line[length] == '\n';
         if (is_still_true(line, strcspn(line, "=\n"), picture, has_all_pages))
-            fwrite(line, 1, length, out);
+            gb_print_bytes(out, line, length);
     }
     return true;
 }
@@ -60,7 +62,7 @@ static bool print_imagej(FILE *out, const gb_picture *picture, bool has_all_page
  * planes in base64, and who made them. ---- */
 
 typedef struct rewriting {
-    FILE *out;
+    gb_printer *out;
     const gb_picture *picture;
     int open;       /* how many elements are open in the output */
     char uuid[64];  /* this file's */
@@ -87,10 +89,10 @@ static const char *value_now(const rewriting *r, int depth, const char *name, co
     return strcmp(name, "BigEndian") == 0 ? "false" : value;
 }
 
-static void print_attribute(FILE *out, const char *name, const char *value, size_t size) {
-    fprintf(out, " %s=\"", name);
+static void print_attribute(gb_printer *out, const char *name, const char *value, size_t size) {
+    gb_print(out, " %s=\"", name);
     gb_xml_print(out, (gb_bytes){(const unsigned char *)value, size});
-    fputc('"', out);
+    gb_print(out, "\"");
 }
 
 static void on_start(void *state, int depth, const char *name, const char **attributes) {
@@ -101,7 +103,7 @@ static void on_start(void *state, int depth, const char *name, const char **attr
     if (depth != r->open || depth > 3 || !is_among(local, strlen(local), ELEMENTS_BY_DEPTH[depth]))
         return;
     r->open++;
-    fprintf(r->out, "<%s", local);
+    gb_print(r->out, "<%s", local);
     if (depth == 0) {
         const char *uuid = gb_xml_attribute(attributes, "UUID");
         snprintf(r->uuid, sizeof r->uuid, "%s", uuid ? uuid : "");
@@ -113,7 +115,7 @@ static void on_start(void *state, int depth, const char *name, const char **attr
         if (value)
             print_attribute(r->out, attributes[0], value, strlen(value));
     }
-    fputc('>', r->out);
+    gb_print(r->out, ">");
 }
 
 static void on_text(void *state, gb_bytes piece) {
@@ -126,14 +128,14 @@ static void on_end(void *state, int depth, const char *name) {
     rewriting *r = state;
     r->spans_files |= strcmp(gb_xml_local_name(name), "UUID") == 0 && strcmp(r->other, r->uuid) != 0;
     if (depth + 1 == r->open) {
-        fprintf(r->out, "</%s>", gb_xml_local_name(name));
+        gb_print(r->out, "</%s>", gb_xml_local_name(name));
         r->open--;
     }
 }
 
 static bool print_ome(gb_printer *out, const gb_picture *picture) {
-    rewriting r = {out->stream, .picture = picture};
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>", out->stream);
+    rewriting r = {out, .picture = picture};
+    gb_print(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
     return gb_xml_read(picture->layout.text, (gb_xml_listener){on_start, on_text, on_end, .state = &r},
                        out->error) &&
            r.is_ome && !r.spans_files;
@@ -141,32 +143,33 @@ static bool print_ome(gb_printer *out, const gb_picture *picture) {
 
 /* ---- tifffile: the array's shape in JSON, and whatever its user added ---- */
 
-static bool print_tifffile(FILE *out, const gb_picture *picture) {
+static bool print_tifffile(gb_printer *out, const gb_picture *picture) {
     const char *text = (const char *)picture->layout.text.data;
     if (picture->layout.rearranged || strstr(text, "\"truncated\"") ||
         gb_holds_a_picture(picture->layout.text))
         return false;
-    if (!(picture->withheld & GB_CAPTIONS))
-        return fputs(text, out) >= 0;
+    if (!(picture->withheld & GB_CAPTIONS)) {
+        gb_print(out, "%s", text);
+        return true;
+    }
     const char *shape = strstr(text, SHAPE), *axes = strstr(text, AXES);
-    fprintf(out, "{%.*s]", (int)strcspn(shape, "]"), shape);
+    gb_print(out, "{%.*s]", (int)strcspn(shape, "]"), shape);
     if (axes)
-        fprintf(out, ", %.*s\"", (int)(strlen(AXES) + strcspn(axes + strlen(AXES), "\"")), axes);
-    return fputc('}', out) >= 0;
+        gb_print(out, ", %.*s\"", (int)(strlen(AXES) + strcspn(axes + strlen(AXES), "\"")), axes);
+    gb_print(out, "}");
+    return true;
 }
 
 bool gb_layout_write(gb_buffer *description, const gb_picture *picture, bool has_all_pages, gb_error *error) {
     const gb_layout_kind kind = gb_layout_kind_of(picture->layout.text);
     if (kind == GB_NO_LAYOUT || (kind != GB_IMAGEJ && (picture->moved || !has_all_pages)))
         return true;
-    gb_printer out;
-    if (!gb_printer_open(&out, error))
-        return false;
-    const bool is_true = kind == GB_IMAGEJ ? print_imagej(out.stream, picture, has_all_pages)
+    gb_printer out = {.error = error};
+    const bool is_true = kind == GB_IMAGEJ ? print_imagej(&out, picture, has_all_pages)
                          : kind == GB_OME  ? print_ome(&out, picture)
-                                           : print_tifffile(out.stream, picture);
-    fputc('\0', out.stream);
-    const bool printed = gb_printer_close(&out, description);
+                                           : print_tifffile(&out, picture);
+    gb_print_bytes(&out, "", 1);
+    const bool printed = gb_printer_finish(&out, description);
     if (!is_true)
         gb_buffer_free(description);
     return printed;

@@ -84,36 +84,12 @@ const char *gb_xml_attribute(const char **attributes, const char *name) {
     return NULL;
 }
 
-void gb_xml_print(FILE *stream, gb_bytes text) {
+void gb_xml_print(gb_printer *out, gb_bytes text) {
     for (size_t i = 0; i < text.size; i++) {
         const unsigned char c = text.data[i];
         if (c && strchr("<>&\"\r\n\t", c))
-            fprintf(stream, "&#%d;", c);
+            gb_print(out, "&#%d;", c);
         else if (c >= ' ')
-            fputc(c, stream);
+            gb_print_bytes(out, &c, 1);
     }
-}
-
-static bool collect(void *argument, const char *text, size_t size) {
-    gb_printer *printer = argument;
-    if (printer->size + size >= printer->text.size &&
-        !gb_buffer_grow(&printer->text, 2 * (printer->size + size) + 1, printer->size, printer->error))
-        return false;
-    memcpy(printer->text.data + printer->size, text, size);
-    printer->size += size;
-    printer->text.data[printer->size] = '\0';
-    return true;
-}
-
-/* open_memstream would drop text without a word when it is out of memory. */
-bool gb_printer_open(gb_printer *printer, gb_error *error) {
-    *printer = (gb_printer){.sink = {collect, printer}, .error = error};
-    printer->stream = gb_open_text_sink(&printer->sink);
-    return printer->stream || gb_fail_memory(error);
-}
-
-bool gb_printer_close(gb_printer *printer, gb_buffer *text) {
-    fclose(printer->stream);
-    *text = (gb_buffer){printer->text.data, printer->size};
-    return !printer->error->status;
 }

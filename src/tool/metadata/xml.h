@@ -2,8 +2,7 @@
 #ifndef GB_TOOL_METADATA_XML_H
 #define GB_TOOL_METADATA_XML_H
 
-#include "base/buffer.h"
-#include "os/text.h"
+#include "base/printer.h"
 #include "tool/metadata/picture.h"
 
 /* A name is its namespace's URI, a space and its local part, or the last alone. Attributes are names and
@@ -28,20 +27,6 @@ const char *gb_xml_local_name(const char *name);
 const char *gb_xml_attribute(const char **attributes, const char *name);
 
 /* For content, or a value in double quotes. Control characters, which XML cannot hold, are left out. */
-void gb_xml_print(FILE *stream, gb_bytes text);
-
-/* A stream that collects text in a buffer. */
-typedef struct gb_printer {
-    FILE *stream;
-    gb_text_sink sink;
-    gb_buffer text;
-    size_t size;
-    gb_error *error;
-} gb_printer;
-
-bool gb_printer_open(gb_printer *printer, gb_error *error);
-
-/* Gives its text, with a 0 after the end, to an empty buffer. */
-bool gb_printer_close(gb_printer *printer, gb_buffer *text);
+void gb_xml_print(gb_printer *out, gb_bytes text);
 
 #endif

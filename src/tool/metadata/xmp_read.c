@@ -1,5 +1,6 @@
 /* Takes the table's fields from the top-level descriptions of an XMP packet. Those further in are about other
  * things, such as the documents that a picture was made from. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

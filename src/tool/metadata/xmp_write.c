@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "os/text.h"
 #include "tool/metadata/fields.h"
 #include "tool/metadata/xml.h"
 
@@ -17,27 +18,27 @@ static void print_iptc(gb_printer *out, gb_fields *fields, gb_bytes text) {
     if (!gb_convert_to_utf8(fields->iptc_is_utf8 ? "UTF-8" : "CP1252", text.data, text.size, converted,
                             &size))
         fields->warning = "IPTC text that cannot be turned into UTF-8 is cut short";
-    gb_xml_print(out->stream, (gb_bytes){(unsigned char *)converted, size});
+    gb_xml_print(out, (gb_bytes){(unsigned char *)converted, size});
 }
 
 static void print_value(gb_printer *out, gb_fields *fields, const gb_field_value *value) {
     const char *container = value->field->container;
     if (container && strcmp(container, "Alt") == 0)
-        fprintf(out->stream, "<rdf:li xml:lang=\"%s\">", value->language[0] ? value->language : "x-default");
+        gb_print(out, "<rdf:li xml:lang=\"%s\">", value->language[0] ? value->language : "x-default");
     else if (container)
-        fputs("<rdf:li>", out->stream);
+        gb_print(out, "<rdf:li>");
     if (value->is_iptc)
         print_iptc(out, fields, value->text);
     else
-        gb_xml_print(out->stream, value->text);
-    fputs(container ? "</rdf:li>" : "", out->stream);
+        gb_xml_print(out, value->text);
+    gb_print(out, "%s", container ? "</rdf:li>" : "");
 }
 
 static void print_field(gb_printer *out, gb_fields *fields, const gb_field *field) {
     const bool from_iptc = !has_value(fields, field, false);
-    fprintf(out->stream, "<%s:%s>", field->space->prefix, field->name);
+    gb_print(out, "<%s:%s>", field->space->prefix, field->name);
     if (field->container)
-        fprintf(out->stream, "<rdf:%s>", field->container);
+        gb_print(out, "<rdf:%s>", field->container);
     for (int i = 0, printed = 0; i < fields->count && (field->container || printed == 0); i++) {
         if (fields->values[i].field == field && fields->values[i].is_iptc == from_iptc) {
             print_value(out, fields, &fields->values[i]);
@@ -45,8 +46,8 @@ static void print_field(gb_printer *out, gb_fields *fields, const gb_field *fiel
         }
     }
     if (field->container)
-        fprintf(out->stream, "</rdf:%s>", field->container);
-    fprintf(out->stream, "</%s:%s>\n", field->space->prefix, field->name);
+        gb_print(out, "</rdf:%s>", field->container);
+    gb_print(out, "</%s:%s>\n", field->space->prefix, field->name);
 }
 
 /* The next field to write, from `field` on; NULL if there is none. */
@@ -59,33 +60,31 @@ static const gb_field *next_field(const gb_field *field, const gb_picture *pictu
     return NULL;
 }
 
-static void print_namespaces(FILE *stream, const gb_picture *picture, gb_xmp_scope scope) {
+static void print_namespaces(gb_printer *out, const gb_picture *picture, gb_xmp_scope scope) {
     const gb_field *first = next_field(gb_field_table, picture, scope);
     for (const gb_field *field = first; field; field = next_field(field + 1, picture, scope)) {
         const gb_field *earliest = first;
         while (earliest->space != field->space)
             earliest = next_field(earliest + 1, picture, scope);
         if (earliest == field)
-            fprintf(stream, " xmlns:%s=\"%s\"", field->space->prefix, field->space->uri);
+            gb_print(out, " xmlns:%s=\"%s\"", field->space->prefix, field->space->uri);
     }
 }
 
 bool gb_xmp_write(gb_buffer *packet, gb_bytes label, const gb_picture *picture, gb_xmp_scope scope,
                   gb_error *error) {
     const gb_field *field = next_field(gb_field_table, picture, scope);
-    gb_printer out;
-    if (!field || !gb_printer_open(&out, error))
-        return !field;
-    if (label.size > 0)
-        fwrite(label.data, 1, label.size, out.stream);
-    fputs("<?xpacket begin=\"\xef\xbb\xbf\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>\n<x:xmpmeta "
-          "xmlns:x=\"adobe:ns:meta/\">\n"
-          "<rdf:RDF xmlns:rdf=\"" GB_RDF "\">\n<rdf:Description rdf:about=\"\"",
-          out.stream);
-    print_namespaces(out.stream, picture, scope);
-    fputs(">\n", out.stream);
+    if (!field)
+        return true;
+    gb_printer out = {.error = error};
+    gb_print_bytes(&out, label.data, label.size);
+    gb_print(&out, "<?xpacket begin=\"\xef\xbb\xbf\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>\n<x:xmpmeta "
+                   "xmlns:x=\"adobe:ns:meta/\">\n"
+                   "<rdf:RDF xmlns:rdf=\"" GB_RDF "\">\n<rdf:Description rdf:about=\"\"");
+    print_namespaces(&out, picture, scope);
+    gb_print(&out, ">\n");
     for (; field; field = next_field(field + 1, picture, scope))
         print_field(&out, picture->fields, field);
-    fputs("</rdf:Description>\n</rdf:RDF>\n</x:xmpmeta>\n<?xpacket end=\"w\"?>", out.stream);
-    return gb_printer_close(&out, packet);
+    gb_print(&out, "</rdf:Description>\n</rdf:RDF>\n</x:xmpmeta>\n<?xpacket end=\"w\"?>");
+    return gb_printer_finish(&out, packet);
 }

@@ -1,8 +1,6 @@
 /* What gpublur.h promises about its arguments, and about growing. */
 #include <math.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "lib/plan/planners.h"
 #include "support/images.h"
@@ -163,31 +161,34 @@ static void a_streams_memory_does_not_follow_the_height(void **state) {
     assert_int_equal(open_tall_stream(GPUBLUR_BOX, GPUBLUR_EDGE_WRAP), GPUBLUR_ERROR_LIMIT);
 }
 
+typedef struct inheritance {
+    const job *job;
+    gpublur_image input, before, after;
+} inheritance;
+
+static bool repeats_the_job(void *argument) {
+    const inheritance *i = argument;
+    const gpublur_status status = gpublur_apply(i->job->context, &i->job->filter, &i->input, &i->after);
+    gpublur_destroy(i->job->context);
+    return status == GPUBLUR_OK && memcmp(i->before.pixels, i->after.pixels, image_bytes(&i->after)) == 0;
+}
+
 static void a_forked_child_can_use_and_destroy_a_context(void **state) {
 #ifdef __SANITIZE_THREAD__
     skip(); /* it allows no threads after a fork */
 #endif
     if (getenv("QEMU_SET_ENV"))
-        skip(); /* nor does QEMU's user-mode emulation, which scripts/test-aarch64 runs this in */
-    const job *j = *state;
-    gpublur_image input = new_image(900, 700, 3, GPUBLUR_U8, 0), before = new_image_like(&input),
-                  after = new_image_like(&input);
+        skip(); /* it fails under QEMU's user-mode emulation, which scripts/test-aarch64 runs this in */
+    inheritance i = {*state, .input = new_image(900, 700, 3, GPUBLUR_U8, 0)};
+    i.before = new_image_like(&i.input);
+    i.after = new_image_like(&i.input);
     dice d = dice_for(0);
-    fill_with_noise(&input, &d);
-    apply(j->context, &j->filter, &input, &before);
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(60);
-        const gpublur_status status = gpublur_apply(j->context, &j->filter, &input, &after);
-        gpublur_destroy(j->context);
-        _exit(status != GPUBLUR_OK || memcmp(before.pixels, after.pixels, image_bytes(&after)) != 0);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    assert_int_equal(status, 0);
-    free_image(&input);
-    free_image(&before);
-    free_image(&after);
+    fill_with_noise(&i.input, &d);
+    apply(i.job->context, &i.job->filter, &i.input, &i.before);
+    assert_true(holds_after_fork(repeats_the_job, &i));
+    free_image(&i.input);
+    free_image(&i.before);
+    free_image(&i.after);
 }
 
 static void record_progress(void *latest, double done) {

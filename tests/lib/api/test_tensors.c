@@ -70,7 +70,7 @@ static double value_at(const unsigned char *sample, int type) {
 static void fill_array(const gpublur_tensor *t, dice *d) {
     for (int i = 0; i < (int)(t->count * t->width * t->height * t->channels); i++) {
         const int pixel = i / (int)t->channels, pixels = (int)(t->width * t->height);
-        const float value = (float)erand48(d->state);
+        const float value = (float)roll_fraction(d);
         const uint16_t whole = (uint16_t)roll(d, 65536);
         const bool is_float = t->type >= GPUBLUR_F32;
         gb_move_sample(sample_at(t, pixel / pixels, pixel % pixels, i % (int)t->channels), t->type,

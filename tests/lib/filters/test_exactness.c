@@ -63,7 +63,7 @@ static void flat_images_stay_flat(void **state) {
         gpublur_image image = new_image(width, height, channels, roll(&d, 3), 0);
         double pixel[4];
         for (int c = 0; c < 4; c++)
-            pixel[c] = image.type == GPUBLUR_F32 ? erand48(d.state) * 100
+            pixel[c] = image.type == GPUBLUR_F32 ? roll_fraction(&d) * 100
                        : roll(&d, 4)             ? 1 + roll(&d, (int)full_scale(&image))
                                                  : 1;
         /* A float colour that is multiplied by alpha and divided again can move by its last bit. */

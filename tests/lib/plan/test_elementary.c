@@ -31,8 +31,18 @@ static void sines_are_close(void **state) {
     assert_true(gb_sin_degrees(-270) == 1 && gb_cos_degrees(-270) == 0 && gb_cos_degrees(360e9 + 180) == -1);
 }
 
+/* Each sum lies just beside a tie between two floats, and a double would round it onto the tie. */
+static void the_c_librarys_fmaf_rounds_once(void **state) {
+    volatile float above = 1 + 0x1p-23f, below = 1 - 0x1p-23f;
+    assert_true(fmaf(above, below, 0x1p24f + 2) == 0x1p24f + 2);
+    assert_true(fmaf(above, below, -0x1p24f - 2) == -0x1p24f - 2);
+    assert_true(fmaf(above, below, -1) == -0x1p-46f);
+    assert_true(isinf(fmaf(above, below, INFINITY)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(exponentials_and_logarithms_are_close),
-                                       cmocka_unit_test(sines_are_close)};
+                                       cmocka_unit_test(sines_are_close),
+                                       cmocka_unit_test(the_c_librarys_fmaf_rounds_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "os/system.h"
+
 bool gb_refuses_ptx(cu_result result) {
     return result == GB_CU_INVALID_PTX || result == GB_CU_NO_PTX_COMPILER || result == GB_CU_PTX_TOO_NEW ||
            result == GB_CU_PTX_DISABLED;
@@ -10,8 +12,7 @@ bool gb_refuses_ptx(cu_result result) {
 static const char *explain_no_device(void) {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     if (!visible)
-        return "the driver sees no GPU; check that nvidia-smi lists one, and start a container with --gpus "
-               "all";
+        return "the driver sees no GPU; " GB_NO_GPU_REMEDY;
     return visible[0] ? "CUDA_VISIBLE_DEVICES names no GPU of this machine; unset it, or set it to a number "
                         "that nvidia-smi lists"
                       : "CUDA_VISIBLE_DEVICES is empty, which hides every GPU; unset it";
@@ -28,18 +29,15 @@ const char *gb_diagnose(cu_result result) {
         return explain_no_device();
     case GB_CU_DRIVER_MISMATCH:
     case GB_CU_COMPAT_MISMATCH:
-        return "the driver's library and its kernel module have different versions; reboot after an upgrade, "
-               "and take any "
-               "compat folder out of LD_LIBRARY_PATH";
+        return "the driver's library and its kernel module have different versions; " GB_MISMATCH_REMEDY;
     case GB_CU_INVALID_PTX:
     case GB_CU_PTX_TOO_NEW:
         return "the kernels' PTX is too new for this driver; update the driver, or install NVRTC of the "
                "driver's CUDA version";
     case GB_CU_NO_PTX_COMPILER:
     case GB_CU_PTX_DISABLED:
-        return "the driver's PTX compiler is missing or turned off; install libnvidia-ptxjitcompiler or "
-               "NVRTC, or unset "
-               "CUDA_DISABLE_PTX_JIT";
+        return "the driver's PTX compiler is missing or turned off; " GB_NO_JIT_REMEDY
+               ", or unset CUDA_DISABLE_PTX_JIT";
     default:
         return NULL;
     }

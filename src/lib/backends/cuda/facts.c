@@ -32,13 +32,13 @@ static void note_gpus(gb_fact_sink *sink, const gb_driver *cu, bool has_driver) 
 static void note_driver(gb_fact_sink *sink) {
     gb_driver cu = {0};
     const bool has_driver = gb_driver_open(&cu, &(gb_error){0});
-    char path[GB_PATH_MAX], text[32];
+    char path[GB_PATH_MAX], real[GB_PATH_MAX], text[32];
     int version = 0;
     if (has_driver)
         cu.cuDriverGetVersion(&version);
     snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
     /* The file behind the link has the driver's own version in its name. */
-    sink->text(sink, "driver", cu.library ? gb_real_path(gb_library_path(cu.library), path) : NULL,
+    sink->text(sink, "driver", gb_library_path(cu.library, "cuInit", path) ? gb_real_path(path, real) : NULL,
                "not found");
     sink->text(sink, "driver_cuda", version > 0 ? text : NULL, NULL);
     note_gpus(sink, &cu, has_driver);
@@ -90,29 +90,36 @@ static void note_kernels(gb_fact_sink *sink) {
 static void note_toolkit(gb_fact_sink *sink, gb_nvrtc_target target) {
     gb_error error = {0};
     gb_nvrtc nvrtc;
-    char version[32];
+    char version[32], path[GB_PATH_MAX];
     const bool usable = gb_nvrtc_open(&nvrtc, target, &error);
     snprintf(version, sizeof version, "%d.%d", nvrtc.major, nvrtc.minor);
-    sink->text(sink, "nvrtc", gb_library_path(nvrtc.library), "not found; --kernel needs it");
+    sink->text(sink, "nvrtc", gb_library_path(nvrtc.library, "nvrtcVersion", path),
+               "not found; --kernel needs it");
     sink->text(sink, "nvrtc_version", usable ? version : NULL, nvrtc.library ? error.text : NULL);
     /* Nothing uses it, but scripts may read the field. */
-    sink->text(sink, "nvjpeg", gb_library_path(gb_toolkit_open("nvjpeg", NULL, NULL)), NULL);
+    void *nvjpeg = gb_toolkit_open((const char *[]){GB_NVJPEG_FILES, NULL}, NULL, NULL);
+    sink->text(sink, "nvjpeg", gb_library_path(nvjpeg, "nvjpegGetProperty", path), NULL);
     sink->text(sink, "searched", GB_TOOLKIT_PLACES, NULL);
 }
 
+static const char *find_driver_cache(char folder[2 * GB_PATH_MAX]) {
+    const char *disabled = getenv("CUDA_CACHE_DISABLE");
+    char home[GB_PATH_MAX];
+    if (disabled && disabled[0] == '1')
+        return NULL;
+    if (gb_path_in_variable("CUDA_CACHE_PATH", folder))
+        return folder;
+    return gb_path_in_variable(GB_DRIVER_CACHE_VARIABLE, home) &&
+                   snprintf(folder, 2 * (size_t)GB_PATH_MAX, "%s" GB_DRIVER_CACHE_FOLDER, home) > 0
+               ? folder
+               : NULL;
+}
+
 static void note_caches(gb_fact_sink *sink) {
-    const char *disabled = getenv("CUDA_CACHE_DISABLE"), *chosen = getenv("CUDA_CACHE_PATH"),
-               *home = getenv("HOME");
-    char folder[GB_PATH_MAX];
+    char folder[2 * GB_PATH_MAX];
     sink->text(sink, "kernel_cache", gb_cache_folder(folder) ? folder : NULL,
-               "none; set HOME or XDG_CACHE_HOME");
-    snprintf(folder, sizeof folder, "%s/.nv/ComputeCache", home ? home : "");
-    sink->text(sink, "driver_cache",
-               disabled && disabled[0] == '1' ? NULL
-               : chosen                       ? chosen
-               : home                         ? folder
-                                              : NULL,
-               "none, so every run compiles its kernels");
+               "none; set " GB_CACHE_VARIABLE " or XDG_CACHE_HOME");
+    sink->text(sink, "driver_cache", find_driver_cache(folder), "none, so every run compiles its kernels");
 }
 
 void gb_cuda_report_facts(const gpublur_options *options, gb_fact_sink *sink) {

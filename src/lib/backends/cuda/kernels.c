@@ -96,11 +96,14 @@ cu_function gb_device_kernel(gb_device *device, const char *name) {
 }
 
 char *gb_wrap_user_source(const char *source, gb_error *error) {
-    char *text;
-    if (asprintf(&text, "#include \"cuda/user/main.h\"\n#line 1\n%s\n", source) >= 0)
-        return text;
-    gb_fail_memory(error);
-    return NULL;
+    static const char head[] = "#include \"cuda/user/main.h\"\n#line 1\n";
+    const size_t size = sizeof head + strlen(source) + 1;
+    char *text = malloc(size);
+    if (text)
+        snprintf(text, size, "%s%s\n", head, source);
+    else
+        gb_fail_memory(error);
+    return text;
 }
 
 /* The files that a source reads from the disk cannot be known from outside the compiler. */

@@ -3,17 +3,18 @@
 #include "lib/backends/cuda/modules.h"
 
 #include "os/library.h"
+#include "os/system.h"
 
 typedef struct zstd_calls {
     size_t (*decompress)(void *to, size_t room, const void *from, size_t size);
 } zstd_calls;
 
 bool gb_unpack_module(gb_buffer *ptx, const gb_module_source *module, gb_error *error) {
-    void *library = gb_library_open("libzstd.so.1");
+    void *library = gb_library_open(GB_ZSTD);
     zstd_calls zstd;
     if (!library || gb_load_symbols(&zstd, library, &(gb_symbol){"ZSTD_decompress", 0}, 1))
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
-                       "libzstd.so.1 is needed to unpack the kernels; install zstd");
+                       GB_ZSTD " is needed to unpack the kernels; " GB_NO_ZSTD_REMEDY);
     if (!gb_buffer_reserve(ptx, module->ptx_bytes + 1, error))
         return false;
     ptx->data[module->ptx_bytes] = '\0';

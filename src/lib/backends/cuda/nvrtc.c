@@ -19,10 +19,11 @@ static const gb_symbol CALLS[] = {GB_NVRTC_CALLS(CALL_ENTRY)};
 
 /* NVRTC asks for this by its bare name, which the loader may not find outside its own path. */
 static void load_builtins(const gb_nvrtc *nvrtc) {
-    const char *own = gb_library_path(nvrtc->library);
-    char path[GB_PATH_MAX];
-    snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", (int)(gb_last_name(own) - own), own,
-             nvrtc->major, nvrtc->minor);
+    char path[GB_PATH_MAX + 64];
+    if (!gb_library_path(nvrtc->library, "nvrtcVersion", path))
+        return;
+    const size_t folder = (size_t)gb_folder_length(path);
+    snprintf(path + folder, sizeof path - folder, GB_NVRTC_BUILTINS, nvrtc->major, nvrtc->minor);
     gb_library_open(path);
 }
 
@@ -67,10 +68,11 @@ static bool suits_target(void *library, void *argument) {
 bool gb_nvrtc_open(gb_nvrtc *nvrtc, gb_nvrtc_target target, gb_error *error) {
     *nvrtc = (gb_nvrtc){.target = target};
     choice c = {.nvrtc = nvrtc};
-    if (!gb_toolkit_open("nvrtc", suits_target, &c))
+    if (!gb_toolkit_open((const char *[]){GB_NVRTC_FILES, NULL}, suits_target, &c))
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "%s",
                        c.objection.status ? c.objection.text
-                                          : "NVRTC was not found in " GB_TOOLKIT_PLACES "; install libnvrtc");
+                                          : "NVRTC was not found in " GB_TOOLKIT_PLACES
+                                            "; " GB_NO_NVRTC_REMEDY);
     load_builtins(nvrtc);
     return true;
 }

@@ -4,15 +4,13 @@
 
 #include "os/library.h"
 #include "os/path.h"
-
-/* Where gb_toolkit_open looks, for messages. */
-#define GB_TOOLKIT_PLACES "the loader's path, CUDA_HOME, CUDA_PATH, CONDA_PREFIX and /usr/local/cuda"
+#include "os/system.h"
 
 /* Whether a library will do. */
 typedef bool gb_library_test(void *library, void *argument);
 
-/* Opens the first lib`name` that passes the test, newest version first, and keeps it loaded. A NULL test
- * passes any. NULL if there is none. */
-void *gb_toolkit_open(const char *name, gb_library_test *test, void *argument);
+/* Opens the first of the files that passes the test, in GB_TOOLKIT_PLACES, and keeps it loaded. The list ends
+ * with NULL. A NULL test passes any. NULL if there is none. */
+void *gb_toolkit_open(const char *const *files, gb_library_test *test, void *argument);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "os/file.h"
+#include "os/system.h"
 
 enum {
     LONGEST_NAME = 64,
@@ -15,10 +16,11 @@ enum {
 };
 
 bool gb_cache_folder(char folder[GB_PATH_MAX]) {
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    const bool has_base = base && base[0] == '/'; /* the specification says to ignore any other */
-    return (has_base || (home && home[0])) &&
-           snprintf(folder, GB_PATH_MAX, "%s%s/gpublur", has_base ? base : home, has_base ? "" : "/.cache") <
+    char base[GB_PATH_MAX];
+    /* The specification says to ignore one that is relative. */
+    const bool is_chosen = gb_path_in_variable("XDG_CACHE_HOME", base) && gb_is_absolute(base);
+    return (is_chosen || gb_path_in_variable(GB_CACHE_VARIABLE, base)) &&
+           snprintf(folder, GB_PATH_MAX, "%s%s/gpublur", base, is_chosen ? "" : GB_CACHE_FOLDER) <
                GB_PATH_MAX - LONGEST_NAME;
 }
 
@@ -36,7 +38,7 @@ bool gb_cache_load(uint64_t key, const char *extension, gb_buffer *code) {
     uint64_t check = 0;
     const bool plausible =
         about.kind == GB_REGULAR_FILE && about.size > (int64_t)sizeof check && about.size < LARGEST_FILE;
-    FILE *file = plausible ? fopen(path, "rbe") : NULL;
+    FILE *file = plausible ? gb_open_stream(path, false) : NULL;
     if (!file)
         return false;
     const bool whole = gb_buffer_reserve(code, (size_t)about.size - sizeof check, &(gb_error){0}) &&

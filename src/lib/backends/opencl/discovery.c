@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "os/gpu_access.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 enum {
@@ -32,11 +33,8 @@ static bool explain_absence(const gb_found_devices *found, bool only_gpus, gb_er
                        path);
     if (found->platform_count == 0)
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
-                       "no OpenCL driver is installed; install your GPU's, such as intel-opencl-icd, "
-                       "mesa-opencl-icd or nvidia-opencl-icd");
-    return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
-                   "the OpenCL drivers see no %s; install the one for your GPU, and start a container with "
-                   "--device /dev/dri",
+                       "no OpenCL driver is installed; " GB_NO_PLATFORM_REMEDY);
+    return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE, "the OpenCL drivers see no %s; " GB_NO_DEVICE_REMEDY,
                    only_gpus ? "GPU" : "device");
 }
 

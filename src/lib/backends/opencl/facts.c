@@ -47,7 +47,8 @@ void gb_opencl_report_facts(const gpublur_options *options, gb_fact_sink *sink) 
     gb_found_devices found = {0};
     if (gb_opencl_load(&cl, &(gb_error){0}))
         gb_find_opencl_devices(&found, &cl, false, &(gb_error){0});
-    sink->text(sink, "opencl_loader", gb_library_path(cl.library), "not found");
+    char path[GB_PATH_MAX];
+    sink->text(sink, "opencl_loader", gb_library_path(cl.library, "clGetPlatformIDs", path), "not found");
     note_platforms(sink, &cl, &found);
     note_devices(sink, &cl, &found);
     note_chosen(sink, *options);

@@ -10,11 +10,6 @@
 #include "tool/cli/messages.h"
 #include "tool/cli/options.h"
 
-static bool takes_path(const gb_option *option) {
-    const char *name = option->value_name;
-    return name && (strcmp(name, "FILE") == 0 || strcmp(name, "IMAGE") == 0 || strcmp(name, "DIR") == 0);
-}
-
 static void print_choices(const gb_option *option) {
     for (int i = 0; option->choice && option->choice(i); i++)
         printf("%s%s", i ? " " : "", option->choice(i));
@@ -75,7 +70,7 @@ static void print_bash(void) {
          "words\n"
          "    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n    case $previous in");
     for (const gb_option *option = gb_options; option->name; option++) {
-        if (!option->value_name || takes_path(option))
+        if (!option->value_name || gb_takes_path(option))
             continue;
         printf(option->letter ? "    -%c | " : "    ", option->letter);
         printf("--%s) words='", option->name);
@@ -94,10 +89,10 @@ static void print_zsh_option(const gb_option *option, const char *dashes, const 
                              const char *joint) {
     printf("    '*%s%s%s[", dashes, name, option->value_name ? joint : "");
     print_text(option->help, "[]:", "'\\''");
-    fputs(!option->value_name  ? "]"
-          : takes_path(option) ? "]:path:_files"
-          : option->choice     ? "]:value:("
-                               : "]:value: ",
+    fputs(!option->value_name     ? "]"
+          : gb_takes_path(option) ? "]:path:_files"
+          : option->choice        ? "]:value:("
+                                  : "]:value: ",
           stdout);
     print_choices(option);
     puts(option->choice ? ")' \\" : "' \\");
@@ -116,7 +111,10 @@ static void print_zsh(void) {
 static void print_fish(void) {
     for (const gb_option *option = gb_options; option->name; option++) {
         printf(option->letter ? "complete -c gpublur -s %c" : "complete -c gpublur", option->letter);
-        printf(" -l %s%s -d '", option->name, !option->value_name ? "" : takes_path(option) ? " -r" : " -x");
+        printf(" -l %s%s -d '", option->name,
+               !option->value_name     ? ""
+               : gb_takes_path(option) ? " -r"
+                                       : " -x");
         print_text(option->help, "", "\\'");
         fputs(option->choice ? "' -a '" : "", stdout);
         print_choices(option);

@@ -85,7 +85,8 @@ static bool write_header(gb_output *output, const gb_picture *picture) {
     uint32_t greys[GREYS];
     for (uint32_t i = 0; i < GREYS; i++)
         greys[i] = i * 0x010101;
-    return gb_output_make_seekable(output) && gb_output_write(output, &header, header_bytes(picture)) &&
+    gb_output_make_seekable(output);
+    return gb_output_write(output, &header, header_bytes(picture)) &&
            gb_output_write(output, greys, pixels_at(picture) - header_bytes(picture));
 }
 

@@ -4,6 +4,7 @@
 
 #include <openexr.h>
 
+#include "os/scratch.h"
 #include "tool/formats/reader.h"
 #include "tool/io/optional.h"
 
@@ -45,7 +46,7 @@ typedef struct gb_exr_file {
     /* See rgba.c. */
     bool needs_rgba_interface;
     void *rgba_file;
-    int rgba_descriptor;
+    gb_lent_file rgba_copy;
 } gb_exr_file;
 
 bool gb_exr_check(gb_reader *reader, exr_result_t result);

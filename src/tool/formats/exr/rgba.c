@@ -17,11 +17,11 @@ static bool open_file(gb_reader *reader, gb_exr_file *file) {
         gb_optional_open(&library, reader->input->error) ? gb_reader_hold_file(reader) : (gb_bytes){0};
     if (!bytes.data)
         return false;
-    char path[GB_MEMORY_PATH_BYTES];
-    file->rgba_descriptor = gb_open_in_memory(bytes.data, bytes.size, path);
-    if (file->rgba_descriptor < 0)
-        return gb_fail_memory(reader->input->error);
-    file->rgba_file = imf.ImfOpenInputFile(path);
+    if (!gb_lend_file(&file->rgba_copy, bytes.data, bytes.size))
+        return gb_had_enough_memory(reader->input->error) &&
+               gb_fail_file(reader->input->error, "this kind of EXR needs a temporary file: %s",
+                            gb_reason(errno));
+    file->rgba_file = imf.ImfOpenInputFile(file->rgba_copy.path);
     return file->rgba_file || gb_exr_check(reader, EXR_ERR_FILE_BAD_HEADER);
 }
 
@@ -49,6 +49,5 @@ bool gb_exr_decode_as_rgba(gb_reader *reader, gb_exr_file *file, int count) {
 void gb_exr_close_rgba(gb_exr_file *file) {
     if (file->rgba_file)
         imf.ImfCloseInputFile(file->rgba_file);
-    if (file->rgba_descriptor > 0)
-        gb_close(file->rgba_descriptor);
+    gb_take_back_file(&file->rgba_copy);
 }

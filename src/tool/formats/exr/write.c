@@ -1,5 +1,6 @@
 /* Writes EXR, as scan lines with ZIP compression. That is a small part of the format, and written here it is
  * deflated as PNG is: on every thread, and through ISA-L. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,33 +165,34 @@ static bool encode(const gb_writer *writer, gb_band *band, gb_error *error) {
 
 /* ---- The header ---- */
 
-static void begin_attribute(FILE *out, const char *name, const char *type, size_t size) {
-    fprintf(out, "%s%c%s%c", name, 0, type, 0);
-    fwrite(&(int32_t){(int32_t)size}, sizeof(int32_t), 1, out);
+static void begin_attribute(gb_printer *out, const char *name, const char *type, size_t size) {
+    gb_print(out, "%s%c%s%c", name, 0, type, 0);
+    gb_print_bytes(out, &(int32_t){(int32_t)size}, sizeof(int32_t));
 }
 
-static void print_attribute(FILE *out, const char *name, const char *type, const void *value, size_t size) {
+static void print_attribute(gb_printer *out, const char *name, const char *type, const void *value,
+                            size_t size) {
     if (size == 0)
         return;
     begin_attribute(out, name, type, size);
-    fwrite(value, 1, size, out);
+    gb_print_bytes(out, value, size);
 }
 
 /* Each is a name, a type, a flag, and its sampling in x and y. */
-static void print_channels(FILE *out, const exr_file *file) {
+static void print_channels(gb_printer *out, const exr_file *file) {
     const channel *channels = (const channel *)file->channels.data;
     size_t size = 1;
     for (int i = 0; i < file->count; i++)
         size += strlen(channels[i].name) + 1 + sizeof(int32_t[4]);
     begin_attribute(out, "channels", "chlist", size);
     for (int i = 0; i < file->count; i++) {
-        fprintf(out, "%s%c", channels[i].name, 0);
-        fwrite((int32_t[]){type_of(channels[i].storage), 0, 1, 1}, sizeof(int32_t), 4, out);
+        gb_print(out, "%s%c", channels[i].name, 0);
+        gb_print_bytes(out, (int32_t[]){type_of(channels[i].storage), 0, 1, 1}, 4 * sizeof(int32_t));
     }
-    fputc(0, out);
+    gb_print_bytes(out, "", 1);
 }
 
-static void print_field(FILE *out, const char *name, const gb_picture *picture, const gb_field *field) {
+static void print_field(gb_printer *out, const char *name, const gb_picture *picture, const gb_field *field) {
     for (int i = 0; picture->fields && !(field->class & picture->withheld) && i < picture->fields->count;
          i++) {
         const gb_field_value *value = &picture->fields->values[i];
@@ -202,7 +204,7 @@ static void print_field(FILE *out, const char *name, const gb_picture *picture, 
 }
 
 /* Those that an EXR brings along, for a picture that has none. */
-static void print_usual_attributes(FILE *out, const gb_picture *picture) {
+static void print_usual_attributes(gb_printer *out, const gb_picture *picture) {
     const gb_primaries p = gb_colour_space_of(&picture->colour).primaries;
     print_attribute(out, "pixelAspectRatio", "float", &(float){1}, sizeof(float));
     print_attribute(out, "screenWindowCenter", "v2f", (float[2]){0}, sizeof(float[2]));
@@ -214,7 +216,7 @@ static void print_usual_attributes(FILE *out, const gb_picture *picture) {
                     gb_primaries_are_srgb(&p) ? 0 : sizeof chromaticities);
 }
 
-static void print_header(FILE *out, const gb_writer *writer) {
+static void print_header(gb_printer *out, const gb_writer *writer) {
     enum {
         VERSION = 2,
         LONG_NAMES = 0x400,
@@ -228,32 +230,31 @@ static void print_header(FILE *out, const gb_writer *writer) {
     for (int i = 0; i < file->count; i++)
         version |=
             strlen(((const channel *)file->channels.data)[i].name) > LONGEST_SHORT_NAME ? LONG_NAMES : 0;
-    fputs("v/1\x01", out);
-    fwrite(&version, sizeof version, 1, out);
+    gb_print(out, "v/1\x01");
+    gb_print_bytes(out, &version, sizeof version);
     print_channels(out, file);
     print_attribute(out, "compression", "compression", &(char){ZIP}, 1);
     print_attribute(out, "dataWindow", "box2i", data, sizeof data);
     print_attribute(out, "displayWindow", "box2i", exr->is_source ? exr->display : data, sizeof data);
     print_attribute(out, "lineOrder", "lineOrder", "", 1);
     if (exr->attributes.size > 0 && !picture->resized) /* some state a resolution */
-        fwrite(exr->attributes.data, 1, exr->attributes.size, out);
+        gb_print_bytes(out, exr->attributes.data, exr->attributes.size);
     else
         print_usual_attributes(out, picture);
     print_field(out, "owner", picture, gb_field_named("rights"));
     print_field(out, "comments", picture, gb_field_named("description"));
     print_attribute(out, "xmp", "string", writer->xmp.data, writer->xmp.size);
-    fputc(0, out);
+    gb_print_bytes(out, "", 1);
 }
 
 /* A table of where each chunk lies follows it, and is filled in as they come. */
 static bool write_header(gb_writer *writer, exr_file *file) {
-    gb_printer printer;
+    gb_printer printer = {.error = writer->output->error};
     gb_buffer header = {0};
-    if (!gb_output_make_seekable(writer->output) || !gb_printer_open(&printer, writer->output->error))
-        return false;
-    print_header(printer.stream, writer);
+    gb_output_make_seekable(writer->output);
+    print_header(&printer, writer);
     const bool written =
-        gb_printer_close(&printer, &header) && gb_output_write(writer->output, header.data, header.size);
+        gb_printer_finish(&printer, &header) && gb_output_write(writer->output, header.data, header.size);
     file->table_at = header.size;
     file->size = header.size + (size_t)gb_ceil_div(writer->picture.height, CHUNK_ROWS) * sizeof(uint64_t);
     gb_buffer_free(&header);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "os/process.h"
+#include "os/hints.h"
 #include "tool/formats/jpeg/compressor.h"
 
 typedef struct piece {

@@ -207,9 +207,10 @@ static bool write_frame_control(const gb_writer *writer, const png_file *file) {
 
 static bool begin_frame(gb_writer *writer, const png_file *file) {
     const bool is_animated = writer->picture.animation.is_set;
+    if (file->frames == 0 && is_animated)
+        gb_output_make_seekable(writer->output);
     if (file->frames == 0 &&
-        !((!is_animated || gb_output_make_seekable(writer->output)) &&
-          write_header(writer->output, &writer->picture) &&
+        !(write_header(writer->output, &writer->picture) &&
           (!is_animated || put_animation_control(writer, true)) && write_metadata(writer)))
         return false;
     return !is_animated || write_frame_control(writer, file);

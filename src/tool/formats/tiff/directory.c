@@ -22,8 +22,8 @@ bool gb_tiff_append(gb_tiff_output *tiff, gb_bytes bytes) {
 bool gb_tiff_begin(gb_tiff_output *tiff) {
     static const unsigned char classic[8] = "II*", big[16] = "II+\0\x08";
     tiff->link = gb_tiff_offset_bytes(tiff);
-    return gb_output_make_seekable(tiff->output) &&
-           gb_tiff_append(tiff, (gb_bytes){tiff->big ? big : classic, 2 * tiff->link});
+    gb_output_make_seekable(tiff->output);
+    return gb_tiff_append(tiff, (gb_bytes){tiff->big ? big : classic, 2 * tiff->link});
 }
 
 gb_tiff_tag gb_tiff_offsets(const gb_tiff_output *tiff, int tag, const void *offsets, size_t count) {

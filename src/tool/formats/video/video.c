@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "os/libc.h"
 #include "os/text.h"
 #include "tool/formats/samples.h"
 

@@ -48,7 +48,8 @@ static bool append_header(gb_writer *writer, bool is_extended) {
     gb_webp_put_number(canvas + 7, 3, (uint64_t)picture->height - 1);
     gb_webp_put_number(animation, 4, picture->webp.background);
     gb_webp_put_number(animation + 4, 2, gb_min_size((size_t)picture->animation.plays, UINT16_MAX));
-    return gb_output_make_seekable(writer->output) && append(writer, "RIFF\0\0\0\0WEBP", GB_WEBP_FILE_HEAD) &&
+    gb_output_make_seekable(writer->output);
+    return append(writer, "RIFF\0\0\0\0WEBP", GB_WEBP_FILE_HEAD) &&
            append_chunk(writer, "VP8X", (gb_bytes){canvas, is_extended ? sizeof canvas : 0}, (gb_bytes){0}) &&
            append_chunk(writer, "ICCP", picture->colour.profile, (gb_bytes){0}) &&
            append_chunk(writer, "ANIM",

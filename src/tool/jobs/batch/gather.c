@@ -4,11 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "os/file.h"
+#include "os/wildcards.h"
 #include "tool/io/paths.h"
+#include "tool/io/walk.h"
 
-/* What follows any / and ./ at the start. */
+/* What follows the drive, and any / and ./ at the start. */
 static size_t start_of_parents(const char *path) {
-    size_t start = 0;
+    size_t start = gb_drive_length(path);
     while (path[start] == '/' || (path[start] == '.' && path[start + 1] == '/'))
         start++;
     return start;
@@ -31,7 +34,6 @@ static bool add_file(gb_gathering *gathering, const char *path, size_t relative,
     return true;
 }
 
-/* The root's own slashes are not counted, since a walk keeps one at most. */
 static size_t relative_start(const char *path, const char *root) {
     const size_t length = gb_length_without_slashes(root);
     return length + strspn(path + length, "/");
@@ -56,7 +58,7 @@ static gb_walk_step visit(void *argument, const char *path, gb_file_info found) 
 
 static bool add_folder(gb_gathering *gathering, const char *root, gb_error *error) {
     return gb_walk(root, visit, &(walk){gathering, root, error}) ||
-           gb_fail_file(error, "cannot read the folder: %s", strerror(errno));
+           gb_fail_file(error, "cannot read the folder: %s", gb_reason(errno));
 }
 
 bool gb_gather_file(gb_gathering *gathering, const char *name, gb_error *error) {
@@ -71,12 +73,17 @@ static bool is_roundabout(const char *path) {
     return strstr(closed, "/../") || strstr(closed + 1, "/./") || (twice && twice[strspn(twice, "/")]);
 }
 
+static bool add_match(void *argument, const char *name) {
+    const walk *w = argument;
+    if (gb_look_at(name).kind == GB_FOLDER)
+        return add_folder(w->gathering, name, w->error);
+    return gb_gather_file(w->gathering, name, w->error);
+}
+
 bool gb_gather(gb_gathering *gathering, const char *name, gb_error *error) {
     if (gathering->keeps_parents && is_roundabout(name))
         return gb_fail_file(error, "--parents needs a plain path, without .., /./ or //");
-    if (gb_look_at(name).kind == GB_FOLDER)
-        return add_folder(gathering, name, error);
-    return gb_gather_file(gathering, name, error);
+    return gb_expand_wildcards(name, add_match, &(walk){gathering, .error = error}) || gb_fail_memory(error);
 }
 
 static bool read_line(gb_input *list, bool nul_separated, char name[GB_PATH_MAX]) {
@@ -117,6 +124,7 @@ static void trim(char *name) {
 
 bool gb_read_name(gb_input *list, bool nul_separated, char name[GB_PATH_MAX]) {
     while (read_line(list, nul_separated, name)) {
+        gb_use_slashes(name);
         if (!nul_separated)
             trim(name);
         if (name[0])

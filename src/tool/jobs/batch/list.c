@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/libc.h"
+
 enum {
     BLOCK_WORDS = 1 << 15
 };

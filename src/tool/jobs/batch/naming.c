@@ -9,6 +9,7 @@
 #include "tool/formats/reader.h"
 #include "tool/formats/video/video.h"
 #include "tool/io/paths.h"
+#include "tool/io/unicode.h"
 
 /* An output's path under the folder: the start of the input's, and perhaps a new extension. */
 typedef struct output_name {
@@ -56,6 +57,46 @@ static int compare_entries(const void *a, const void *b) {
     return strcmp(first->path, second->path);
 }
 
+typedef struct namesake {
+    uint64_t spelling;
+    const gb_entry *entry;
+} namesake;
+
+/* The same for outputs that differ only in case, or in how their accents are encoded. */
+static uint64_t spelling_of(const gb_naming *naming, const gb_entry *entry) {
+    char path[GB_PATH_MAX];
+    const output_name name = name_of(naming, entry);
+    size_t length = 0;
+    while (length < sizeof path && (path[length] = (char)character_at(&name, length)))
+        length++;
+    return gb_hash_name(path, length, true);
+}
+
+static bool folder_ignores_case(const gb_naming *naming) {
+    char inside[GB_PATH_MAX + 1];
+    snprintf(inside, sizeof inside, "%s%s", naming->folder, gb_joint_after(naming->folder));
+    return gb_folder_ignores_case(inside);
+}
+
+/* That is the rule on Windows and macOS, and on Linux for memory cards. It is tried only if it matters. */
+static bool find_namesakes(gb_naming *naming, const gb_list *list, gb_error *error) {
+    namesake *all = gb_array_add(&naming->namesakes, sizeof *all, list->count, error);
+    if (!all)
+        return false;
+    for (size_t i = 0; i < list->count; i++)
+        all[i] = (namesake){spelling_of(naming, list->entries[i]), list->entries[i]};
+    gb_array_sort(&naming->namesakes, sizeof *all);
+    bool matters = false;
+    for (size_t i = 1; i < list->count && !matters; i++)
+        matters = all[i - 1].spelling == all[i].spelling &&
+                  compare_outputs(naming, all[i - 1].entry, all[i].entry) != 0;
+    if (!matters || !folder_ignores_case(naming)) {
+        free(all);
+        naming->namesakes = (gb_array){0};
+    }
+    return true;
+}
+
 bool gb_naming_prepare(gb_naming *naming, gb_list *list, gb_error *error) {
     if (list->count == 0)
         return true;
@@ -66,6 +107,8 @@ bool gb_naming_prepare(gb_naming *naming, gb_list *list, gb_error *error) {
         if (compare_entries(&list->entries[kept - 1], &list->entries[i]) != 0)
             list->entries[kept++] = list->entries[i];
     list->count = kept;
+    if (!find_namesakes(naming, list, error))
+        return false;
 
     naming->by_identity = calloc(kept, sizeof(gb_entry *));
     if (!naming->by_identity)
@@ -79,12 +122,12 @@ bool gb_naming_prepare(gb_naming *naming, gb_list *list, gb_error *error) {
 
 void gb_naming_free(gb_naming *naming) {
     free(naming->by_identity);
+    free(naming->namesakes.items);
 }
 
 bool gb_output_path(char path[GB_PATH_MAX], const gb_naming *naming, const gb_entry *entry, gb_error *error) {
     const output_name name = name_of(naming, entry);
-    const bool has_slash = naming->folder[strlen(naming->folder) - 1] == '/';
-    return snprintf(path, GB_PATH_MAX, "%s%s%.*s%s%s", naming->folder, has_slash ? "" : "/",
+    return snprintf(path, GB_PATH_MAX, "%s%s%.*s%s%s", naming->folder, gb_joint_after(naming->folder),
                     (int)name.stem_length, name.stem, name.extension ? "." : "",
                     name.extension ? name.extension : "") < GB_PATH_MAX ||
            gb_fail_file(error, "its output's path would be longer than the limit of %d bytes",
@@ -106,7 +149,7 @@ static bool may_hold_an_image(const char *path) {
 bool gb_entry_is_wanted(const gb_naming *naming, const gb_entry *entry) {
     const char *name = gb_last_name(entry->path), *extension = gb_extension_of(name);
     if (!entry->was_named &&
-        (strncmp(name, "._", 2) == 0 || strncmp(name, GB_TEMPORARY_PREFIX, strlen(GB_TEMPORARY_PREFIX)) == 0))
+        (strncmp(name, "._", 2) == 0 || strncmp(name, GB_DRAFT_PREFIX, strlen(GB_DRAFT_PREFIX)) == 0))
         return false;
     return entry->was_named || naming->takes_bare_frames || (extension && gb_format_named(extension)) ||
            may_hold_an_image(entry->path);
@@ -118,6 +161,23 @@ static const gb_entry *find_rival(const gb_naming *naming, const gb_list *list, 
          i += (size_t)direction)
         if (list->entries[i]->identity && gb_entry_is_wanted(naming, list->entries[i]))
             return list->entries[i];
+    return NULL;
+}
+
+/* One file under two spellings of its name is no rival to itself, and is done once. */
+static const gb_entry *find_namesake(const gb_naming *naming, const gb_entry *entry, bool *is_repeated) {
+    const gb_array *namesakes = &naming->namesakes;
+    const namesake *all = namesakes->items;
+    const uint64_t spelling = all ? spelling_of(naming, entry) : 0;
+    bool is_earlier = true;
+    for (size_t i = gb_array_search(namesakes, sizeof *all, spelling);
+         all && i < namesakes->count && all[i].spelling == spelling; i++) {
+        const gb_entry *other = all[i].entry;
+        is_earlier &= other != entry;
+        if (other->identity && other->identity != entry->identity && gb_entry_is_wanted(naming, other))
+            return other;
+        *is_repeated |= is_earlier && other->identity == entry->identity;
+    }
     return NULL;
 }
 
@@ -165,12 +225,16 @@ gb_landing gb_landing_of(const gb_naming *naming, const gb_list *list, size_t in
     if (!entry->identity) /* it will fail to open */
         return GB_LANDS_APART;
     const gb_entry *rival = find_rival(naming, list, index, -1);
-    if (rival || (rival = find_rival(naming, list, index, 1))) {
+    bool is_repeated = false;
+    if (rival || (rival = find_rival(naming, list, index, 1)) ||
+        (rival = find_namesake(naming, entry, &is_repeated))) {
         gb_error_set(error, GPUBLUR_ERROR_INVALID,
                      "it would land on the same output as %.150s (%.150s); rename one, or give --parents",
                      rival->path, path);
         return GB_LANDS_BADLY;
     }
+    if (is_repeated)
+        return GB_LANDS_TWICE;
     const gb_file_info old = gb_look_at(path);
     return old.kind != GB_ABSENT ? landing_on_old_file(naming, entry, path, old.identity, error)
                                  : GB_LANDS_APART;

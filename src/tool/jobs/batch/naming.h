@@ -14,6 +14,8 @@ typedef struct gb_naming {
     bool takes_bare_frames;  /* which any file may hold */
     gb_entry **by_identity;  /* all inputs that have one */
     size_t identity_count;
+    /* Where the folder takes names that differ in case for one, the inputs whose outputs' names do. */
+    gb_array namesakes;
 } gb_naming;
 
 /* Sorts the list by output, and drops what it holds twice. Free the naming even if this fails. */

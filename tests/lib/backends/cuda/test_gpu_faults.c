@@ -1,8 +1,6 @@
 /* The GPU failing, through the fake driver. */
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "lib/api/context.h"
 #include "support/images.h"
@@ -32,13 +30,13 @@ static int tear_down(void **state) {
 
 /* A success must have the right pixels. */
 static gpublur_status run_job(gpublur_context *context, const char *failure) {
-    setenv("FAKE_CUDA_FAIL", failure, true);
+    set_variable("FAKE_CUDA_FAIL", failure);
     gpublur_image output = new_image_like(&job.input);
     const gpublur_status status = apply_as_stream(context, &job.filter, &job.input, &output, 20);
     if (status == GPUBLUR_OK)
         assert_memory_equal(output.pixels, job.expected.pixels, image_bytes(&output));
     free_image(&output);
-    unsetenv("FAKE_CUDA_FAIL");
+    set_variable("FAKE_CUDA_FAIL", NULL);
     return status;
 }
 
@@ -112,29 +110,27 @@ static void auto_finishes_on_the_cpu_wherever_the_gpu_fails(void **state) {
 
 static void auto_does_without_a_gpu_that_will_not_start(void **state) {
     gpublur_context *context = context_with_slow_cpu();
-    setenv("FAKE_CUDA_CAPABILITY", "35", true);
+    set_variable("FAKE_CUDA_CAPABILITY", "35");
     assert_int_equal(run_job(context, ""), GPUBLUR_OK);
     assert_int_equal(gpublur_start_gpu(context), GPUBLUR_ERROR_UNAVAILABLE);
     assert_non_null(strstr(gpublur_error(context), "too old"));
     assert_int_equal(report_of(context).gpu_rows, 0);
     gpublur_destroy(context);
-    unsetenv("FAKE_CUDA_CAPABILITY");
+    set_variable("FAKE_CUDA_CAPABILITY", NULL);
+}
+
+static bool stays_on_the_cpu(void *context) {
+    const bool right = run_job(context, "") == GPUBLUR_OK && report_of(context).gpu_rows == 0 &&
+                       gpublur_start_gpu(context) == GPUBLUR_ERROR_UNAVAILABLE;
+    gpublur_destroy(context);
+    return right;
 }
 
 static void a_forked_child_leaves_its_parents_gpu_alone(void **state) {
     gpublur_context *context = context_with_slow_cpu();
     assert_int_equal(gpublur_start_gpu(context), GPUBLUR_OK);
     assert_int_equal(run_job(context, ""), GPUBLUR_OK);
-    const pid_t child = fork();
-    if (child == 0) {
-        const bool right = run_job(context, "") == GPUBLUR_OK && report_of(context).gpu_rows == 0 &&
-                           gpublur_start_gpu(context) == GPUBLUR_ERROR_UNAVAILABLE;
-        gpublur_destroy(context);
-        _exit(!right);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    assert_int_equal(status, 0);
+    assert_true(holds_after_fork(stays_on_the_cpu, context));
     gpublur_destroy(context);
 }
 
@@ -163,7 +159,7 @@ static void a_slow_gpu_gets_only_a_trial_of_a_slow_filter(void **state) {
 }
 
 int main(void) {
-    setenv("XDG_CACHE_HOME", "/dev/null", true); /* refused PTX is compiled, if NVRTC is there */
+    set_variable("XDG_CACHE_HOME", "/dev/null"); /* refused PTX is compiled, if NVRTC is there */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cuda_names_the_cause),
         cmocka_unit_test(each_driver_call_can_fail),

@@ -31,7 +31,7 @@ static int tear_down(void **state) {
 static void plan_failure(int call) {
     char failure[32];
     snprintf(failure, sizeof failure, "*:%d:-999", call);
-    setenv("FAKE_OPENCL_FAIL", failure, true);
+    set_variable("FAKE_OPENCL_FAIL", failure);
 }
 
 /* A success must have the right pixels. */
@@ -56,20 +56,20 @@ static int count_harmful_calls(void) {
         harmless = failed ? 0 : harmless + 1;
         gpublur_destroy(context);
     }
-    unsetenv("FAKE_OPENCL_FAIL");
+    set_variable("FAKE_OPENCL_FAIL", NULL);
     return failures;
 }
 
 static void each_call_can_fail(void **state) {
     assert_true(count_harmful_calls() > 50);
-    setenv("FAKE_OPENCL_MODEST", "1", true);
+    set_variable("FAKE_OPENCL_MODEST", "1");
     assert_true(count_harmful_calls() > 50);
-    unsetenv("FAKE_OPENCL_MODEST");
+    set_variable("FAKE_OPENCL_MODEST", NULL);
 }
 
 static void auto_finishes_on_the_cpu_wherever_the_gpu_fails(void **state) {
     bool shared_the_rows = false;
-    setenv("FAKE_OPENCL_GPU", "1", true);
+    set_variable("FAKE_OPENCL_GPU", "1");
     for (int call = 1; call < 100; call += 3) {
         gpublur_context *context = new_context(GPUBLUR_BACKEND_AUTO, 1, 0, 20);
         assert_int_equal(run_job(context), GPUBLUR_OK);
@@ -77,19 +77,19 @@ static void auto_finishes_on_the_cpu_wherever_the_gpu_fails(void **state) {
         assert_int_equal(gpublur_start_gpu(context), GPUBLUR_OK);
         plan_failure(call);
         assert_int_equal(run_job(context), GPUBLUR_OK);
-        unsetenv("FAKE_OPENCL_FAIL");
+        set_variable("FAKE_OPENCL_FAIL", NULL);
         gpublur_report report = GPUBLUR_REPORT_INIT;
         gpublur_get_report(context, &report);
         assert_int_equal(report.cpu_rows + report.gpu_rows, job.input.height);
         shared_the_rows |= report.gpu_rows > 0 && report.cpu_rows > 0;
         gpublur_destroy(context);
     }
-    unsetenv("FAKE_OPENCL_GPU");
+    set_variable("FAKE_OPENCL_GPU", NULL);
     assert_true(shared_the_rows);
 }
 
 int main(void) {
-    setenv("CUDA_VISIBLE_DEVICES", "", true);
+    set_variable("CUDA_VISIBLE_DEVICES", "");
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_call_can_fail),
                                        cmocka_unit_test(auto_finishes_on_the_cpu_wherever_the_gpu_fails)};
     return backend_starts(GPUBLUR_BACKEND_OPENCL) ? cmocka_run_group_tests(tests, set_up, tear_down)

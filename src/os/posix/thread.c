@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/numbers.h"
+#include "os/process.h"
 
 bool gb_thread_start(gb_thread *thread, void *(*run)(void *), void *argument, size_t stack_bytes) {
     static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPIPE};
@@ -14,8 +15,9 @@ bool gb_thread_start(gb_thread *thread, void *(*run)(void *), void *argument, si
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    if (stack_bytes != GB_DEFAULT_STACK)
-        pthread_attr_setstacksize(&attributes, stack_bytes);
+    /* Left to themselves, macOS would give it 512 KB and musl 128 KB. */
+    pthread_attr_setstacksize(&attributes,
+                              stack_bytes == GB_DEFAULT_STACK ? gb_default_stack_bytes() : stack_bytes);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
     const bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -1,6 +1,6 @@
 /* The quotas of the container that the process runs in, from Linux's control groups of version 1 or 2. */
-#ifndef GB_OS_CGROUP_H
-#define GB_OS_CGROUP_H
+#ifndef GB_OS_LINUX_CGROUP_H
+#define GB_OS_LINUX_CGROUP_H
 
 #include <stdint.h>
 

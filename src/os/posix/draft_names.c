@@ -1,4 +1,4 @@
-#include "os/temporary.h"
+#include "os/posix/draft_names.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,10 +11,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
-
-enum {
-    NAME_ATTEMPTS = 1000
-};
+#include "os/posix/extras.h"
 
 static const int ENDING_SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
                                      SIGXCPU, SIGSEGV, SIGBUS,  SIGABRT};
@@ -22,7 +19,7 @@ static const int ENDING_SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE
 /* A handler cannot take the lock. So it stops new changes, waits for those under way, and has the list to
  * itself. A thread blocks signals while it makes a change, so the handler never waits for its own thread. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static gb_temporary *existing;
+static gb_draft *existing;
 static atomic_int changes_under_way;
 static atomic_bool ending;
 
@@ -30,8 +27,8 @@ static void remove_and_end(int signal_number) {
     ending = true;
     while (changes_under_way > 0)
         continue;
-    for (const gb_temporary *temporary = existing; temporary; temporary = temporary->next)
-        unlink(temporary->path);
+    for (const gb_draft *draft = existing; draft; draft = draft->next)
+        unlink(draft->path);
     raise(signal_number);
 }
 
@@ -58,58 +55,56 @@ static sigset_t begin_change(void) {
     return previous;
 }
 
-static void end_change(gb_temporary *temporary, bool exists, const sigset_t *previous) {
+static void end_change(gb_draft *draft, bool exists, const sigset_t *previous) {
     pthread_mutex_lock(&lock);
-    gb_temporary **link = &existing;
-    while (*link && *link != temporary)
+    gb_draft **link = &existing;
+    while (*link && *link != draft)
         link = &(*link)->next;
     if (!*link)
-        temporary->next = NULL;
-    *link = exists ? temporary : temporary->next;
+        draft->next = NULL;
+    *link = exists ? draft : draft->next;
     pthread_mutex_unlock(&lock);
     if (!exists)
-        temporary->path[0] = '\0';
+        draft->path[0] = '\0';
     changes_under_way--;
     pthread_sigmask(SIG_SETMASK, previous, NULL);
 }
 
-bool gb_temporary_take(gb_temporary *temporary, const char *folder, gb_claim *claim, void *argument) {
-    static atomic_uint names_tried;
+bool gb_draft_take_name(gb_draft *draft, const char *sibling, gb_claim *claim, void *argument) {
     const sigset_t previous = begin_change();
-    bool taken = false;
-    errno = EEXIST;
-    for (int attempt = 0; !taken && errno == EEXIST && attempt < NAME_ATTEMPTS; attempt++) {
-        errno = ENAMETOOLONG;
-        taken = snprintf(temporary->path, sizeof temporary->path, "%s" GB_TEMPORARY_PREFIX "%d-%u.tmp",
-                         folder, (int)getpid(), names_tried++) < GB_PATH_MAX &&
-                claim(temporary->path, argument);
-    }
-    end_change(temporary, taken, &previous);
+    const bool taken = gb_claim_draft_name(draft->path, sibling, claim, argument);
+    end_change(draft, taken, &previous);
     return taken;
 }
 
-/* NFS has no such rename, but its links are as atomic. */
+/* Where there is no such rename, as on NFS, a link is as atomic. FAT and Android have neither, and there a
+ * file that comes between the look and the rename is replaced. */
 static bool rename_to_free_name(const char *from, const char *to) {
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+    if (gb_rename_without_replacing(from, to))
         return true;
-    if ((errno != EINVAL && errno != ENOSYS) || link(from, to) != 0)
+    if (errno != EINVAL && errno != ENOSYS)
         return false;
-    unlink(from);
-    return true;
+    if (link(from, to) == 0) {
+        unlink(from);
+        return true;
+    }
+    if (gb_look_at_name(to).kind == GB_ABSENT)
+        return rename(from, to) == 0;
+    errno = EEXIST;
+    return false;
 }
 
-bool gb_temporary_rename(gb_temporary *temporary, const char *path, bool replaces) {
+bool gb_draft_rename(gb_draft *draft, const char *path, bool replaces) {
     const sigset_t previous = begin_change();
-    const bool renamed =
-        replaces ? rename(temporary->path, path) == 0 : rename_to_free_name(temporary->path, path);
-    end_change(temporary, !renamed, &previous);
+    const bool renamed = replaces ? rename(draft->path, path) == 0 : rename_to_free_name(draft->path, path);
+    end_change(draft, !renamed, &previous);
     return renamed;
 }
 
-void gb_temporary_remove(gb_temporary *temporary) {
-    if (!temporary->path[0])
+void gb_draft_discard(gb_draft *draft) {
+    if (!draft->path[0])
         return;
     const sigset_t previous = begin_change();
-    unlink(temporary->path);
-    end_change(temporary, false, &previous);
+    unlink(draft->path);
+    end_change(draft, false, &previous);
 }

@@ -6,10 +6,12 @@
 #include <strings.h>
 #include <wchar.h>
 
+#include "os/system.h"
+
 static locale_t utf8_locale;
 
 static void load_locale(void) {
-    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    utf8_locale = newlocale(LC_CTYPE_MASK, GB_UTF8_LOCALE, NULL);
 }
 
 size_t gb_decode_utf8(const char *text, size_t size, uint32_t *code) {
@@ -36,12 +38,4 @@ bool gb_convert_to_utf8(const char *encoding, const void *text, size_t text_size
 
 int gb_compare_ignoring_case(const char *a, const char *b, size_t most) {
     return strncasecmp(a, b, most);
-}
-
-static ssize_t pass_on(void *sink, const char *text, size_t size) {
-    return ((gb_text_sink *)sink)->take(((gb_text_sink *)sink)->argument, text, size) ? (ssize_t)size : 0;
-}
-
-FILE *gb_open_text_sink(gb_text_sink *sink) {
-    return fopencookie(sink, "w", (cookie_io_functions_t){.write = pass_on});
 }

@@ -1,0 +1,41 @@
+# For Windows: puts the DLLs that the command needs beside it, in the build and in the zip. GPUBLUR_BUNDLE is the folder
+# that has them in bin, and their licences in licences.
+
+# Adds a DLL to `bundled`, with those that it needs. The C runtime is Windows' own.
+function(gpublur_bundle name)
+  set(path ${GPUBLUR_BUNDLE}/bin/${name})
+  string(TOLOWER ${name} lower_name)
+  if(NOT EXISTS ${path})
+    set(path ${GPUBLUR_BUNDLE}/bin/${lower_name})
+  endif()
+  if(path IN_LIST bundled OR NOT EXISTS ${path} OR lower_name MATCHES "^api-ms-|^ucrtbase")
+    return()
+  endif()
+  list(APPEND bundled ${path})
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${path} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "DLL Name: [^\n]+" imports "${headers}")
+  foreach(import ${imports})
+    string(REPLACE "DLL Name: " "" import ${import})
+    gpublur_bundle(${import})
+  endforeach()
+  set(bundled ${bundled} PARENT_SCOPE)
+endfunction()
+
+set(libraries ${ZLIB_LIBRARIES} ${PNG_LIBRARY} ${JPEG_LIBRARIES})
+foreach(name ${GPUBLUR_OPTIONAL_LIBRARIES})
+  if(GPUBLUR_HAVE_${name})
+    list(APPEND libraries ${${name}_LIBRARIES})
+  endif()
+endforeach()
+list(FILTER libraries INCLUDE REGEX "\\.(lib|dll\\.a)$")
+
+set(bundled)
+gpublur_bundle(zstd.dll)
+foreach(library ${libraries})
+  gpublur_run_time_name(${library} name)
+  gpublur_bundle(${name})
+endforeach()
+
+file(COPY ${bundled} DESTINATION ${CMAKE_BINARY_DIR})
+install(FILES ${bundled} TYPE BIN)
+install(DIRECTORY ${GPUBLUR_BUNDLE}/licences TYPE DOC)

@@ -1,0 +1,46 @@
+# Builds, for another system, the small libraries that nobody ships for it. SOURCES is a folder of Debian's source
+# packages, and each that is there gets built. Their own builds need autotools, or do not cross-compile.
+cmake_minimum_required(VERSION 3.20)
+project(libraries C)
+set(CMAKE_SHARED_LIBRARY_PREFIX lib)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# library(NAME PACKAGE SOURCES PATTERN... HEADERS PATTERN... [INTO FOLDER] [DEFINE MACRO...])
+function(library name package)
+  cmake_parse_arguments(arg "" INTO "SOURCES;HEADERS;DEFINE" ${ARGN})
+  set(root ${SOURCES}/${package})
+  if(NOT EXISTS ${root})
+    return()
+  endif()
+  list(TRANSFORM arg_SOURCES PREPEND ${root}/)
+  list(TRANSFORM arg_HEADERS PREPEND ${root}/)
+  file(GLOB sources ${arg_SOURCES})
+  file(GLOB headers ${arg_HEADERS})
+  file(COPY ${headers} DESTINATION ${generated}/include/${arg_INTO})
+  add_library(${name} ${sources})
+  target_include_directories(${name} PRIVATE ${root} ${generated} ${generated}/include)
+  target_compile_definitions(${name} PRIVATE ${arg_DEFINE})
+  install(TARGETS ${name})
+  install(FILES ${root}/debian/copyright DESTINATION licences RENAME ${package}.txt)
+endfunction()
+
+library(z zlib SOURCES *.c HEADERS zlib.h zconf.h DEFINE HAVE_UNISTD_H)
+library(csv libcsv SOURCES libcsv.c HEADERS csv.h)
+library(utf8proc utf8proc SOURCES utf8proc.c HEADERS utf8proc.h DEFINE UTF8PROC_EXPORTS)
+library(gif giflib SOURCES dgif_lib.c egif_lib.c gifalloc.c gif_err.c gif_hash.c openbsd-reallocarray.c HEADERS gif_lib.h)
+library(cmocka cmocka SOURCES src/cmocka.c HEADERS include/cmocka*.h DEFINE HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_STRINGS_H)
+
+library(png16 libpng1.6 SOURCES png.c png[egmprsw]*.c pngtrans.c arm/*.c HEADERS png.h pngconf.h)
+if(TARGET png16)
+  configure_file(${SOURCES}/libpng1.6/scripts/pnglibconf.h.prebuilt ${generated}/include/pnglibconf.h COPYONLY)
+endif()
+
+library(yajl yajl SOURCES src/yajl.c src/yajl_[abelp]*.c HEADERS src/api/*.h INTO yajl)
+
+library(exif libexif SOURCES libexif/*.c libexif/*/*.c HEADERS libexif/exif-*.h INTO libexif)
+if(TARGET exif)
+  file(CONFIGURE OUTPUT ${generated}/config.h CONTENT "#define GETTEXT_PACKAGE \"libexif\"\n")
+  file(CONFIGURE OUTPUT ${generated}/include/libexif/_stdint.h CONTENT "#include <stdint.h>\n")
+endif()
+
+install(DIRECTORY ${generated}/include/ TYPE INCLUDE)
