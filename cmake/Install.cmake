@@ -10,7 +10,8 @@ include(CMakePackageConfigHelpers)
 
 # gpublur_describe(KIND FILE DESTINATION). In a cross build it runs under CMAKE_CROSSCOMPILING_EMULATOR.
 function(gpublur_describe kind file destination)
-  add_custom_command(OUTPUT ${file} COMMAND describe ${kind} > ${file} DEPENDS describe)
+  set(template ${PROJECT_SOURCE_DIR}/src/tool/cli/manual/gpublur.1.in)
+  add_custom_command(OUTPUT ${file} COMMAND describe ${kind} < ${template} > ${file} DEPENDS describe ${template})
   add_custom_target(describe_${kind} ALL DEPENDS ${file})
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file} DESTINATION ${destination} RENAME ${ARGN})
 endfunction()

@@ -1,14 +1,14 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 
-# Files in memory, the fuzzers and the preloaded faults need Linux. So does most of what checks the command's files,
+# The fuzzers and the preloaded faults need Linux. So does most of what checks the command's files,
 # but from Linux the command of another system can be run through Wine or QEMU.
 set(for_linux FALSE)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND GPUBLUR_HAVE_GLIBC)
   set(for_linux TRUE)
 endif()
 
-add_library(test_support STATIC support/testing.c support/images.c support/cases.c
+add_library(test_support STATIC support/testing.c support/images.c support/cases.c support/files.c
                                 support/reference.c support/reference_filters.c support/reference_resize.c)
 # The float64 references have no threads, and ThreadSanitizer would spend minutes on them.
 set_source_files_properties(support/reference.c support/reference_filters.c support/reference_resize.c
@@ -19,13 +19,7 @@ target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka's `st
 target_link_libraries(test_support PUBLIC gpublur_files ${CMOCKA_LIBRARY})
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
-set(cpu_tests accuracy api chains cost_model driver_abi elementary error_bound exactness files opencl_abi polygons selection text)
-if(for_linux)
-  target_sources(test_support PRIVATE support/files.c)
-  list(APPEND cpu_tests png)
-else()
-  list(FILTER test_sources EXCLUDE REGEX "/test_png.c$")
-endif()
+set(cpu_tests accuracy api chains cost_model driver_abi elementary error_bound exactness files opencl_abi png polygons selection text)
 if(GPUBLUR_LINUX_EXTRAS)
   list(APPEND cpu_tests cgroup)
 else()
@@ -130,9 +124,10 @@ target_link_libraries(draw_sample PRIVATE m)
 # Only compiled here, for the linter. scripts/test-packages runs it.
 add_library(example OBJECT ../examples/blur.c)
 
+add_executable(cut_anywhere tool/formats/cut_anywhere.c)
+target_link_libraries(cut_anywhere PRIVATE test_support)
+
 if(for_linux)
-  add_executable(cut_anywhere tool/formats/cut_anywhere.c)
-  target_link_libraries(cut_anywhere PRIVATE test_support)
   add_library(faults MODULE support/faults.c)
   target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
   add_subdirectory(fuzz)
@@ -142,14 +137,14 @@ endif()
 set(programs $<TARGET_FILE:gpublur> $<TARGET_FILE:draw_sample>)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-  set(programs)
-  foreach(name gpublur draw_sample)
+  set(programs ${CMAKE_CURRENT_BINARY_DIR}/emulated/gpublur ${CMAKE_CURRENT_BINARY_DIR}/emulated/draw_sample)
+  foreach(name gpublur draw_sample cut_anywhere)
     set(program $<TARGET_FILE:${name}>)
     file(READ tool/emulated.in script)
     string(REPLACE @emulator@ ${emulator} script "${script}")
     string(REPLACE @program@ ${program} script "${script}")
     file(GENERATE OUTPUT emulated/${name} CONTENT "${script}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-    list(APPEND programs ${CMAKE_CURRENT_BINARY_DIR}/emulated/${name})
+
   endforeach()
 endif()
 

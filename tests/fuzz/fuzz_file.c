@@ -22,12 +22,12 @@ static void mend_png_checksums(unsigned char *bytes, size_t size) {
     }
 }
 
-static memory_file pipe_of(const unsigned char *bytes, size_t size) {
+static test_file pipe_of(const unsigned char *bytes, size_t size) {
     int ends[2];
     if (pipe(ends) != 0 || write(ends[1], bytes, size) != (ssize_t)size)
         abort();
     close(ends[1]);
-    memory_file file = {fdopen(ends[0], "r"), ""};
+    test_file file = {ends[0], ""};
     snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", ends[0]);
     return file;
 }
@@ -56,10 +56,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         filter->edge = choice % 5;
     }
     job.threads = 1;
-    const memory_file input = choice & 16 && size <= PIPE_BYTES ? pipe_of(bytes, size) : file_of(bytes, size),
-                      output = new_file();
+    const test_file input = choice & 16 && size <= PIPE_BYTES ? pipe_of(bytes, size) : file_of(bytes, size),
+                    output = new_file();
     run_job(job, &input, &output);
-    fclose(input.stream);
-    fclose(output.stream);
+    drop_file(&input);
+    drop_file(&output);
     return 0;
 }

@@ -29,7 +29,7 @@ static void cover(const gb_labels *labels, const gb_label *label) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const int choice = size > 0 ? data[size - 1] : 0;
-    const memory_file file = file_of(data, size);
+    const test_file file = file_of(data, size);
     gb_error error = {0};
     gb_labels labels = {.options = {choice & 4 ? "face,1" : NULL, 0.5, choice & 16, choice & 32,
                                     .shape = (gb_label_shape)((choice + 2) & 3), .max_memory = 16 << 20}};
@@ -39,6 +39,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t number = 1; read && number <= gb_min_size(labels.labels.count, 8); number++)
         cover(&labels, gb_label_numbered(&labels, number));
     gb_labels_free(&labels);
-    fclose(file.stream);
+    drop_file(&file);
     return 0;
 }

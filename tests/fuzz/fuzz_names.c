@@ -5,7 +5,7 @@
 #include "tool/jobs/batch/naming.h"
 
 static void read_list(gb_list *list, const uint8_t *data, size_t size) {
-    const memory_file file = file_of(data, size);
+    const test_file file = file_of(data, size);
     gb_error error = {0};
     gb_input input;
     if (!gb_input_open(&input, file.path, &error))
@@ -14,7 +14,7 @@ static void read_list(gb_list *list, const uint8_t *data, size_t size) {
         if (!gb_list_add(list, name, &error))
             abort();
     gb_input_close(&input);
-    fclose(file.stream);
+    drop_file(&file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

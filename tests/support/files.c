@@ -1,26 +1,41 @@
 #include "support/files.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-memory_file new_file(void) {
-    const int descriptor = memfd_create("image", 0);
-    memory_file file = {fdopen(descriptor, "w+"), ""};
-    if (!file.stream)
+#include "os/file.h"
+
+/* A file with a real name is closed, since Windows could not replace it otherwise. */
+test_file file_of(const void *bytes, size_t size) {
+    test_file file;
+    if (!gb_lend_file(&file, bytes, size))
         abort();
-    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", descriptor);
+    if (gb_descriptor_named(file.path) < 0) {
+        gb_close(file.descriptor);
+        file.descriptor = -1;
+    }
     return file;
 }
 
-memory_file file_of(const void *bytes, size_t size) {
-    const memory_file file = new_file();
-    if (write(fileno(file.stream), bytes, size) != (ssize_t)size)
-        abort();
-    return file;
+test_file new_file(void) {
+    return file_of("", 0);
 }
 
-gb_file_result run_job(gb_file_job job, const memory_file *from, const memory_file *to) {
+void drop_file(const test_file *file) {
+    if (file->descriptor >= 0)
+        gb_close(file->descriptor);
+    else
+        gb_remove_file(file->path);
+}
+
+size_t read_file(const test_file *file, void *bytes, size_t most) {
+    const int descriptor = gb_open_for_reading(file->path);
+    const ptrdiff_t size = gb_read_some_at(descriptor, 0, bytes, most);
+    if (size < 0 || !gb_close(descriptor))
+        abort();
+    return (size_t)size;
+}
+
+gb_file_result run_job(gb_file_job job, const test_file *from, const test_file *to) {
     gpublur_options options = GPUBLUR_OPTIONS_INIT;
     options.backend = GPUBLUR_BACKEND_CPU;
     options.threads = (uint32_t)job.threads;

@@ -1,20 +1,21 @@
-/* Files in memory, and jobs on them. */
+/* Files that last for a moment, in memory where the system can do that, and jobs on them. */
 #ifndef TESTS_SUPPORT_FILES_H
 #define TESTS_SUPPORT_FILES_H
 
-#include <stdio.h>
-
+#include "os/scratch.h"
 #include "tool/jobs/file_job.h"
 
-typedef struct memory_file {
-    FILE *stream;
-    char path[32];
-} memory_file;
+typedef gb_lent_file test_file;
 
-memory_file new_file(void);
-memory_file file_of(const void *bytes, size_t size);
+test_file new_file(void);
+test_file file_of(const void *bytes, size_t size);
+
+void drop_file(const test_file *file);
+
+/* From its start. */
+size_t read_file(const test_file *file, void *bytes, size_t most);
 
 /* On the CPU. */
-gb_file_result run_job(gb_file_job job, const memory_file *from, const memory_file *to);
+gb_file_result run_job(gb_file_job job, const test_file *from, const test_file *to);
 
 #endif

@@ -51,6 +51,10 @@ int64_t gb_file_position(int descriptor) {
     return _lseeki64(descriptor, 0, SEEK_CUR);
 }
 
+static bool is_live_pipe(HANDLE file) {
+    return GetFileType(file) == FILE_TYPE_PIPE && PeekNamedPipe(file, NULL, 0, NULL, NULL, NULL);
+}
+
 /* A pipe ends with an error. It also passes on a write of no bytes, which is not its end. */
 static ptrdiff_t read_from(HANDLE file, void *bytes, size_t most, OVERLAPPED *place) {
     DWORD count;
@@ -60,7 +64,7 @@ static ptrdiff_t read_from(HANDLE file, void *bytes, size_t most, OVERLAPPED *pl
                            gb_win32_failed()
                        ? 0
                        : -1;
-    } while (count == 0 && most > 0 && GetFileType(file) == FILE_TYPE_PIPE);
+    } while (count == 0 && most > 0 && is_live_pipe(file));
     return count;
 }
 

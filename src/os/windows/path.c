@@ -50,11 +50,13 @@ static uint64_t identity_of(HANDLE file, const BY_HANDLE_FILE_INFORMATION *about
                : gb_hash(GB_EMPTY_HASH, numbers, sizeof numbers);
 }
 
+static const gb_file_info NAMELESS = {.kind = GB_SPECIAL_FILE, .identity = 1};
+
 static gb_file_info info_of(HANDLE file) {
     BY_HANDLE_FILE_INFORMATION about;
     const DWORD type = GetFileType(file);
     if (type == FILE_TYPE_PIPE || type == FILE_TYPE_CHAR)
-        return (gb_file_info){.kind = GB_SPECIAL_FILE, .identity = 1};
+        return NAMELESS;
     const uint64_t identity =
         GetFileInformationByHandle(file, &about) || gb_win32_failed() ? identity_of(file, &about) : 0;
     if (!identity)
@@ -87,8 +89,11 @@ gb_file_info gb_look_at_name(const char *path) {
     return look_at(path, FILE_FLAG_OPEN_REPARSE_POINT);
 }
 
+/* One that is open and tells nothing of itself can still be read like a pipe. */
 gb_file_info gb_look_at_open_file(int descriptor) {
-    return info_of(gb_handle_of(descriptor));
+    const gb_file_info info = info_of(gb_handle_of(descriptor));
+    return info.kind == GB_ABSENT && GetFileType(gb_handle_of(descriptor)) == FILE_TYPE_DISK ? NAMELESS
+                                                                                             : info;
 }
 
 static bool has_attribute(const char *path, DWORD attribute) {

@@ -7,29 +7,32 @@
 
 #include "os/windows/win32.h"
 
+/* The console outlives us, so its setting is put back. 0 if that was not changed. */
 static UINT previous_code_page;
 
-/* The console outlives us. */
 static void restore_code_page(void) {
-    fflush(NULL);
-    SetConsoleOutputCP(previous_code_page);
+    if (previous_code_page)
+        SetConsoleOutputCP(previous_code_page);
 }
 
-/* Another thread may be printing, so this one does not wait to flush. */
-static BOOL WINAPI restore_on_interrupt(DWORD event) {
+static void flush_and_restore(void) {
+    fflush(NULL);
+    restore_code_page();
+}
+
+/* The first handler to be added runs last. Wine's own would end with a status of 0. */
+static BOOL WINAPI end_on_interrupt(DWORD event) {
     (void)event;
-    SetConsoleOutputCP(previous_code_page);
-    return FALSE;
+    restore_code_page();
+    return TerminateProcess(GetCurrentProcess(), CONTROL_C_EXIT);
 }
 
 static void make_console_take_utf8(void) {
-    if (!gb_is_terminal(GB_STANDARD_OUTPUT) && !gb_is_terminal(GB_STANDARD_ERROR))
-        return;
-    previous_code_page = GetConsoleOutputCP();
-    if (previous_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8)) {
-        atexit(restore_code_page);
-        SetConsoleCtrlHandler(restore_on_interrupt, TRUE);
-    }
+    const UINT present = gb_is_terminal(GB_STANDARD_OUTPUT) || gb_is_terminal(GB_STANDARD_ERROR)
+                             ? GetConsoleOutputCP()
+                             : CP_UTF8;
+    if (present != CP_UTF8 && atexit(flush_and_restore) == 0 && SetConsoleOutputCP(CP_UTF8))
+        previous_code_page = present;
 }
 
 /* The runtime never gives a standard descriptor to another file. It has no buffering by lines, but messages
@@ -40,6 +43,7 @@ bool gb_prepare_standard_streams(void) {
     for (int descriptor = GB_STANDARD_INPUT; descriptor <= GB_STANDARD_ERROR; descriptor++)
         _setmode(descriptor, _O_BINARY);
     make_console_take_utf8();
+    SetConsoleCtrlHandler(end_on_interrupt, TRUE);
     return setvbuf(stderr, line, _IOFBF, sizeof line) == 0;
 }
 

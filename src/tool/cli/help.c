@@ -11,16 +11,15 @@ enum {
     HELP_COLUMN = 26
 };
 
-const char gb_examples_text[] =
-    "  gpublur in.png out.png -r 8               Gaussian blur with a sigma of 8\n"
-    "  gpublur in.jpg out.jpg -f box -r 20       box blur, 41 pixels wide\n"
-    "  gpublur in.jpg out.png -f resize --size 1920x1080 --then -r 20\n"
-    "  grim - | gpublur -r 50 > lock.png         in a pipe\n"
-    "  gpublur -r 8 -o blurred/ photos/          a whole folder\n"
-    "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 |\n"
-    "      ffmpeg -i - -i in.mp4 -map 0:v -map '1:a?' -c:a copy out.mp4\n"
-    "  gpublur in.jpg out.jpg -f redact --region 200x80+40+60\n"
-    "  gpublur --bench                           how fast is this machine?\n";
+const char gb_examples_text[] = "  gpublur in.png out.png -r 8               # Gaussian blur, sigma 8\n"
+                                "  gpublur in.jpg out.jpg -f box -r 20       # box blur, 41 pixels wide\n"
+                                "  gpublur in.jpg out.png -f resize --size 1920x1080 --then -r 20\n"
+                                "  grim - | gpublur -r 50 > lock.png         # in a pipe\n"
+                                "  gpublur -r 8 -o blurred/ photos/          # a whole folder\n"
+                                "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | gpublur -r 8 |\n"
+                                "      ffmpeg -i - -i in.mp4 -map 0:v -map '1:a?' -c:a copy out.mp4\n"
+                                "  gpublur in.jpg out.jpg -f redact --region 200x80+40+60\n"
+                                "  gpublur --bench                           # how fast is this machine?\n";
 
 const char gb_usage_text[] = "  gpublur [options] [INPUT [OUTPUT]]   \"-\" or no name: standard in or out\n"
                              "  gpublur [options] -o DIR INPUT...    files or folders\n"
@@ -52,8 +51,6 @@ const char *gb_filter_summary(int kind) {
     return summaries[kind];
 }
 
-const char gb_exit_status_text[] = "0 done, 1 a file failed, 2 wrong usage, 3 backend not available.";
-
 static void print_option(const gb_option *option) {
     int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
     column += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
@@ -76,7 +73,7 @@ static void print_overview(void) {
         if (option->heading)
             printf(" %c%.*s", tolower(option->heading[0]), (int)strcspn(option->heading + 1, " "),
                    option->heading + 1);
-    printf("\n\nExit status: %s\n", gb_exit_status_text);
+    puts("\n\nExit status: 0 done, 1 a file failed, 2 wrong usage, 3 backend not available.");
 }
 
 /* False if no group has that topic. */
@@ -108,7 +105,7 @@ static bool print_filter(const char *name) {
         return false;
     printf("%s: %s\n\n", kind->name, gb_filter_summary(index));
     for (const gb_option *option = gb_options; option->name; option++)
-        if (option->setting && !(option->setting & ~kind->takes))
+        if (gb_is_setting_of(option, kind->takes))
             print_option(option);
     return true;
 }

@@ -88,8 +88,13 @@ extern const gb_option gb_options[];
 
 bool gb_takes_path(const gb_option *option);
 
+/* Whether it is one of a filter's own, where that has these GB_TAKES_ bits. */
+static inline bool gb_is_setting_of(const gb_option *option, unsigned takes) {
+    return option->setting && !(option->setting & ~takes);
+}
+
 /* The rest of the help, which the man page has too. */
-extern const char gb_usage_text[], gb_examples_text[], gb_exit_status_text[];
+extern const char gb_usage_text[], gb_examples_text[];
 const char *gb_filter_summary(int kind);
 
 bool gb_parse_backend(const char *text, int32_t *backend, gb_error *error);

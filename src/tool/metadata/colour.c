@@ -4,6 +4,7 @@
 
 #include "base/byte_order.h"
 #include "base/numbers.h"
+#include "lib/internal.h"
 
 const gb_colour_chunk_kind gb_colour_chunk_kinds[GB_COLOUR_CHUNKS] = {
     [GB_CHUNK_CICP] = {"cICP", 4},  [GB_CHUNK_SRGB] = {"sRGB", 1},  [GB_CHUNK_GAMA] = {"gAMA", 4},
@@ -137,7 +138,7 @@ gb_colour gb_colour_of_light(const gb_primaries *primaries) {
 
 float gb_light_of_srgb(float sample) {
     const gb_curve *c = &CURVES[GB_SRGB_CURVE];
-    return (float)(sample < c->d ? c->c * sample : pow(c->a * sample + c->b, c->gamma));
+    return (float)(sample < c->d ? c->c * sample : gb_pow(c->a * sample + c->b, c->gamma));
 }
 
 void gb_colour_spell_out_exif(gb_colour *colour) {

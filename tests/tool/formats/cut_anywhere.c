@@ -2,6 +2,7 @@
  * has all its pixels may pass, with a warning, and then has the same ones.
  *
  * usage: cut_anywhere FILE... */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -16,14 +17,14 @@ static verdict judge(const unsigned char *bytes, size_t size) {
     gb_file_job job = gb_default_file_job();
     job.format = gb_format_named("pam");
     job.threads = 1;
-    const memory_file input = file_of(bytes, size), output = new_file();
+    const test_file input = file_of(bytes, size), output = new_file();
     const gb_file_result result = run_job(job, &input, &output);
     unsigned char written[1 << 16];
-    rewind(output.stream);
+
     const verdict found = {!result.error.status, strstr(result.warning, "no IEND"),
-                           gb_hash(GB_EMPTY_HASH, written, fread(written, 1, sizeof written, output.stream))};
-    fclose(input.stream);
-    fclose(output.stream);
+                           gb_hash(GB_EMPTY_HASH, written, read_file(&output, written, sizeof written))};
+    drop_file(&input);
+    drop_file(&output);
     return found;
 }
 

@@ -2,9 +2,9 @@
 #include <png.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/byte_order.h"
+#include "os/file.h"
 #include "support/files.h"
 #include "support/images.h"
 #include "tool/formats/deflate.h"
@@ -15,15 +15,16 @@ static png_bytep row_at(const gpublur_image *image, uint32_t y) {
 }
 
 /* With no jump buffer set, libpng aborts on an error. */
-static memory_file write_with_libpng(const gpublur_image *image, dice *d, bool interlaced) {
+static test_file write_with_libpng(const gpublur_image *image, dice *d, bool interlaced) {
     static const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
                                 PNG_COLOR_TYPE_RGBA};
     static const int filters[] = {PNG_FILTER_NONE, PNG_FILTER_SUB,   PNG_FILTER_UP,
                                   PNG_FILTER_AVG,  PNG_FILTER_PAETH, PNG_ALL_FILTERS};
-    const memory_file file = new_file();
+    const test_file file = new_file();
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
-    png_init_io(png, file.stream);
+    FILE *stream = gb_open_stream(file.path, true);
+    png_init_io(png, stream);
     png_set_IHDR(png, info, image->width, image->height, 8 << image->type, types[image->channels - 1],
                  interlaced, 0, 0);
     png_set_filter(png, 0, PICK(d, filters));
@@ -36,15 +37,17 @@ static memory_file write_with_libpng(const gpublur_image *image, dice *d, bool i
             png_write_row(png, row_at(image, y));
     png_write_end(png, NULL);
     png_destroy_write_struct(&png, &info);
-    fflush(file.stream);
+    rewind(stream); /* on macOS, whoever opens it next shares the position */
+    fclose(stream);
     return file;
 }
 
-static void read_with_libpng(const memory_file *file, const gpublur_image *image) {
+static void read_with_libpng(const test_file *file, const gpublur_image *image) {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
-    rewind(file->stream);
-    png_init_io(png, file->stream);
+    FILE *stream = gb_open_stream(file->path, false);
+    rewind(stream);
+    png_init_io(png, stream);
     png_set_benign_errors(png, 0);
     png_read_info(png, info);
     png_set_swap(png);
@@ -53,9 +56,10 @@ static void read_with_libpng(const memory_file *file, const gpublur_image *image
         png_read_row(png, row_at(image, y), NULL);
     png_read_end(png, NULL);
     png_destroy_read_struct(&png, &info, NULL);
+    fclose(stream);
 }
 
-static bool copy_through_gpublur(const memory_file *from, const memory_file *to, int compression) {
+static bool copy_through_gpublur(const test_file *from, const test_file *to, int compression) {
     gb_file_job job = gb_default_file_job();
     job.write.compression = compression;
     job.threads = 3;
@@ -73,12 +77,12 @@ static void pixels_survive_both_ways(void **state) {
                       result = new_image_like(&image);
         image.max_value = roll(&d, 2) ? 0 : 3; /* few levels make ties for Paeth, and matches for deflate */
         fill_with_noise(&image, &d);
-        const memory_file input = write_with_libpng(&image, &d, number % 7 == 6), output = new_file();
+        const test_file input = write_with_libpng(&image, &d, number % 7 == 6), output = new_file();
         assert_true(copy_through_gpublur(&input, &output, number % 3 ? 1 : roll(&d, 10)));
         read_with_libpng(&output, &result);
         assert_memory_equal(image.pixels, result.pixels, image_bytes(&image));
-        fclose(input.stream);
-        fclose(output.stream);
+        drop_file(&input);
+        drop_file(&output);
         free_image(&image);
         free_image(&result);
     }
@@ -129,10 +133,10 @@ static void deflate_does_not_depend_on_old_memory(void **state) {
 }
 
 static bool accepts(const unsigned char *bytes, size_t size) {
-    const memory_file input = file_of(bytes, size), output = new_file();
+    const test_file input = file_of(bytes, size), output = new_file();
     const bool accepted = copy_through_gpublur(&input, &output, 1);
-    fclose(input.stream);
-    fclose(output.stream);
+    drop_file(&input);
+    drop_file(&output);
     return accepted;
 }
 
@@ -151,9 +155,9 @@ static void damage_to_the_pixels_is_refused(void **state) {
         dice d = dice_for(interlaced);
         gpublur_image image = new_image(9, 7, 3, GPUBLUR_U8, 0);
         fill_with_noise(&image, &d);
-        const memory_file file = write_with_libpng(&image, &d, interlaced);
+        const test_file file = write_with_libpng(&image, &d, interlaced);
         unsigned char bytes[2048];
-        const size_t size = (size_t)pread(fileno(file.stream), bytes, sizeof bytes, 0);
+        const size_t size = read_file(&file, bytes, sizeof bytes);
         assert_true(accepts(bytes, size));
         const size_t end_chunk = size - 12; /* which holds no pixels, and may be missing */
         assert_true(accepts(bytes, end_chunk));
@@ -165,7 +169,7 @@ static void damage_to_the_pixels_is_refused(void **state) {
         }
         spoil_adler(bytes, size);
         assert_false(accepts(bytes, size));
-        fclose(file.stream);
+        drop_file(&file);
         free_image(&image);
     }
 }

@@ -1,7 +1,8 @@
 /* Prints the man page or a shell's completions, from the table of options. The build runs this, and it is not
  * installed.
  *
- * usage: describe man|bash|zsh|fish */
+ * usage: describe man < gpublur.1.in
+ *        describe bash|zsh|fish */
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,40 +30,68 @@ static void print_roff(const char *text) {
     print_text(text, "-", "\\(aq");
 }
 
-static void print_roff_block(const char *title, const char *lines) {
-    printf(".SH %s\n.nf\n", title);
+static void print_roff_block(const char *lines) {
+    puts(".nf");
     for (; *lines; lines++)
         *lines == '\n' ? (void)putchar('\n') : print_roff((char[]){*lines, '\0'});
     puts(".fi");
 }
 
-static void print_man_page(void) {
-    puts(".TH GPUBLUR 1 \"\" \"gpublur " GPUBLUR_VERSION
-         "\"\n.SH NAME\ngpublur \\- blur and filter images, on the CPU or a GPU");
-    print_roff_block("SYNOPSIS", gb_usage_text);
-    puts(".SH FILTERS");
-    for (int kind = 0; gb_filter_kind_of(kind); kind++) {
-        printf(".TP\n.B %s\n", gb_filter_kind_of(kind)->name);
-        print_roff(gb_filter_summary(kind));
-        putchar('\n');
-    }
-    puts(".SH OPTIONS");
+static void print_man_filter(int index) {
+    const gb_filter_kind *kind = gb_filter_kind_of(index);
+    printf(".TP\n.B %s\n", kind->name);
+    print_roff(gb_filter_summary(index));
+    if (kind->takes & GB_TAKES_RADIUS)
+        printf("\nR can be up to %.0f.", (double)kind->max_radius);
+    const char *before = "\nIts options:";
     for (const gb_option *option = gb_options; option->name; option++) {
-        if (option->heading)
-            printf(".SS %s\n", option->heading);
-        printf(option->letter ? ".TP\n\\fB\\-%c\\fR, \\fB\\-\\-" : ".TP\n\\fB\\-\\-", option->letter);
-        print_roff(option->name);
-        printf("\\fR \\fI%s\\fR\n", option->value_name ? option->value_name : "");
-        print_roff(option->help);
-        putchar('\n');
+        if (gb_is_setting_of(option, kind->takes)) {
+            printf("%s \\-\\-", before);
+            print_roff(option->name);
+            before = ",";
+        }
     }
-    printf(".SH EXIT STATUS\n%s\n", gb_exit_status_text);
-    puts(
-        ".PP\nAfter \\-\\-doctor, 1 means wrong pixels, and 3 that only the CPU is usable.\n.SH ENVIRONMENT\n"
-        "GPUBLUR_BACKEND is the default for \\-b. NVRTC is looked for in " GB_TOOLKIT_PLACES
-        ".\nCompiled kernels are kept under XDG_CACHE_HOME.");
-    print_roff_block("EXAMPLES", gb_examples_text);
-    puts(".SH SEE ALSO\nThe manual, which is installed in share/doc/gpublur.");
+    puts(before[0] == ',' ? "." : "");
+}
+
+static void print_man_option(const gb_option *option) {
+    printf(option->letter ? ".TP\n\\fB\\-%c\\fR, \\fB\\-\\-" : ".TP\n\\fB\\-\\-", option->letter);
+    print_roff(option->name);
+    printf("\\fR \\fI%s\\fR\n", option->value_name ? option->value_name : "");
+    print_roff(option->help);
+    putchar('\n');
+}
+
+static void print_man_group(const char *topic) {
+    bool is_wanted = false;
+    for (const gb_option *option = gb_options; option->name; option++) {
+        if (option->heading && (is_wanted = strncmp(option->heading, topic, strlen(topic)) == 0))
+            printf(".SS %s\n", option->heading);
+        if (is_wanted)
+            print_man_option(option);
+    }
+}
+
+static void print_man_line(const char *line) {
+    char topic[32];
+    if (strcmp(line, "@TITLE\n") == 0)
+        puts(".TH GPUBLUR 1 \"\" \"gpublur " GPUBLUR_VERSION "\"\n.nh\n.ad l");
+    else if (strcmp(line, "@SYNOPSIS\n") == 0)
+        print_roff_block(gb_usage_text);
+    else if (strcmp(line, "@EXAMPLES\n") == 0)
+        print_roff_block(gb_examples_text);
+    else if (sscanf(line, "@OPTIONS %31s", topic) == 1)
+        print_man_group(topic);
+    else if (strcmp(line, "@FILTERS\n") == 0)
+        for (int kind = 0; gb_filter_kind_of(kind); kind++)
+            print_man_filter(kind);
+    else if (strncmp(line, ".\\\"", 3) != 0)
+        fputs(line, stdout);
+}
+
+static void print_man_page(void) {
+    for (char line[256]; fgets(line, sizeof line, stdin);)
+        print_man_line(line);
 }
 
 static void print_bash(void) {
