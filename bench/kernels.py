@@ -2,7 +2,7 @@
 """Times the filters alone against their peers, over a sweep of radii, and checks each result first.
 
 Writes OUT/cpu.json or OUT/gpu.json, and a plot beside it. The status is 1 if a target is missed.
-Needs NumPy, Matplotlib and OpenCV; with --gpu, CuPy, NPP and CV-CUDA instead of OpenCV.
+Needs NumPy, Matplotlib and OpenCV; with --gpu, CuPy and NPP instead of OpenCV. CV-CUDA runs if installed.
 """
 
 import argparse

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -78,12 +79,15 @@ def bare_gpu_machine(library: Path) -> Machine:
 
 
 def gpu_machine(library: Path) -> Machine:
-    import cvcuda
-    from peers_cvcuda import cvcuda_filter
     from peers_gpu import PEERS, npp_window
 
     machine = bare_gpu_machine(library)
-    machine.versions["CV-CUDA"] = cvcuda.__version__
-    machine.peers = PEERS | {"CV-CUDA": [cvcuda_filter]}
-    machine.window_peers = {"NPP": npp_window, "CV-CUDA": cvcuda_filter}
+    machine.peers, machine.window_peers = dict(PEERS), {"NPP": npp_window}
+    if find_spec("cvcuda"):
+        import cvcuda
+        from peers_cvcuda import cvcuda_filter
+
+        machine.versions["CV-CUDA"] = cvcuda.__version__
+        machine.peers["CV-CUDA"] = [cvcuda_filter]
+        machine.window_peers["CV-CUDA"] = cvcuda_filter
     return machine

@@ -3,7 +3,7 @@
 on one such image against OpenCV.
 
 Times are by the host's clock, from the call until the device is idle. The status is 1 if a target is missed.
-Needs the package, and PyTorch and the peers; with --cpu, only OpenCV.
+Needs the package, PyTorch and Kornia; CV-CUDA runs if it is installed. With --cpu, it needs only OpenCV.
 """
 
 import argparse
@@ -11,6 +11,8 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -50,26 +52,32 @@ def check(x: Any, sigmas: Any, layout: Any, bound: float) -> None:
         sys.exit("the GPU and the CPU differ")
 
 
-def time_bytes(sigmas: Any) -> Iterator[bool]:
+def cvcuda_calls(x: Any, sigmas: Any) -> list[dict[str, Call]]:
+    """With one sigma, and with one for each image. Both are empty if it is not installed."""
+    if not find_spec("cvcuda"):
+        return [{}, {}]
     import cvcuda
-    import torch
 
-    x = torch.randint(256, (COUNT, SIDE, SIDE, 3), dtype=torch.uint8, device="cuda")
-    out, border, wait = torch.empty_like(x), cvcuda.Border.REPLICATE, torch.cuda.synchronize
-    check(x, sigmas, "NHWC", 0)
+    out, border = x.new_empty(x.shape), cvcuda.Border.REPLICATE
     whole = cvcuda.as_tensor(out, "NHWC"), cvcuda.as_tensor(x, "NHWC")
-    calls: dict[str, Call] = {
-        "gpublur": lambda: gpublur.gaussian(x, SIGMA, layout="NHWC"),
-        "CV-CUDA": lambda: cvcuda.gaussian_into(*whole, (TAPS, TAPS), (SIGMA, SIGMA), border),
-        "copy": x.clone,
-    }
-    yield report("uint8 NHWC, one sigma", medians(calls, wait), 0.10)
     images = [cvcuda.as_images(list(batch)) for batch in (out, x)]
     pairs = sigmas[:, None].repeat(1, 2).cuda()
     sizes, pairs = (cvcuda.as_tensor(t, "NC") for t in (2 * (3 * pairs).ceil().int() + 1, pairs))
-    calls["gpublur"] = lambda: gpublur.gaussian(x, sigmas, layout="NHWC")
-    calls["CV-CUDA"] = lambda: cvcuda.gaussian_into(*images, (TAPS, TAPS), sizes, pairs, border)
-    yield report("uint8 NHWC, each its own", medians(calls, wait), 0.15)
+    return [
+        {"CV-CUDA": lambda: cvcuda.gaussian_into(*whole, (TAPS, TAPS), (SIGMA, SIGMA), border)},
+        {"CV-CUDA": lambda: cvcuda.gaussian_into(*images, (TAPS, TAPS), sizes, pairs, border)},
+    ]
+
+
+def time_bytes(sigmas: Any) -> Iterator[bool]:
+    import torch
+
+    x = torch.randint(256, (COUNT, SIDE, SIDE, 3), dtype=torch.uint8, device="cuda")
+    check(x, sigmas, "NHWC", 0)
+    works = ("one sigma", SIGMA, 0.10), ("each its own", sigmas, 0.15)
+    for (work, sigma, target), peer in zip(works, cvcuda_calls(x, sigmas), strict=True):
+        calls = {"gpublur": partial(gpublur.gaussian, x, sigma, layout="NHWC"), **peer, "copy": x.clone}
+        yield report(f"uint8 NHWC, {work}", medians(calls, torch.cuda.synchronize), target)
 
 
 def time_floats(sigmas: Any, dtype: Any) -> Iterator[bool]:

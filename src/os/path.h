@@ -14,8 +14,9 @@ enum {
     GB_PATH_MAX = 4096
 };
 
-/* For a path that comes from outside. Where a backslash separates names too, it becomes a slash. */
-void gb_use_slashes(char *path);
+/* For a path that comes from outside. On Windows, backslashes become slashes, and blanks at the end go, since
+ * Windows would ignore them only until a name is appended. */
+void gb_tidy_path(char *path);
 
 /* Of the "C:" that a path may begin with, on a system that has drives. */
 size_t gb_drive_length(const char *path);

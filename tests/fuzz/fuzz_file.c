@@ -1,6 +1,7 @@
 /* A whole job on any bytes that begin with SIGNATURE, which the build defines. The last byte chooses the
  * output's format, and whether the input is a pipe. */
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/byte_order.h"

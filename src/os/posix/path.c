@@ -18,7 +18,7 @@ enum {
 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): other systems write to it */
-void gb_use_slashes(char *path) {
+void gb_tidy_path(char *path) {
     (void)path;
 }
 

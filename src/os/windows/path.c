@@ -9,9 +9,10 @@
 #include "base/hash.h"
 #include "os/windows/win32.h"
 
-void gb_use_slashes(char *path) {
-    while ((path = strchr(path, '\\')))
-        *path = '/';
+void gb_tidy_path(char *path) {
+    gb_use_slashes(path);
+    for (char *end = strchr(path, '\0'); end > path + 1 && end[-1] == ' ';)
+        *--end = '\0';
 }
 
 size_t gb_drive_length(const char *path) {

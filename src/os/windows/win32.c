@@ -98,6 +98,11 @@ bool gb_widen_path(gb_wide_path *wide, const char *path) {
     return begins_with(wide->text, L"\\\\?\\") || lift_limit(wide);
 }
 
+void gb_use_slashes(char *path) {
+    while ((path = strchr(path, '\\')))
+        *path = '/';
+}
+
 bool gb_narrow_path(char path[GB_PATH_MAX], const wchar_t *wide) {
     const bool is_shared = begins_with(wide, L"\\\\?\\UNC\\"),
                has_drive = begins_with(wide, L"\\\\?\\") && wide[4] && wide[5] == L':';

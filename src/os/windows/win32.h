@@ -26,6 +26,8 @@ bool gb_win32_failed(void);
 bool gb_widen_path(gb_wide_path *wide, const char *path);
 bool gb_is_device(const gb_wide_path *wide);
 
+void gb_use_slashes(char *path);
+
 /* Gives the form that people write, with slashes. */
 bool gb_narrow_path(char path[GB_PATH_MAX], const wchar_t *wide);
 

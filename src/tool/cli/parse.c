@@ -44,7 +44,7 @@ static const gb_option *option_with_code(int code) {
 }
 
 static bool add_name(parser *p, char *name) {
-    gb_use_slashes(name);
+    gb_tidy_path(name);
     p->names[p->name_count++] = name;
     return name[0] || gb_usage_error("a file name is empty");
 }
@@ -64,7 +64,7 @@ static bool take_option(parser *p, int code, const char *word) {
     if (refused)
         return gb_usage_error("--%s %s", option->name, code == ':' ? "needs a value" : "takes no value");
     if (gb_takes_path(option))
-        gb_use_slashes(optarg);
+        gb_tidy_path(optarg);
     gb_last_step_options(p->command)->given |= option->setting;
     gb_error error = {0};
     char step[24] = "";

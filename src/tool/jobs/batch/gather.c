@@ -124,7 +124,7 @@ static void trim(char *name) {
 
 bool gb_read_name(gb_input *list, bool nul_separated, char name[GB_PATH_MAX]) {
     while (read_line(list, nul_separated, name)) {
-        gb_use_slashes(name);
+        gb_tidy_path(name);
         if (!nul_separated)
             trim(name);
         if (name[0])
