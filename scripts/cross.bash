@@ -11,10 +11,12 @@ once() {
 # conda_libraries PLATFORM FOLDER PACKAGE...
 conda_libraries() {
     rm -rf "$2"
-    micromamba create --yes --quiet --platform "$1" --prefix "$2" --override-channels --channel conda-forge "${@:3}"
+    CONDA_OVERRIDE_OSX=12.0 micromamba create --yes --platform "$1" --prefix "$2" --override-channels --channel conda-forge \
+        "${@:3}" > /dev/null
 }
 
-# debian_sources FOLDER PACKAGE...: unpacks each as FOLDER/PACKAGE. The system's own lists are left alone.
+# debian_sources FOLDER PACKAGE...: unpacks each, from Debian's latest point release, as FOLDER/PACKAGE. The system's
+# own lists are left alone.
 debian_sources() {
     local folder=$1 package
     local apt=(apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=-
@@ -22,7 +24,7 @@ debian_sources() {
     rm -rf "$folder"
     mkdir -p "$folder/lists/partial"
     # shellcheck disable=SC2016
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Origin: Debian' | sort -u > "$folder/sources.list"
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Label: Debian' | sort -u > "$folder/sources.list"
     "${apt[@]}" update
     for package in "${@:2}"; do
         (cd "$folder" && "${apt[@]}" source --only-source "$package" > /dev/null && mv "$package"-*/ "$package")
@@ -32,7 +34,7 @@ debian_sources() {
 # build_and_install SOURCE BUILD CMAKE_OPTION...
 build_and_install() {
     cmake -S "$1" -B "$2" --log-level=WARNING -Wno-dev -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE='-O2 -DNDEBUG -w' "${@:3}"
-    cmake --build "$2" --parallel "$(nproc)" --target install > /dev/null
+    cmake --build "$2" --parallel "$(nproc)" --target install
 }
 
 # Prints the path of Zig, which it installs if need be.

@@ -28,7 +28,7 @@ library(z zlib SOURCES *.c HEADERS zlib.h zconf.h DEFINE HAVE_UNISTD_H)
 library(csv libcsv SOURCES libcsv.c HEADERS csv.h)
 library(utf8proc utf8proc SOURCES utf8proc.c HEADERS utf8proc.h DEFINE UTF8PROC_EXPORTS)
 library(gif giflib SOURCES dgif_lib.c egif_lib.c gifalloc.c gif_err.c gif_hash.c openbsd-reallocarray.c HEADERS gif_lib.h)
-library(cmocka cmocka SOURCES src/cmocka.c HEADERS include/cmocka*.h DEFINE HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_STRINGS_H)
+library(cmocka cmocka SOURCES src/cmocka.c HEADERS include/cmocka*.h DEFINE _UINTPTR_T HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_STRINGS_H)
 
 library(png16 libpng1.6 SOURCES png.c png[egmprsw]*.c pngtrans.c arm/*.c HEADERS png.h pngconf.h)
 if(TARGET png16)

@@ -24,6 +24,13 @@ static inline void *gb_reallocarray(void *items, size_t count, size_t size) {
 }
 #endif
 
+#ifdef __APPLE__
+#define mempcpy gb_mempcpy
+static inline void *gb_mempcpy(void *to, const void *from, size_t size) {
+    return (char *)memcpy(to, from, size) + size;
+}
+#endif
+
 /* aligned_free takes what aligned_alloc gave, which Windows' free cannot. */
 #ifdef _WIN32
 #include "os/windows/libc.h"

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* Else cmocka 1.1.5 defines a uintptr_t of its own under musl, and a wrong one. */
+#define _UINTPTR_T_DEFINED /* NOLINT(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
 #include <cmocka.h>
 
 /* What ctest takes for "skipped". */
