@@ -144,7 +144,6 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
     string(REPLACE @emulator@ ${emulator} script "${script}")
     string(REPLACE @program@ ${program} script "${script}")
     file(GENERATE OUTPUT emulated/${name} CONTENT "${script}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-
   endforeach()
 endif()
 
