@@ -41,7 +41,7 @@ jobs:
           echo "$(brew --prefix gnu-sed)/libexec/gnubin" >> "$GITHUB_PATH"
       - run: cmake -B build -DGPUBLUR_TESTS=ON -DCMAKE_PREFIX_PATH="$(brew --prefix)" -DCMAKE_FIND_FRAMEWORK=LAST
       - run: cmake --build build --parallel 4
-      - run: ctest --test-dir build --parallel 4 --output-on-failure --no-tests=error
+      - run: ctest --test-dir build --parallel 4 --output-on-failure --no-tests=error --label-exclude gpu
 
   windows:
     runs-on: windows-2025

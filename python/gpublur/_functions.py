@@ -21,7 +21,7 @@ from gpublur._filter import (
     make_job,
     steps_of,
 )
-from gpublur._settings import Size, read_radius_map, read_size, read_tint, read_weights
+from gpublur._settings import Size, read_color, read_radius_map, read_size, read_tint, read_weights
 
 Image = TypeVar("Image")
 
@@ -210,7 +210,7 @@ def redact(
 
     `color` is a share of full scale for each channel, alpha included.
     """
-    settings = NO_SETTINGS if color is None else (0, 0, 0, 0, tuple(color))
+    settings = NO_SETTINGS if color is None else (0, 0, 0, 0, read_color(color))
     return _run(x, _filter.REDACT, 0, None, "clamp", options, settings, guard=guard)
 
 

@@ -1,5 +1,6 @@
 """Pillow's images: their modes, orientation and JPEG origin."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -18,17 +19,38 @@ ORIENTATION, UPRIGHT = 0x112, 1
 JPEG_BLOCK, JPEG_GUARD = 8, 2
 
 
+def _was_turned(image: Any) -> bool:
+    """Whether the file had an orientation. ImageOps.exif_transpose removes that from all but `applist`."""
+    for _, segment in image.applist:
+        exif = Image.Exif()
+        if segment.startswith(b"Exif\0\0"):
+            exif.load(segment)
+        if exif.get(ORIENTATION, UPRIGHT) != UPRIGHT or re.search(rb'tiff:Orientation(="|>)[2-8]', segment):
+            return True
+    return False
+
+
+def _grown_along(hidden: Any, axis: int, unit: int) -> Any:
+    size = hidden.shape[axis]
+    units = np.logical_or.reduceat(hidden, np.arange(0, size, unit), axis)
+    near = (np.clip(np.arange(size) + offset, 0, size - 1) // unit for offset in (-1, 0, 1))
+    return np.logical_or.reduce([units.take(indices, axis) for indices in near])
+
+
 def _grown_to_units(image: Any, selection: Selection) -> Selection:
     """Ringing spreads a JPEG's pixel over its whole coding unit, and upsampling one pixel further."""
     regions, polygons, mask, feather, guard, flags = selection
     paint = (REDACT, 0, 0, 0, 1, USE_COLOR, 0, 0, 0, 0, (1,))
     job: Job = paint, None, None, (regions, polygons, mask, 0, 0, flags), 0, None
     hidden = filter_numpy(np.zeros((image.height, image.width), np.float32), None, "HW", job, "cpu") > 0
-    for axis, factor in enumerate((2, 1)):
-        unit, size = JPEG_BLOCK * max(layer[factor] for layer in image.layer), hidden.shape[axis]
-        units = np.logical_or.reduceat(hidden, np.arange(0, size, unit), axis)
-        near = (np.clip(np.arange(size) + offset, 0, size - 1) // unit for offset in (-1, 0, 1))
-        hidden = np.logical_or.reduce([units.take(indices, axis) for indices in near])
+    units = [JPEG_BLOCK * max(layer[factor] for layer in image.layer) for factor in (2, 1)]
+    was_turned = _was_turned(image)
+    for axis, unit in enumerate(units):
+        if was_turned:  # the axes may have swapped, and the units may begin at either end
+            from_end = np.flip(_grown_along(np.flip(hidden), axis, max(units)))
+            hidden = _grown_along(hidden, axis, max(units)) | from_end
+        else:
+            hidden = _grown_along(hidden, axis, unit)
     return b"", (), np.ascontiguousarray(hidden, np.float32), feather, max(guard, JPEG_GUARD), 0
 
 
@@ -49,7 +71,7 @@ def filter_pillow(image: Any, job: Job, options: Options) -> Any:
     if orientation != UPRIGHT and any(step[3] or _has_direction(step) for step in steps):
         raise ValueError(
             "the image is stored turned, so regions, sizes and directions would miss; "
-            "use ImageOps.exif_transpose"
+            "use ImageOps.exif_transpose(image, in_place=True)"
         )
     x = np.asarray(image)
     layout = CHANNELS_LAST[x.ndim]

@@ -34,13 +34,20 @@ def read_size(size: Size, fit: str = "contain", method: str = "lanczos") -> tupl
     return size[0] or 0, size[1] or 0, 0, *choices
 
 
+def read_color(color: Sequence[float]) -> tuple[float, ...]:
+    if isinstance(color, str):
+        raise TypeError(f"color must be numbers from 0 to 1, such as (1, 0.5, 0), not {color!r}")
+    return tuple(color)
+
+
 def read_tint(color: Sequence[float] | None) -> Settings:
     """Grey, or red, green and blue; and perhaps an opacity."""
     if color is None:
         return NO_SETTINGS
+    color = read_color(color)
     if not 1 <= len(color) <= 4:
         raise ValueError("color must be grey, or red, green and blue; and then perhaps an opacity")
-    values = (color[0], color[0], *color) if len(color) < 3 else tuple(color)
+    values = (color[0], color[0], *color) if len(color) < 3 else color
     return 0, 0, 0, 0, (*values, 1)[:4]
 
 

@@ -31,15 +31,26 @@ bool gb_claim_by_creating(const char *path, void *descriptor) {
     return *(int *)descriptor >= 0;
 }
 
-bool gb_folder_ignores_case(const char *sibling) {
-    char path[GB_PATH_MAX], other[GB_PATH_MAX];
-    int descriptor;
-    if (!gb_claim_draft_name(path, sibling, gb_claim_by_creating, &descriptor))
+static bool are_one_name(const char *stem, const char *ending, const char *other_ending) {
+    char path[GB_PATH_MAX + 8], other[GB_PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s%s", stem, ending);
+    snprintf(other, sizeof other, "%s%s", stem, other_ending);
+    const int descriptor = gb_create_new_file(path);
+    if (descriptor < 0)
         return false;
     gb_close(descriptor);
-    memcpy(other, path, sizeof other);
-    other[strlen(other) - 1] = 'P';
     const bool is_found = gb_look_at(other).kind != GB_ABSENT;
     gb_remove_file(path);
     return is_found;
+}
+
+bool gb_folder_ignores_spelling(const char *sibling) {
+    char stem[GB_PATH_MAX];
+    int descriptor;
+    if (!gb_claim_draft_name(stem, sibling, gb_claim_by_creating, &descriptor))
+        return false;
+    gb_close(descriptor);
+    const bool ignores = are_one_name(stem, "a", "A") || are_one_name(stem, "\xc3\xa9", "e\xcc\x81");
+    gb_remove_file(stem);
+    return ignores;
 }

@@ -41,7 +41,8 @@ bool gb_claim_draft_name(char path[GB_PATH_MAX], const char *sibling, gb_claim *
 /* A gb_claim that creates an empty file, and gives its descriptor. */
 bool gb_claim_by_creating(const char *path, void *descriptor);
 
-/* Whether "a" and "A" are one name in the folder of `sibling`. It makes a file there to find out. */
-bool gb_folder_ignores_case(const char *sibling);
+/* Whether the folder of `sibling` takes "a" and "A" for one name, or both encodings of an accent, as even the
+ * case-sensitive kind of APFS does. It makes files there to find out. */
+bool gb_folder_ignores_spelling(const char *sibling);
 
 #endif

@@ -21,6 +21,9 @@ void gb_tidy_path(char *path);
 /* Of the "C:" that a path may begin with, on a system that has drives. */
 size_t gb_drive_length(const char *path);
 
+/* Likewise of a "//server". */
+size_t gb_server_length(const char *path);
+
 static inline bool gb_is_absolute(const char *path) {
     return path[gb_drive_length(path)] == '/';
 }

@@ -105,7 +105,7 @@ static void a_file_has_one_identity(void **state) {
 
 static void a_folder_tells_whether_it_ignores_case(void **state) {
     put("small");
-    assert_int_equal(gb_folder_ignores_case(PATH), gb_look_at(FOLDER "A").kind == GB_REGULAR_FILE);
+    assert_int_equal(gb_folder_ignores_spelling(PATH), gb_look_at(FOLDER "A").kind == GB_REGULAR_FILE);
     assert_is_alone_with("small");
 }
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import gpublur
 
@@ -18,7 +19,8 @@ IMAGE = np.random.default_rng(1).integers(0, 256, (300, 400, 3), np.uint8)
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_the_example_filters_its_input(example):
+def test_the_example_filters_its_input(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {"gpublur": gpublur, "image": IMAGE}
     if "batch" in example:
         torch = pytest.importorskip("torch")
@@ -26,6 +28,9 @@ def test_the_example_filters_its_input(example):
         names["batch"] = torch.rand(4, 3, 20, 30)
     if "tiles" in example:
         names["tiles"] = pytest.importorskip("dask.array").from_array(IMAGE, (150, 200, -1))
+    if "photo.jpg" in example:
+        Image.fromarray(IMAGE).save("photo.jpg")
+        names["image"] = Image.open("photo.jpg")
     source = np.array([*names.values()][-1])
 
     exec(example, names)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from scipy import ndimage
 
 import gpublur
@@ -165,6 +165,28 @@ def test_a_jpeg_keeps_no_ringing_of_what_is_hidden(shape):
         for each in (x, other)
     ]
     assert np.array_equal(*results)
+
+
+@pytest.mark.parametrize("subsampling", ["4:2:0", "4:2:2"])
+@pytest.mark.parametrize("orientation", range(2, 9))
+def test_nor_does_one_that_was_turned_upright_in_place(orientation, subsampling):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    x = noise(75, 75, 3)
+    other = x.copy()
+    other[33:42, 33:42] ^= 255  # in the middle, where it stays however it is turned
+    results = []
+    for each in x, other:
+        image = as_jpeg(each, exif=exif, subsampling=subsampling)
+        ImageOps.exif_transpose(image, in_place=True)
+        results.append(np.asarray(gpublur.redact(image, regions=[(33, 33, 9, 9)])))
+    assert np.array_equal(*results)
+
+
+@pytest.mark.parametrize("function", [gpublur.redact, gpublur.tone])
+def test_the_name_of_a_colour_is_refused(function):
+    with pytest.raises(TypeError, match="numbers from 0 to 1"):
+        function(noise(9, 9, 3), color="red", regions=[(1, 1, 2, 2)])
 
 
 def test_a_turned_photo_stays_turned_and_takes_no_regions():

@@ -18,7 +18,7 @@
 
 /* Without the ".1" this could be the toolkit's stub, which only links. */
 #define GB_CUDA_DRIVER "libcuda.so.1"
-#define GB_ZSTD "libzstd.so.1"
+#define GB_ZSTD_FILES "libzstd.so.1"
 #define GB_DRIVER_CACHE_VARIABLE "HOME"
 #define GB_DRIVER_CACHE_FOLDER "/.nv/ComputeCache"
 

@@ -15,7 +15,7 @@
 
 /* There is no CUDA. These are no bare names, which dlopen would look for in the current folder too. */
 #define GB_CUDA_DRIVER "/usr/lib/libcuda.dylib"
-#define GB_ZSTD "/usr/lib/libzstd.dylib"
+#define GB_ZSTD_FILES "/usr/lib/libzstd.dylib"
 #define GB_NVRTC_FILES NULL
 #define GB_NVRTC_BUILTINS "%d.%d"
 #define GB_NVJPEG_FILES NULL

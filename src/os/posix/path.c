@@ -27,6 +27,11 @@ size_t gb_drive_length(const char *path) {
     return 0;
 }
 
+size_t gb_server_length(const char *path) {
+    (void)path;
+    return 0;
+}
+
 bool gb_path_in_variable(const char *name, char path[GB_PATH_MAX]) {
     const char *value = getenv(name);
     return value && value[0] && snprintf(path, GB_PATH_MAX, "%s", value) < GB_PATH_MAX;

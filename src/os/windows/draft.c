@@ -98,9 +98,18 @@ static bool move(const char *from, const char *to, bool replaces) {
     return false;
 }
 
+/* On a network share, closing does not report a write that failed late, as it does on NFS. */
+static bool has_arrived(int descriptor) {
+    FILE_REMOTE_PROTOCOL_INFO remote;
+    return !GetFileInformationByHandleEx(gb_handle_of(descriptor), FileRemoteProtocolInfo, &remote,
+                                         sizeof remote) ||
+           gb_sync(descriptor);
+}
+
 gb_draft_fate gb_draft_publish(gb_draft *draft, int descriptor, const char *destination, bool replaces) {
     AcquireSRWLockShared(&publishing);
-    const bool is_kept = !draft->is_marked || mark_for_deletion(descriptor, false);
+    const bool is_kept =
+        has_arrived(descriptor) && (!draft->is_marked || mark_for_deletion(descriptor, false));
     const gb_draft_fate fate = !gb_close(descriptor) || !is_kept          ? GB_NOT_WRITTEN
                                : move(draft->path, destination, replaces) ? GB_PUBLISHED
                                                                           : GB_NOT_MOVED;

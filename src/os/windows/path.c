@@ -20,6 +20,11 @@ size_t gb_drive_length(const char *path) {
     return isalpha((unsigned char)path[prefix]) && path[prefix + 1] == ':' ? prefix + 2 : prefix;
 }
 
+size_t gb_server_length(const char *path) {
+    const bool has_server = strspn(path, "/") >= 2 && !strchr(path, ':');
+    return has_server ? 2 + strcspn(path + 2, "/") : 0;
+}
+
 /* getenv would turn what is outside the user's code page into question marks. */
 bool gb_path_in_variable(const char *name, char path[GB_PATH_MAX]) {
     wchar_t wide_name[64], value[GB_PATH_MAX];
@@ -104,10 +109,19 @@ static bool has_attribute(const char *path, DWORD attribute) {
     return all != INVALID_FILE_ATTRIBUTES && all & attribute;
 }
 
+/* A move needs only the right to delete, so it would replace a file whose access list forbids writing. */
+static bool is_denied(const char *path) {
+    gb_wide_path wide;
+    HANDLE file = gb_widen_path(&wide, path) ? gb_open_existing(&wide, FILE_WRITE_DATA, 0) : NULL;
+    if (file)
+        CloseHandle(file);
+    return !file && errno == EACCES;
+}
+
 bool gb_is_writable(const char *path) {
-    const bool is_read_only = has_attribute(path, FILE_ATTRIBUTE_READONLY);
+    const bool is_protected = has_attribute(path, FILE_ATTRIBUTE_READONLY) || is_denied(path);
     errno = EACCES;
-    return !is_read_only;
+    return !is_protected;
 }
 
 char *gb_real_path(const char *path, char real[GB_PATH_MAX]) {

@@ -3,7 +3,7 @@
 
 #define GB_OPENCL_LOADER "OpenCL.dll"
 #define GB_CUDA_DRIVER "nvcuda.dll"
-#define GB_ZSTD "zstd.dll"
+#define GB_ZSTD_FILES "zstd.dll", "libzstd.dll" /* as conda-forge and MSYS2 name it */
 #define GB_CACHE_VARIABLE "LOCALAPPDATA"
 #define GB_CACHE_FOLDER ""
 #define GB_DRIVER_CACHE_VARIABLE "APPDATA"

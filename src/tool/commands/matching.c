@@ -1,21 +1,45 @@
 #include "tool/commands/matching.h"
 
 #include "base/numbers.h"
+#include "os/text.h"
 #include "tool/cli/messages.h"
 #include "tool/jobs/batch/name_index.h"
 
 typedef struct matching {
     gb_name_index index;
     bool is_batch;
+    const char *shared_input; /* one that is on a server, or "" */
 } matching;
 
 static bool is_settled(gb_found found) {
     return found.identity || found.is_ambiguous;
 }
 
+static const char *find_shared_input(const gb_list *inputs) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (gb_server_length(inputs->entries[i]->path))
+            return inputs->entries[i]->path;
+    return "";
+}
+
+static bool is_on_server(const char *path, const char *server, size_t length) {
+    return gb_server_length(path) == length && gb_compare_ignoring_case(path, server, length) == 0;
+}
+
+/* To look at a path on a server is to log in there, which someone else's labels must not bring about. */
+static bool is_on_unknown_server(const matching *m, const char *name, const char *file) {
+    char path[GB_PATH_MAX];
+    snprintf(path, sizeof path, "%s", name);
+    gb_tidy_path(path);
+    const size_t length = gb_server_length(path);
+    return length && !is_on_server(file, path, length) && !is_on_server(m->shared_input, path, length);
+}
+
 /* A path is from here, or from the label file's folder, or below the output folder. Of one image the last is
  * only its own name, which other files may share. */
 static gb_found find_exactly(matching *m, const char *name, const char *file, bool *exists) {
+    if (is_on_unknown_server(m, name, file))
+        return (gb_found){0};
     char beside[2 * GB_PATH_MAX];
     snprintf(beside, sizeof beside, "%.*s%s", (int)(gb_last_name(file) - file), file, name);
     const uint64_t readings[] = {gb_look_at(name).identity, gb_look_at(beside).identity};
@@ -90,7 +114,7 @@ const char *gb_subject_origin(const gb_subject *subject, char text[GB_PATH_MAX +
 
 int gb_match_subjects(gb_labels *labels, const gb_list *inputs, bool is_batch) {
     gb_error error = {0};
-    matching m = {{.list = inputs, .error = &error}, is_batch};
+    matching m = {{.list = inputs, .error = &error}, is_batch, find_shared_input(inputs)};
     const gb_subject *unclear = NULL;
     for (size_t i = 0; i < labels->subjects.count && !unclear && !error.status; i++) {
         gb_subject *subject = gb_subject_at(labels, i);

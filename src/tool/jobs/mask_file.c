@@ -52,7 +52,7 @@ static bool judge_brightness(gb_mask_file *file, const gb_mask_values *values, b
                                           "with --mask-values, or save it as grey");
     file->is_black = brightest == 0;
     file->mask.is_blank = counts_any_coverage ? file->is_black : is_faint;
-    gb_add_to_list(file->warning, sizeof file->warning, "; ", is_faint ? warning : NULL);
+    gb_add_to_list(file->warning, sizeof file->warning, "; ", file->mask.is_blank ? warning : NULL);
     return true;
 }
 

@@ -2,6 +2,7 @@
  * that stay on the CPU do not need it. */
 #include "lib/backends/cuda/modules.h"
 
+#include "base/numbers.h"
 #include "os/library.h"
 #include "os/system.h"
 
@@ -10,11 +11,14 @@ typedef struct zstd_calls {
 } zstd_calls;
 
 bool gb_unpack_module(gb_buffer *ptx, const gb_module_source *module, gb_error *error) {
-    void *library = gb_library_open(GB_ZSTD);
+    static const char *const files[] = {GB_ZSTD_FILES};
+    void *library = NULL;
+    for (size_t i = 0; i < GB_COUNT(files) && !library; i++)
+        library = gb_library_open(files[i]);
     zstd_calls zstd;
     if (!library || gb_load_symbols(&zstd, library, &(gb_symbol){"ZSTD_decompress", 0}, 1))
         return gb_fail(error, GPUBLUR_ERROR_UNAVAILABLE,
-                       GB_ZSTD " is needed to unpack the kernels; " GB_NO_ZSTD_REMEDY);
+                       "%s is needed to unpack the kernels; " GB_NO_ZSTD_REMEDY, files[0]);
     if (!gb_buffer_reserve(ptx, module->ptx_bytes + 1, error))
         return false;
     ptx->data[module->ptx_bytes] = '\0';

@@ -72,10 +72,10 @@ static uint64_t spelling_of(const gb_naming *naming, const gb_entry *entry) {
     return gb_hash_name(path, length, true);
 }
 
-static bool folder_ignores_case(const gb_naming *naming) {
+static bool folder_ignores_spelling(const gb_naming *naming) {
     char inside[GB_PATH_MAX + 1];
     snprintf(inside, sizeof inside, "%s%s", naming->folder, gb_joint_after(naming->folder));
-    return gb_folder_ignores_case(inside);
+    return gb_folder_ignores_spelling(inside);
 }
 
 /* That is the rule on Windows and macOS, and on Linux for memory cards. It is tried only if it matters. */
@@ -90,7 +90,7 @@ static bool find_namesakes(gb_naming *naming, const gb_list *list, gb_error *err
     for (size_t i = 1; i < list->count && !matters; i++)
         matters = all[i - 1].spelling == all[i].spelling &&
                   compare_outputs(naming, all[i - 1].entry, all[i].entry) != 0;
-    if (!matters || !folder_ignores_case(naming)) {
+    if (!matters || !folder_ignores_spelling(naming)) {
         free(all);
         naming->namesakes = (gb_array){0};
     }
@@ -192,6 +192,20 @@ static bool lead_to_one_file(const char *a, const char *b) {
     return gb_real_path(a, first) && gb_real_path(b, second) && strcmp(first, second) == 0;
 }
 
+static uint64_t folder_of(const char *path) {
+    char folder[GB_PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", gb_folder_length(path), path);
+    return gb_look_at(folder).identity;
+}
+
+/* For two paths of one file: whether they are one name, and not two hard links. Real paths would not tell,
+ * since a folder can have several: through a second mount, or in another case on a memory card. */
+static bool are_one_name(const char *a, const char *b) {
+    const char *first = gb_last_name(a), *second = gb_last_name(b);
+    return folder_of(a) == folder_of(b) &&
+           gb_hash_name(first, strlen(first), true) == gb_hash_name(second, strlen(second), true);
+}
+
 /* Of the inputs whose outputs lead to one file, one stands for all. Another thread may have replaced that
  * file already, so this goes by the identities that the inputs had when they were listed. */
 static bool has_earlier_alias(const gb_naming *naming, const gb_entry *entry, const char *path) {
@@ -211,7 +225,7 @@ static gb_landing landing_on_old_file(const gb_naming *naming, const gb_entry *e
         return GB_LANDS_TWICE;
     if (identity == entry->identity &&
         gb_look_at_name(path).identity == gb_look_at_name(entry->path).identity)
-        return lead_to_one_file(path, entry->path) ? GB_LANDS_ON_ITSELF : GB_LANDS_APART;
+        return are_one_name(path, entry->path) ? GB_LANDS_ON_ITSELF : GB_LANDS_APART;
     if (!find_input(naming, identity))
         return GB_LANDS_APART;
     gb_error_set(error, GPUBLUR_ERROR_INVALID, "its output, %.200s, is %s; write to a folder of its own",
