@@ -98,12 +98,20 @@ static bool only_prints(const gb_command *command) {
     return command->action == GB_ACTION_HELP || command->action == GB_ACTION_VERSION;
 }
 
+/* musl's getopt_long would take a lone "-" for the end of the options. */
+static int next_code(const parser *p, int argc, char **argv) {
+    if (strcmp(argv[optind], "-") != 0)
+        return getopt_long(argc, argv, p->letters, p->long_options, NULL);
+    optarg = argv[optind++];
+    return NAME_CODE;
+}
+
 static bool read_arguments(parser *p, int argc, char **argv) {
     while (optind < argc && !only_prints(p->command)) {
         const char *word = argv[optind];
         if (!check_single_dash(word, argv[optind + 1]))
             return false;
-        const int code = getopt_long(argc, argv, p->letters, p->long_options, NULL);
+        const int code = next_code(p, argc, argv);
         if (code == -1)
             break;
         if (!(code == NAME_CODE ? add_name(p, optarg) : take_option(p, code, word)))
