@@ -168,10 +168,12 @@ static const gb_entry *find_rival(const gb_naming *naming, const gb_list *list, 
 static const gb_entry *find_namesake(const gb_naming *naming, const gb_entry *entry, bool *is_repeated) {
     const gb_array *namesakes = &naming->namesakes;
     const namesake *all = namesakes->items;
-    const uint64_t spelling = all ? spelling_of(naming, entry) : 0;
+    if (!all)
+        return NULL;
+    const uint64_t spelling = spelling_of(naming, entry);
     bool is_earlier = true;
     for (size_t i = gb_array_search(namesakes, sizeof *all, spelling);
-         all && i < namesakes->count && all[i].spelling == spelling; i++) {
+         i < namesakes->count && all[i].spelling == spelling; i++) {
         const gb_entry *other = all[i].entry;
         is_earlier &= other != entry;
         if (other->identity && other->identity != entry->identity && gb_entry_is_wanted(naming, other))
