@@ -45,7 +45,7 @@ static bool find_final_path(HANDLE file, gb_wide_path *final, DWORD style) {
 static uint64_t identity_of(HANDLE file, const BY_HANDLE_FILE_INFORMATION *about) {
     FILE_ID_INFO id;
     gb_wide_path final;
-    const DWORD numbers[] = {about->nFileIndexLow, about->nFileIndexHigh, about->dwVolumeSerialNumber};
+    const uint64_t volume = gb_hash(GB_EMPTY_HASH, &about->dwVolumeSerialNumber, sizeof(DWORD));
     const uint64_t index = (uint64_t)about->nFileIndexHigh << 32 | about->nFileIndexLow;
     if (index == 0 || index == UINT64_MAX)
         return find_final_path(file, &final, VOLUME_NAME_NT)
@@ -53,7 +53,7 @@ static uint64_t identity_of(HANDLE file, const BY_HANDLE_FILE_INFORMATION *about
                    : 0;
     return GetFileInformationByHandleEx(file, FileIdInfo, &id, sizeof id)
                ? gb_hash(GB_EMPTY_HASH, &id, sizeof id)
-               : gb_hash(GB_EMPTY_HASH, numbers, sizeof numbers);
+               : volume ^ index;
 }
 
 static const gb_file_info NAMELESS = {.kind = GB_SPECIAL_FILE, .identity = 1};
