@@ -72,6 +72,7 @@ foreach(name ${cpu_tests})
   gpublur_test(${name} cpu test_${name})
 endforeach()
 gpublur_test(same_bytes_cpu cpu test_same_bytes cpu 600 1200)
+set_tests_properties(same_bytes_cpu PROPERTIES COST 1000) # it starts first, being the longest under QEMU or TSan
 gpublur_test(tensors_cpu cpu test_tensors cpu 400 120)
 
 set(golden_hashes ${CMAKE_CURRENT_SOURCE_DIR}/lib/filters/golden.txt)
