@@ -10,6 +10,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 COLOURS = {
     "gpublur": "#d1384f",
@@ -33,7 +34,9 @@ def draw_panel(axes: Axes, results: dict[str, Any], filter_name: str) -> None:
     axes.set(xscale="log", yscale="log", xlabel="radius", ylabel="milliseconds")
     axes.set_xticks([2, 8, 32, 128, 512], minor=False)
     axes.xaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_formatter("")
     size = f"{results['width']}x{results['height']} RGBA8"
     axes.set_title(f"{TITLES[filter_name]}, {size}\n{results['hardware']}", fontsize=10)
     axes.grid(alpha=0.25)
