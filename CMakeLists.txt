@@ -48,6 +48,12 @@ if(GPUBLUR_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES "Clang")
   # Once these unrolled loops are instrumented, Clang's optimiser takes more than ten minutes over them.
   set_source_files_properties(src/lib/filters/bilateral_cpu.c PROPERTIES COMPILE_OPTIONS -O0)
 endif()
+if(GPUBLUR_SANITIZE MATCHES "fuzzer")
+  # The fuzzers run parsers, and optimising the filters' loops would be half of their build.
+  set(filter_sources ${library_sources})
+  list(FILTER filter_sources INCLUDE REGEX "/src/lib/(filters/|backends/cpu/[^/]+$)")
+  set_source_files_properties(${filter_sources} PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 add_library(gpublur_objects OBJECT ${library_sources} ${GPUBLUR_MODULE_TABLE})
 
 # For the command and the tests, which also use what is not exported.
