@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "base/array.h"
 
@@ -34,6 +35,12 @@ const char *gb_last_name(const char *path);
 /* How much comes before that. */
 static inline int gb_folder_length(const char *path) {
     return (int)(gb_last_name(path) - path);
+}
+
+/* A path of the folder that holds `path`. It ends in a dot, so it is not empty even for a bare name. */
+static inline const char *gb_folder_of(const char *path, char folder[GB_PATH_MAX + 1]) {
+    snprintf(folder, GB_PATH_MAX + 1, "%.*s.", gb_folder_length(path), path);
+    return folder;
 }
 
 /* What goes between a folder's path and a name in it. */

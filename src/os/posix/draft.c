@@ -23,8 +23,7 @@ static void copy_permissions(const char *from, int descriptor) {
 
 int gb_draft_create(gb_draft *draft, const char *destination) {
     char folder[GB_PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s.", gb_folder_length(destination), destination);
-    int descriptor = gb_open_unnamed_file(folder, 0666);
+    int descriptor = gb_open_unnamed_file(gb_folder_of(destination, folder), 0666);
     if (descriptor < 0 && !gb_draft_take_name(draft, destination, gb_claim_by_creating, &descriptor))
         return -1;
     copy_permissions(destination, descriptor);

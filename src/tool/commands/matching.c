@@ -41,7 +41,7 @@ static gb_found find_exactly(matching *m, const char *name, const char *file, bo
     if (is_on_unknown_server(m, name, file))
         return (gb_found){0};
     char beside[2 * GB_PATH_MAX];
-    snprintf(beside, sizeof beside, "%.*s%s", (int)(gb_last_name(file) - file), file, name);
+    snprintf(beside, sizeof beside, "%.*s%s", gb_folder_length(file), file, name);
     const uint64_t readings[] = {gb_look_at(name).identity, gb_look_at(beside).identity};
     *exists |= readings[0] || readings[1];
     gb_found found = m->is_batch || !*exists ? gb_find_input(&m->index, GB_KEY_BYTES, name) : (gb_found){0};

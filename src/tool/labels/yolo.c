@@ -55,8 +55,7 @@ static bool find_names(const gb_label_file *file, char path[GB_PATH_MAX]) {
     int levels = 1;
     for (const char *c = file->folder ? file->path + strlen(file->folder) + 1 : ""; *c; c++)
         levels += *c == '/';
-    int length =
-        snprintf(path, GB_PATH_MAX, "%.*s", (int)(gb_last_name(file->path) - file->path), file->path);
+    int length = snprintf(path, GB_PATH_MAX, "%.*s", gb_folder_length(file->path), file->path);
     for (; levels >= 0 && length < GB_PATH_MAX - 16; levels--, length += sprintf(path + length, "../")) {
         sprintf(path + length, "classes.txt");
         if (gb_look_at(path).kind == GB_REGULAR_FILE)

@@ -62,7 +62,7 @@ static bool add_folder(gb_gathering *gathering, const char *root, gb_error *erro
 }
 
 bool gb_gather_file(gb_gathering *gathering, const char *name, gb_error *error) {
-    return add_file(gathering, name, (size_t)(gb_last_name(name) - name), gb_look_at(name), true, error);
+    return add_file(gathering, name, (size_t)gb_folder_length(name), gb_look_at(name), true, error);
 }
 
 /* Such a path could lead out of the output folder, or to one output by two names. */

@@ -42,11 +42,9 @@ static void add_ends_of(gb_name_index *index, gb_key_kind kind, const char *path
 /* One image's folders are also spelled out, since they alone tell it from its namesakes among the labels. */
 static void add_ends(gb_name_index *index, gb_key_kind kind, const gb_entry *entry) {
     add_ends_of(index, kind, entry->path, entry);
-    char folder[GB_PATH_MAX + 2], real[GB_PATH_MAX], whole[2 * GB_PATH_MAX];
-    const char *last = gb_last_name(entry->path);
-    snprintf(folder, sizeof folder, "%.*s.", (int)(last - entry->path), entry->path);
-    if (index->list->count == 1 && gb_real_path(folder, real) &&
-        snprintf(whole, sizeof whole, "%s/%s", real, last) > 0)
+    char folder[GB_PATH_MAX + 1], real[GB_PATH_MAX], whole[2 * GB_PATH_MAX];
+    if (index->list->count == 1 && gb_real_path(gb_folder_of(entry->path, folder), real) &&
+        snprintf(whole, sizeof whole, "%s/%s", real, gb_last_name(entry->path)) > 0)
         add_ends_of(index, kind, whole, entry);
 }
 

@@ -194,17 +194,16 @@ static bool lead_to_one_file(const char *a, const char *b) {
     return gb_real_path(a, first) && gb_real_path(b, second) && strcmp(first, second) == 0;
 }
 
-static uint64_t folder_of(const char *path) {
+static uint64_t folder_identity(const char *path) {
     char folder[GB_PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s.", gb_folder_length(path), path);
-    return gb_look_at(folder).identity;
+    return gb_look_at(gb_folder_of(path, folder)).identity;
 }
 
 /* For two paths of one file: whether they are one name, and not two hard links. Real paths would not tell,
  * since a folder can have several: through a second mount, or in another case on a memory card. */
 static bool are_one_name(const char *a, const char *b) {
     const char *first = gb_last_name(a), *second = gb_last_name(b);
-    return folder_of(a) == folder_of(b) &&
+    return folder_identity(a) == folder_identity(b) &&
            gb_hash_name(first, strlen(first), true) == gb_hash_name(second, strlen(second), true);
 }
 
